@@ -25,15 +25,10 @@ include(cmake/Dependencies.cmake)
 
 # What every target of ours is compiled with.
 add_library(warplint_options INTERFACE)
-target_include_directories(warplint_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(warplint_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_compile_options(warplint_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${WARPLINT_WERROR}>:-Werror>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-# The build type Check compiles fastest. It keeps assertions, and optimises only the analysis and
-# what shares its precompiled header.
-set(optimised "$<TARGET_PROPERTY:NAME>$<SEMICOLON>$<TARGET_PROPERTY:PRECOMPILE_HEADERS_REUSE_FROM>")
-target_compile_options(warplint_options INTERFACE
-  "$<$<AND:$<CONFIG:Check>,$<IN_LIST:warplint_analysis,${optimised}>>:-O1>")
 if(WARPLINT_SANITIZE)
   target_compile_options(warplint_options INTERFACE
     -fsanitize=${WARPLINT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -42,8 +37,11 @@ endif()
 
 configure_file(cmake/build_info.h.in generated/build_info.h)
 include(cmake/Embed.cmake)
+include(cmake/Library.cmake)
 
+add_subdirectory(support)
 add_subdirectory(analysis)
+add_subdirectory(project)
 add_subdirectory(plugin)
 add_subdirectory(runtime)
 add_subdirectory(cli)

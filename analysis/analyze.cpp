@@ -3,7 +3,7 @@
 #include "analysis/checks/checks.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
-#include "analysis/wording.h"
+#include "support/wording.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>

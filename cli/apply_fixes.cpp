@@ -1,9 +1,9 @@
 #include "cli/apply_fixes.h"
 
+#include "analysis/report/outcome.h"
 #include "cli/formats/source_cache.h"
 #include "plugin/fixes/apply.h"
-#include "plugin/outcome.h"
-#include "plugin/output.h"
+#include "support/output.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -1,7 +1,7 @@
 #include "cli/apply_fixes.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
-#include "cli/project/run.h"
+#include "cli/jobs/run.h"
 #include "cli/report_options.h"
 #include "plugin/lower/kernels.h"
 

@@ -1,11 +1,11 @@
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/text.h"
 #include "cli/formats/wording.h"
-#include "cli/project/run.h"
+#include "cli/jobs/run.h"
 #include "generated/build_info.h"
-#include "plugin/config/configuration.h"
-#include "plugin/driver/toolkit.h"
-#include "plugin/paths.h"
+#include "project/configuration.h"
+#include "project/toolkit.h"
+#include "support/paths.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Options/OptionUtils.h>

@@ -1,6 +1,6 @@
 #include "cli/explain/explanations.h"
 #include "cli/formats/text.h"
-#include "cli/project/run.h"
+#include "cli/jobs/run.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,7 +1,7 @@
-#include "plugin/merge.h"
+#include "analysis/report/merge.h"
 
+#include "analysis/report/json.h"
 #include "cli/report_options.h"
-#include "plugin/json/json.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 

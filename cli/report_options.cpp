@@ -1,5 +1,6 @@
 #include "cli/report_options.h"
 
+#include "analysis/report/json.h"
 #include "cli/baseline/compare.h"
 #include "cli/formats/github.h"
 #include "cli/formats/html.h"
@@ -8,9 +9,8 @@
 #include "cli/formats/source_cache.h"
 #include "cli/formats/text.h"
 #include "cli/formats/wording.h"
-#include "plugin/json/json.h"
-#include "plugin/output.h"
-#include "plugin/paths.h"
+#include "support/output.h"
+#include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>

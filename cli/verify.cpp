@@ -1,9 +1,9 @@
 #include "cli/formats/text.h"
-#include "cli/project/run.h"
+#include "cli/jobs/run.h"
 #include "cli/verify/formats.h"
 #include "cli/verify/record_options.h"
-#include "plugin/output.h"
 #include "plugin/source/obey.h"
+#include "support/output.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Errno.h>

@@ -2,37 +2,24 @@
 
 // The one path from source to report:
 //
-//   Source ─ driver/ ─► Clang AST ─ lower/ ─► Program ─ analyze ─► Report ─ source/ ─► Outcome
-//   flags, toolkit      host/ finds           kernels, IR          points              ranges,
-//                       the launches                                                   suppressions
+//   Source ─ parse/ ─► Unit ─ examine/ ──────────────────────────────► Outcome ─ fixes/ ─► Outcome
+//                             lower/ gives IR, and host/ the launches;
+//                             `analyze` counts; source/ adds ranges
+//                             and obeys suppressions
 
-#include "plugin/outcome.h"
-#include "plugin/settings.h"
-
-#include <llvm/ADT/ArrayRef.h>
-
-namespace clang {
-class ASTContext;
-class CompilerInstance;
-class Preprocessor;
-} // namespace clang
+#include "analysis/report/outcome.h"
+#include "plugin/parse/parse.h"
+#include "project/settings.h"
 
 namespace warplint {
 
-struct CompileError;
-
-/// A translation unit, parsed to its end for the device side. It may rest on a preamble.
-struct Unit {
-  clang::ASTContext &ast;
-  clang::Preprocessor &preprocessor;
-  /// The errors of the parse, from an `ErrorLog`. A kernel that reaches one is skipped.
-  llvm::ArrayRef<CompileError> errors;
-  /// The compile that made it, where there is one to repeat with edited files.
-  clang::CompilerInstance *compiler = nullptr;
-};
-
-/// Analyses the kernels that `unit` defines outside system headers. Paths in the result are
-/// absolute, and locations span their expressions. The AST is left as it was.
+/// Analyses the kernels of `unit`, and proves the findings' fixes if `settings` ask for them.
 Outcome lint(const Unit &unit, const Settings &settings);
+
+/// Parses and lints, in this process.
+Outcome lint(const Parse &parse, const Settings &settings);
+
+/// Runs Clang's driver first. What goes wrong is listed among the outcome's problems.
+Outcome lint(const Source &source, const Settings &settings);
 
 } // namespace warplint

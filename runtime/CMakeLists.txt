@@ -1,8 +1,6 @@
 # Reading a recording and comparing it with a report needs neither CUDA nor a GPU.
-file(GLOB verify_sources CONFIGURE_DEPENDS recording/*.cpp compare/*.cpp)
-add_library(warplint_verify STATIC ${verify_sources})
-target_link_libraries(warplint_verify PUBLIC warplint_analysis)
-target_precompile_headers(warplint_verify REUSE_FROM warplint_analysis)
+warplint_library(runtime/recording HEADERS support USES analysis/report)
+warplint_library(runtime/compare HEADERS support USES runtime/recording)
 
 # Recording needs no LLVM, and linting needs nothing below: what lacks a library is left out.
 set(WARPLINT_CUPTI_ROOT ${PROJECT_SOURCE_DIR}/.deps/cupti CACHE PATH

@@ -1,7 +1,7 @@
 #include "analysis/checks/checks.h"
 #include "analysis/checks/layouts.h"
 #include "analysis/checks/spacing.h"
-#include "analysis/wording.h"
+#include "support/wording.h"
 
 #include <cmath>
 

@@ -2,8 +2,8 @@
 #include "analysis/checks/records.h"
 #include "analysis/checks/remedies.h"
 #include "analysis/checks/spacing.h"
-#include "analysis/compile/variable_names.h"
-#include "analysis/wording.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 namespace warplint::engine {
 namespace {

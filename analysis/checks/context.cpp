@@ -1,9 +1,9 @@
 #include "analysis/checks/context.h"
 
-#include "analysis/compile/variable_names.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
-#include "analysis/wording.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>

@@ -1,6 +1,6 @@
 #include "analysis/checks/findings.h"
 
-#include "analysis/wording.h"
+#include "support/wording.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,5 +1,5 @@
 #include "analysis/checks/checks.h"
-#include "analysis/wording.h"
+#include "support/wording.h"
 
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>

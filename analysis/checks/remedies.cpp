@@ -2,9 +2,9 @@
 
 #include "analysis/checks/records.h"
 #include "analysis/checks/spacing.h"
-#include "analysis/compile/variable_names.h"
 #include "analysis/hardware/blocks.h"
-#include "analysis/wording.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>

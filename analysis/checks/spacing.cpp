@@ -1,7 +1,7 @@
 #include "analysis/checks/spacing.h"
 
-#include "analysis/compile/variable_names.h"
-#include "analysis/wording.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>

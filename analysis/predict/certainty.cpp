@@ -1,8 +1,8 @@
 #include "analysis/predict/certainty.h"
 
-#include "analysis/compile/variable_names.h"
 #include "analysis/predict/scenarios.h"
-#include "analysis/wording.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 #include <llvm/IR/BasicBlock.h>
 

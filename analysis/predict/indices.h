@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compile/polynomial.h"
+#include "analysis/source/polynomial.h"
 #include "analysis/warp/inputs.h"
 
 #include <map>

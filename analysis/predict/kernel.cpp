@@ -1,6 +1,6 @@
 #include "analysis/predict/kernel.h"
 
-#include "analysis/compile/variable_names.h"
+#include "analysis/source/variable_names.h"
 
 #include "analysis/warp/translate.h"
 

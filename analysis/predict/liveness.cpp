@@ -1,6 +1,6 @@
 #include "analysis/predict/liveness.h"
 
-#include "analysis/compile/objects.h"
+#include "analysis/source/objects.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compile/compile.h"
+#include "analysis/source/compile.h"
 #include "analysis/warp/run.h"
 
 namespace warplint::engine {

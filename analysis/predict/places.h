@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analyze.h"
-#include "analysis/compile/compile.h"
+#include "analysis/source/compile.h"
 
 #include <llvm/ADT/DenseMap.h>
 

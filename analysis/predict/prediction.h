@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/compile/compile.h"
 #include "analysis/predict/costs.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
+#include "analysis/source/compile.h"
 #include "analysis/warp/run.h"
 
 namespace warplint::engine {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/compile/compile.h"
 #include "analysis/predict/indices.h"
+#include "analysis/source/compile.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #include "analysis/predict/scenarios.h"
 
-#include "analysis/compile/objects.h"
-#include "analysis/compile/variable_names.h"
-#include "analysis/wording.h"
+#include "analysis/source/objects.h"
+#include "analysis/source/variable_names.h"
+#include "support/wording.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compile/site.h"
+#include "analysis/source/site.h"
 #include "analysis/warp/lanes.h"
 
 #include <optional>

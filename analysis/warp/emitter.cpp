@@ -2,8 +2,8 @@
 
 #include "analysis/warp/emitter.h"
 
-#include "analysis/compile/inline_ptx.h"
-#include "analysis/compile/objects.h"
+#include "analysis/source/inline_ptx.h"
+#include "analysis/source/objects.h"
 #include "analysis/warp/addresses.h"
 
 #include <llvm/ADT/MapVector.h>

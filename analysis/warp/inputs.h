@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/launch.h"
+#include "analysis/report/launch.h"
 #include "analysis/warp/code.h"
 
 #include <functional>

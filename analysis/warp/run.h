@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/compile/site.h"
+#include "analysis/source/site.h"
 #include "analysis/warp/inputs.h"
 #include "analysis/warp/tally.h"
 #include "analysis/warp/watch.h"

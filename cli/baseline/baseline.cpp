@@ -1,6 +1,6 @@
 #include "cli/baseline/baseline.h"
 
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>

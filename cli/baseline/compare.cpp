@@ -2,7 +2,7 @@
 
 #include "cli/baseline/sites.h"
 #include "cli/formats/wording.h"
-#include "plugin/paths.h"
+#include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -1,10 +1,10 @@
 #include "cli/baseline/sites.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
-#include "plugin/json/json.h"
-#include "plugin/paths.h"
+#include "support/json.h"
+#include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -1,5 +1,5 @@
 #include "analysis/hardware/lane_map.h"
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/explain/explanations.h"
 #include "cli/explain/topics.h"
 #include "cli/formats/metrics.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/check.h"
 #include "analysis/hardware/request.h"
+#include "analysis/report/check.h"
 
 #include <optional>
 #include <span>

@@ -1,7 +1,7 @@
 #include "cli/formats/github.h"
 
 #include "cli/formats/source_cache.h"
-#include "plugin/paths.h"
+#include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Process.h>

@@ -1,6 +1,6 @@
 #include "cli/formats/html.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/kernel_views.h"
 #include "cli/formats/lane_picture.h"
 #include "cli/formats/source_cache.h"

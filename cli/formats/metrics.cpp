@@ -1,7 +1,7 @@
 #include "cli/formats/metrics.h"
 
-#include "analysis/names.h"
-#include "analysis/report_metrics.h"
+#include "analysis/report/metrics.h"
+#include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/hardware/metrics.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 namespace warplint {
 

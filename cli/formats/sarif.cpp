@@ -1,11 +1,11 @@
 #include "cli/formats/sarif.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
-#include "cli/project/watched_files.h"
+#include "cli/jobs/watched_files.h"
 #include "generated/build_info.h"
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

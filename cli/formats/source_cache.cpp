@@ -1,6 +1,6 @@
 #include "cli/formats/source_cache.h"
 
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/Support/FileSystem.h>
 

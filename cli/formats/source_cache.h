@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/location.h"
-#include "plugin/source/lines.h"
+#include "analysis/report/location.h"
+#include "support/lines.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MemoryBuffer.h>

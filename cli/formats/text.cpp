@@ -1,6 +1,6 @@
 #include "cli/formats/text.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"

@@ -1,6 +1,6 @@
 #include "cli/formats/wording.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

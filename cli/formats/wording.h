@@ -2,8 +2,8 @@
 
 // The phrases that several formats share.
 
-#include "analysis/wording.h"
-#include "plugin/outcome.h"
+#include "analysis/report/outcome.h"
+#include "support/wording.h"
 
 #include <llvm/ADT/StringRef.h>
 

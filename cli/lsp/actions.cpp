@@ -1,6 +1,6 @@
 #include "cli/lsp/features.h"
 
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 

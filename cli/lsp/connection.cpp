@@ -1,6 +1,6 @@
 #include "cli/lsp/connection.h"
 
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 namespace warplint::lsp {
 

@@ -1,7 +1,7 @@
 #include "cli/lsp/features.h"
 
-#include "analysis/names.h"
-#include "plugin/json/json.h"
+#include "analysis/report/names.h"
+#include "support/json.h"
 
 namespace warplint::lsp {
 

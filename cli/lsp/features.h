@@ -2,7 +2,7 @@
 
 // What the editor shows, made from reports. Nothing here keeps state or knows of the transport.
 
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "cli/lsp/text.h"
 
 #include <llvm/Support/JSON.h>

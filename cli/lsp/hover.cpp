@@ -1,9 +1,9 @@
 #include "analysis/hardware/lane_map.h"
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "cli/formats/wording.h"
 #include "cli/lsp/features.h"
 #include "cli/lsp/request_cost.h"
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/Support/FormatVariadic.h>
 

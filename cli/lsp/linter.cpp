@@ -1,7 +1,8 @@
 #include "cli/lsp/linter.h"
 
 #include "cli/lsp/project.h"
-#include "plugin/paths.h"
+#include "plugin/lint.h"
+#include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/VirtualFileSystem.h>

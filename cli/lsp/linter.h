@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cli/jobs/plan.h"
+#include "cli/jobs/watched_files.h"
 #include "cli/lsp/disk.h"
-#include "cli/project/plan.h"
-#include "cli/project/watched_files.h"
-#include "plugin/driver/preamble.h"
+#include "plugin/parse/preamble.h"
 
 #include <set>
 

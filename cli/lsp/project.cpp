@@ -1,8 +1,8 @@
 #include "cli/lsp/project.h"
 
-#include "cli/project/database.h"
-#include "plugin/config/configuration.h"
-#include "plugin/paths.h"
+#include "project/configuration.h"
+#include "project/database.h"
+#include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

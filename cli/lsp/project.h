@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cli/jobs/plan.h"
 #include "cli/lsp/disk.h"
-#include "cli/project/plan.h"
 
 namespace warplint::lsp {
 

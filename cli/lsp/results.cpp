@@ -1,7 +1,7 @@
 #include "cli/lsp/results.h"
 
-#include "plugin/config/configuration.h"
-#include "plugin/paths.h"
+#include "project/configuration.h"
+#include "support/paths.h"
 
 namespace warplint::lsp {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/report/outcome.h"
 #include "cli/lsp/text.h"
-#include "plugin/outcome.h"
 
 #include <map>
 #include <memory>

@@ -2,8 +2,8 @@
 
 #include "cli/lsp/publisher.h"
 #include "generated/build_info.h"
-#include "plugin/json/json.h"
-#include "plugin/paths.h"
+#include "support/json.h"
+#include "support/paths.h"
 
 #include <llvm/Support/Errno.h>
 

@@ -5,7 +5,7 @@
 //   editor ◄─► server ─► workspace ─► a worker for each unit ─► a process for each run
 //              features  what is due  flags, settings, preamble  parse, analysis, fixes
 
-#include "cli/project/source_options.h"
+#include "cli/jobs/source_options.h"
 
 #include <llvm/Support/raw_ostream.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/location.h"
-#include "plugin/source/lines.h"
+#include "analysis/report/location.h"
+#include "support/lines.h"
 
 #include <llvm/Support/LSP/Protocol.h>
 

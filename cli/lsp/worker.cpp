@@ -1,7 +1,8 @@
 #include "cli/lsp/worker.h"
 
+#include "analysis/report/json.h"
 #include "cli/lsp/linter.h"
-#include "plugin/json/json.h"
+#include "support/json.h"
 
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FormatVariadic.h>

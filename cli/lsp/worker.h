@@ -1,9 +1,9 @@
 #pragma once
 
+#include "analysis/report/outcome.h"
+#include "cli/jobs/source_options.h"
 #include "cli/lsp/frames.h"
-#include "cli/project/source_options.h"
-#include "plugin/isolate.h"
-#include "plugin/outcome.h"
+#include "support/isolate.h"
 
 #include <map>
 

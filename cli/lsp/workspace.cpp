@@ -1,6 +1,6 @@
 #include "cli/lsp/workspace.h"
 
-#include "plugin/paths.h"
+#include "support/paths.h"
 
 namespace warplint::lsp {
 namespace {

@@ -1,5 +1,5 @@
-#include "plugin/json/json.h"
-#include "analysis/names.h"
+#include "support/json.h"
+#include "analysis/report/names.h"
 #include "cli/verify/formats.h"
 
 #include <llvm/ADT/StringExtras.h>

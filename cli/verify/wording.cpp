@@ -1,9 +1,9 @@
 #include "cli/verify/wording.h"
 
-#include "analysis/names.h"
-#include "analysis/symbol.h"
+#include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
+#include "support/symbol.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>

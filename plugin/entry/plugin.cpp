@@ -1,15 +1,15 @@
 // The entry point of `clang++ -fplugin=warplint.so`.
 
-#include "plugin/config/compile.h"
-#include "plugin/diagnostics.h"
+#include "analysis/report/json.h"
+#include "analysis/report/merge.h"
+#include "analysis/report/packed.h"
+#include "plugin/entry/diagnostics.h"
 #include "plugin/entry/sibling_compiles.h"
-#include "plugin/errors.h"
-#include "plugin/isolate.h"
-#include "plugin/json/json.h"
 #include "plugin/lint.h"
-#include "plugin/merge.h"
-#include "plugin/output.h"
-#include "plugin/packed.h"
+#include "plugin/parse/errors.h"
+#include "project/compile_settings.h"
+#include "support/isolate.h"
+#include "support/output.h"
 
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -117,7 +117,7 @@ private:
     }));
     if (outcome)
       return std::move(*outcome);
-    return failure(files.mainFile(), settings,
+    return failure(files.mainFile(), settings.analysis,
                    "the file was not analysed: " + llvm::toString(outcome.takeError()));
   }
 

@@ -1,7 +1,7 @@
 #include "plugin/entry/sibling_compiles.h"
 
-#include "plugin/config/values.h"
-#include "plugin/driver/flags.h"
+#include "project/flags.h"
+#include "project/values.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

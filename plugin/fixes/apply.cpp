@@ -1,6 +1,6 @@
 #include "plugin/fixes/apply.h"
 
-#include "plugin/source/lines.h"
+#include "support/lines.h"
 
 #include <set>
 

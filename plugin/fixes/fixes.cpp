@@ -104,7 +104,6 @@ void proveFixes(const Unit &unit, const Settings &settings,
   for (const Candidate &candidate : candidates) {
     const Proposal &proposal = candidate.proposal;
     Settings again = settings;
-    again.proveFixes = false;
     again.dumpIr = false;
     if (!proposal.affectsAllKernels)
       again.kernels.assign(candidate.targets.begin(), candidate.targets.end());

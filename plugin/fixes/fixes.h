@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/lint.h"
+#include "plugin/parse/parse.h"
 
 namespace clang {
 class FunctionDecl;

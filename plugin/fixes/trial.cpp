@@ -1,7 +1,8 @@
 #include "plugin/fixes/trial.h"
 
-#include "plugin/driver/preamble.h"
+#include "plugin/examine/examine.h"
 #include "plugin/fixes/apply.h"
+#include "plugin/parse/preamble.h"
 #include "plugin/source/files.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -78,7 +79,8 @@ std::optional<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &s
     buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*text, name));
     parse.invocation->getPreprocessorOpts().addRemappedFile(name, buffers.back().get());
   }
-  return lint(parse, settings);
+  return withUnit(parse, settings,
+                  [&](const Unit &edited) { return examine(edited, settings).outcome; });
 }
 
 } // namespace warplint

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "plugin/driver/source.h"
-#include "plugin/lint.h"
+#include "plugin/parse/parse.h"
 
 #include <optional>
 

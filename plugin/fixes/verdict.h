@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/outcome.h"
+#include "analysis/report/outcome.h"
 
 #include <optional>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/launch.h"
+#include "analysis/report/launch.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>

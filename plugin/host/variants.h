@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/launch.h"
+#include "analysis/report/launch.h"
 #include "plugin/host/memory.h"
 
 namespace warplint::host {

@@ -1,8 +1,9 @@
 #include "plugin/lower/lower.h"
 
-#include "plugin/errors.h"
+#include "analysis/report/outcome.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/reach.h"
+#include "plugin/parse/errors.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTDiagnostic.h>

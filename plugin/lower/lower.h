@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analyze.h"
-#include "plugin/lint.h"
+#include "plugin/parse/unit.h"
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/errors.h"
+#include "plugin/parse/errors.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

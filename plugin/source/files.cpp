@@ -1,6 +1,6 @@
 #include "plugin/source/files.h"
 
-#include "plugin/paths.h"
+#include "support/paths.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/location.h"
+#include "analysis/report/location.h"
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/StringMap.h>

@@ -1,9 +1,9 @@
 #include "plugin/source/obey.h"
 
-#include "analysis/names.h"
-#include "plugin/outcome.h"
-#include "plugin/paths.h"
+#include "analysis/report/names.h"
+#include "analysis/report/outcome.h"
 #include "plugin/source/directives.h"
+#include "support/paths.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>

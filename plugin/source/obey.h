@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plugin/settings.h"
 #include "plugin/source/files.h"
+#include "project/settings.h"
 
 #include <llvm/ADT/ArrayRef.h>
 

@@ -1,10 +1,11 @@
 // The entry point of `clang-tidy --load=warplint-tidy.so`.
 
-#include "plugin/config/compile.h"
-#include "plugin/isolate.h"
-#include "plugin/packed.h"
+#include "analysis/report/packed.h"
+#include "plugin/lint.h"
 #include "plugin/source/files.h"
 #include "plugin/tidy/source.h"
+#include "project/compile_settings.h"
+#include "support/isolate.h"
 
 #include <clang-tidy/ClangTidyCheck.h>
 #include <clang-tidy/ClangTidyModule.h>

@@ -1,7 +1,7 @@
 #include "plugin/tidy/source.h"
 
-#include "plugin/driver/toolkit.h"
-#include "plugin/paths.h"
+#include "project/toolkit.h"
+#include "support/paths.h"
 
 #include <clang/Basic/LangStandard.h>
 #include <clang/Basic/TargetInfo.h>

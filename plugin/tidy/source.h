@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/driver/source.h"
+#include "project/source.h"
 
 namespace clang {
 class Preprocessor;

@@ -1,8 +1,8 @@
 #include "runtime/compare/counters.h"
 
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "runtime/compare/lines.h"
-#include "runtime/counters.h"
+#include "runtime/recording/counters.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,7 +1,7 @@
 #include "runtime/compare/reconcile.h"
 
-#include "analysis/names.h"
-#include "runtime/counters.h"
+#include "analysis/report/names.h"
+#include "runtime/recording/counters.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>

@@ -6,7 +6,7 @@
 //       └─────────────────────────────────────────────┼─ counters.h   each kernel's totals
 //                                                     └─ reconcile.h  what else the GPU counted
 
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "runtime/recording/recording.h"
 
 namespace warplint {

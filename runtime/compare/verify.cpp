@@ -1,10 +1,10 @@
-#include "analysis/names.h"
-#include "analysis/report_metrics.h"
-#include "analysis/symbol.h"
+#include "analysis/report/metrics.h"
+#include "analysis/report/names.h"
 #include "runtime/compare/counters.h"
 #include "runtime/compare/files.h"
 #include "runtime/compare/lines.h"
 #include "runtime/compare/reconcile.h"
+#include "support/symbol.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>

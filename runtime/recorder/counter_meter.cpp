@@ -1,6 +1,6 @@
-#include "runtime/counters.h"
 #include "runtime/recorder/meter.h"
 #include "runtime/recorder/vendor.h"
+#include "runtime/recording/counters.h"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>

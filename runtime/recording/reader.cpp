@@ -1,7 +1,7 @@
-#include "analysis/json_depth.h"
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "runtime/recording/format.h"
 #include "runtime/recording/recording.h"
+#include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/launch.h"
-#include "analysis/options.h"
+#include "analysis/report/launch.h"
+#include "analysis/report/options.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>

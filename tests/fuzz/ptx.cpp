@@ -1,6 +1,6 @@
 // A libFuzzer target for the reader of inline PTX. The input is the text of an `asm`.
 
-#include "analysis/compile/inline_ptx.h"
+#include "analysis/source/inline_ptx.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>

@@ -1,14 +1,14 @@
 // A libFuzzer target for the readers of users' files. The input's first byte picks the reader.
 
+#include "analysis/report/json.h"
+#include "analysis/report/merge.h"
 #include "cli/baseline/baseline.h"
 #include "cli/formats/github.h"
 #include "cli/formats/html.h"
 #include "cli/formats/sarif.h"
 #include "cli/formats/text.h"
-#include "plugin/config/configuration.h"
-#include "plugin/driver/flags.h"
-#include "plugin/json/json.h"
-#include "plugin/merge.h"
+#include "project/configuration.h"
+#include "project/flags.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>

@@ -1,5 +1,5 @@
 add_executable(hardware_tests global_memory_test.cpp shared_memory_test.cpp metrics_test.cpp
   lane_map_test.cpp)
-target_link_libraries(hardware_tests PRIVATE warplint_analysis GTest::gtest_main)
+target_link_libraries(hardware_tests PRIVATE warplint_analysis_hardware GTest::gtest_main)
 set_target_properties(hardware_tests PROPERTIES UNITY_BUILD ON)
 add_test(NAME hardware COMMAND hardware_tests)

@@ -1,8 +1,6 @@
 add_executable(host_tests launches_test.cpp)
 target_link_libraries(host_tests PRIVATE warplint_plugin GTest::gtest_main)
-# The precompiled header is built with -fPIC, and an executable would get -fPIE.
-set_target_properties(host_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF COMPILE_OPTIONS -fPIC)
-target_precompile_headers(host_tests REUSE_FROM warplint_plugin)
+warplint_precompiled(host_tests clang)
 target_compile_definitions(host_tests PRIVATE WARPLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME host COMMAND host_tests)
 

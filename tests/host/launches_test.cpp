@@ -4,12 +4,12 @@
 //
 // A is an allocation, ? is unknown, and #1 is unknown but equal to every other #1.
 
-#include "plugin/driver/source.h"
-#include "plugin/driver/toolkit.h"
-#include "plugin/errors.h"
 #include "plugin/host/launches.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/lower.h"
+#include "plugin/parse/errors.h"
+#include "plugin/parse/parse.h"
+#include "project/toolkit.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>

@@ -1,6 +1,6 @@
-#include "plugin/config/configuration.h"
-#include "plugin/config/values.h"
-#include "plugin/paths.h"
+#include "project/configuration.h"
+#include "project/values.h"
+#include "support/paths.h"
 
 #include <gtest/gtest.h>
 

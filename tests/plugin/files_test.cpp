@@ -1,6 +1,6 @@
 #include "cli/apply_fixes.h"
-#include "plugin/output.h"
 #include "plugin/source/obey.h"
+#include "support/output.h"
 
 #include <gtest/gtest.h>
 #include <llvm/Support/FileSystem.h>

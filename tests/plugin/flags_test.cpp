@@ -1,5 +1,5 @@
-#include "plugin/config/values.h"
-#include "plugin/driver/flags.h"
+#include "project/flags.h"
+#include "project/values.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,4 +1,4 @@
-#include "plugin/isolate.h"
+#include "support/isolate.h"
 
 #include <gtest/gtest.h>
 #include <llvm/Support/ErrorHandling.h>

@@ -1,5 +1,5 @@
-#include "plugin/json/json.h"
-#include "plugin/packed.h"
+#include "analysis/report/json.h"
+#include "analysis/report/packed.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,8 @@
 // compare_shortcuts FILE: analyses a file as usual, and again with every warp and iteration run by
 // itself. Fails if any total differs.
 
-#include "cli/project/plan.h"
+#include "cli/jobs/plan.h"
+#include "plugin/lint.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/raw_ostream.h>

@@ -12,7 +12,7 @@ target_link_libraries(fake-program PRIVATE fake_gpu)
 set_target_properties(fake-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${fake_folder})
 
 add_executable(runtime_tests compare_test.cpp reader_test.cpp recordings_test.cpp)
-target_link_libraries(runtime_tests PRIVATE warplint_verify GTest::gtest_main)
+target_link_libraries(runtime_tests PRIVATE warplint_runtime_compare GTest::gtest_main)
 target_compile_definitions(runtime_tests PRIVATE KERNELS="${PROJECT_SOURCE_DIR}/kernels")
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON)
 add_test(NAME runtime COMMAND runtime_tests)

@@ -1,5 +1,5 @@
-#include "analysis/symbol.h"
 #include "runtime/recording/recording.h"
+#include "support/symbol.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The recordings in kernels/recordings against Nsight Compute's tables of the same programs.
-#include "analysis/names.h"
+#include "analysis/report/names.h"
 #include "runtime/recording/recording.h"
 
 #include <gtest/gtest.h>

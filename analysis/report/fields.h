@@ -1,0 +1,135 @@
+#pragma once
+
+// The stored fields of each type, named once for JSON and for the packed form. `io` has:
+//
+//   required(name, value)   a field that is always there
+//   optional(name, value)   a field that is left out when empty or zero
+
+#include "analysis/report/names.h"
+#include "analysis/report/outcome.h"
+
+namespace warplint {
+
+template <>
+inline constexpr std::array enumNames<ArgumentField::Kind>{"bits", "allocation", "identity"};
+template <>
+inline constexpr std::array enumNames<Repair::Kind>{"pad-shared-array", "align-struct",
+                                                    "swap-axes"};
+template <> inline constexpr std::array enumNames<LoadCache>{"default", "ca", "cg"};
+
+void fields(auto &io, Location &location) {
+  io.required("file", location.file);
+  io.required("line", location.line);
+  io.required("column", location.column);
+  io.optional("end_line", location.endLine);
+  io.optional("end_column", location.endColumn);
+}
+
+void fields(auto &io, Gpu &gpu) {
+  io.required("name", gpu.name);
+  io.required("capability", gpu.capability);
+  io.optional("load_cache", gpu.loadCache);
+  io.optional("wide_banks", gpu.wideBanks);
+}
+
+void fields(auto &io, Counts &counts) {
+  for (const CountField &field : countFields)
+    io.optional(field.name, counts.*field.member);
+}
+
+void fields(auto &io, Request &request) {
+  io.required("space", request.space);
+  io.required("op", request.op);
+  io.required("bytes", request.bytes);
+  io.required("active", request.active);
+  io.required("addresses", request.address);
+}
+
+void fields(auto &io, KernelInfo &kernel) {
+  io.required("name", kernel.name);
+  io.required("symbol", kernel.symbol);
+  fields(io, kernel.location);
+  io.optional("skipped", kernel.skipped);
+}
+
+void fields(auto &io, ArgumentField &field) {
+  io.required("offset", field.offset);
+  io.required("bytes", field.bytes);
+  io.required("kind", field.kind);
+  io.required("value", field.value);
+}
+
+void fields(auto &io, LaunchInfo &info) {
+  io.required("kernel", info.kernel);
+  io.required("origin", info.launch.origin);
+  io.required("grid", info.launch.grid);
+  io.required("block", info.launch.block);
+  io.optional("block_identity", info.launch.blockIdentity);
+  io.optional("arguments", info.launch.arguments);
+  io.optional("location", info.launch.location);
+  io.optional("assumptions", info.assumptions);
+  io.optional("incomplete", info.incomplete);
+}
+
+/// Apart from the totals, whose form depends on the report's architectures.
+void fields(auto &io, Access &access) {
+  fields(io, access.location);
+  io.required("launch", access.launch);
+  io.required("array", access.array);
+  io.required("space", access.space);
+  io.required("op", access.op);
+  io.required("bytes", access.bytes);
+  io.required("certainty", access.certainty);
+  io.optional("reason", access.reason);
+  io.optional("callers", access.callers);
+  io.required("best", access.best);
+  io.required("worst", access.worst);
+  io.optional("typical", access.typical);
+}
+
+void fields(auto &io, Note &note) {
+  fields(io, note.location);
+  io.required("message", note.message);
+}
+
+void fields(auto &io, Repair &repair) {
+  io.required("kind", repair.kind);
+  io.optional("subject", repair.subject);
+  io.optional("amount", repair.amount);
+}
+
+void fields(auto &io, Edit &edit) {
+  fields(io, edit.range);
+  io.required("text", edit.text);
+}
+
+void fields(auto &io, Fix &fix) {
+  io.required("title", fix.title);
+  io.optional("unsafe", fix.unsafe);
+  io.required("edits", fix.edits);
+}
+
+void fields(auto &io, Finding &finding) {
+  io.required("check", finding.check);
+  io.required("severity", finding.severity);
+  fields(io, finding.location);
+  io.required("message", finding.message);
+  io.required("accesses", finding.accesses);
+  io.required("waste", finding.waste);
+  io.required("notes", finding.notes);
+  io.optional("repairs", finding.repairs);
+  io.optional("fixes", finding.fixes);
+}
+
+void fields(auto &io, Shard &shard) {
+  io.required("index", shard.index);
+  io.required("count", shard.count);
+}
+
+void fields(auto &io, Problem &problem) {
+  fields(io, problem.location);
+  io.required("message", problem.message);
+  io.required("fatal", problem.fatal);
+}
+
+} // namespace warplint

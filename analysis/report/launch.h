@@ -1,0 +1,55 @@
+#pragma once
+
+#include "analysis/report/location.h"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace warplint {
+
+/// Where a launch's values come from, most trusted first.
+enum class LaunchOrigin { Recording, CommandLine, Configuration, HostCode, Assumption };
+
+/// What is known of up to 8 bytes of a kernel argument.
+struct ArgumentField {
+  enum class Kind {
+    /// `value` holds the bytes, little-endian: an integer, a float, or a pointer's real address.
+    Bits,
+    /// A pointer `value` bytes (two's complement) past the start of a 256-byte-aligned allocation.
+    Allocation,
+    /// Unknown, but equal to every field and block extent of this launch whose identity is `value`.
+    Identity,
+  };
+
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+  Kind kind = Kind::Bits;
+  uint64_t value = 0;
+
+  auto operator<=>(const ArgumentField &) const = default;
+};
+
+/// The known parts of an argument: one field for a scalar, any number for a struct. Bytes that no
+/// field covers are unknown. `Bits` fields need not follow the boundaries of the struct's members.
+using Argument = std::vector<ArgumentField>;
+
+/// Sizes along x, y and z, each of which may be unknown.
+using Extents = std::array<std::optional<uint32_t>, 3>;
+
+struct Launch {
+  Extents grid;
+  Extents block;
+  /// For unknown block extents, their identity (see `ArgumentField::Kind::Identity`), or 0.
+  std::array<uint64_t, 3> blockIdentity{};
+  /// By position of the kernel's parameter. Missing ones are unknown.
+  std::vector<Argument> arguments;
+  LaunchOrigin origin = LaunchOrigin::Assumption;
+  /// The launch in the host code, if there is one.
+  std::optional<Location> location;
+
+  bool operator==(const Launch &) const = default;
+};
+
+} // namespace warplint

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "analysis/report/report.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <string>
+#include <vector>
+
+namespace warplint {
+
+/// Something that went wrong on the way to a report: a compiler error, a bad setting, a crash.
+struct Problem {
+  /// The line is 0 for a whole file, and the file is empty for the whole run.
+  Location location;
+  std::string message;
+  /// Whether the report may lack something because of it. Errors in host functions are not fatal.
+  bool fatal = true;
+
+  auto operator<=>(const Problem &) const = default;
+};
+
+/// One of `count` parts of a project, numbered from 1.
+struct Shard {
+  unsigned index = 1;
+  unsigned count = 1;
+
+  bool operator==(const Shard &) const = default;
+};
+
+/// The result for one translation unit, or for many merged.
+struct Outcome {
+  Report report;
+  std::vector<Problem> problems;
+  /// The translation units.
+  std::vector<std::string> files;
+  std::optional<Shard> shard;
+
+  bool failed() const;
+};
+
+/// `KernelInfo::skipped` for a kernel template without instantiations.
+inline constexpr const char *neverInstantiated = "the template is never instantiated";
+
+/// The outcome for a file that could not be linted at all.
+Outcome failure(const std::string &file, const AnalysisOptions &options,
+                const std::string &message);
+
+void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visit);
+
+/// Makes the paths below the working directory relative to it.
+void shortenPaths(Outcome &outcome);
+
+/// "warplint-uncoalesced".
+std::string fullName(Check check);
+
+/// "file:line:column", or as much of it as is known.
+std::string placeOf(const Location &location);
+
+/// The fix to apply unasked: the first safe one, else the first if `allowUnsafe`, else null.
+const Fix *chooseFix(const Finding &finding, bool allowUnsafe);
+
+/// "fix: TITLE", or "unsafe fix (WHY): TITLE".
+std::string describe(const Fix &fix);
+
+} // namespace warplint

@@ -1,0 +1,146 @@
+#pragma once
+
+#include "analysis/hardware/gpu.h"
+#include "analysis/report/check.h"
+#include "analysis/report/launch.h"
+#include "analysis/report/location.h"
+#include "analysis/report/options.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warplint {
+
+/// How sure a count is, surest first.
+enum class Certainty {
+  /// The GPU will count this.
+  Exact,
+  /// Sampled, or resting on a guess about the compiler's back end.
+  Estimated,
+  /// Holds under a stated assumption.
+  Conditional,
+  /// Depends on data, or on something that is not modelled.
+  Unknown,
+};
+
+/// A kernel, or one instantiation of a kernel template.
+struct KernelInfo {
+  /// The mangled name; empty for a template that is never instantiated.
+  std::string symbol;
+  /// As users write it: "strided<2>".
+  std::string name;
+  Location location;
+  /// Why it was not analysed; empty if it was.
+  std::string skipped;
+};
+
+/// One analysis of a kernel, for one launch.
+struct LaunchInfo {
+  /// Index into `Report::kernels`.
+  unsigned kernel = 0;
+  Launch launch;
+  /// What was assumed for want of knowledge: "blocks of 256 threads".
+  std::vector<std::string> assumptions;
+  /// Why the analysis stopped early ("a loop does not end ..."); empty if it ran to the end.
+  std::string incomplete;
+};
+
+/// One memory instruction of the predicted build, in one launch.
+struct Access {
+  /// Index into `Report::launches`.
+  unsigned launch = 0;
+  /// The innermost place outside system headers.
+  Location location;
+  /// The calls that lead there from the kernel, innermost first, outside system headers.
+  std::vector<Location> callers;
+  /// The name of the pointer or array.
+  std::string array;
+  Space space = Space::Global;
+  Op op = Op::Load;
+  unsigned bytes = 0;
+  Certainty certainty = Certainty::Unknown;
+  /// Why the counts are not exact: the guess, the condition or what is unknown.
+  std::string reason;
+  /// Counts for the whole launch, one for each of `Report::gpus`. Empty when they are not known.
+  std::vector<Counts> totals;
+  /// The kind of request that wastes most in sum, or else the commonest. Its addresses are offsets
+  /// from the start of the allocation or the shared array. Absent if none is made or known.
+  std::optional<Request> typical;
+  /// The least and the most that one request can cost on the first GPU. All 0 if none is made.
+  Counts best;
+  Counts worst;
+};
+
+struct Note {
+  Location location;
+  std::string message;
+};
+
+/// An edit that the analysis expects to help. The plugin turns it into a `Fix`, or drops it.
+struct Repair {
+  enum class Kind {
+    /// Add `amount` elements to the last dimension of the shared array `subject`.
+    PadSharedArray,
+    /// Align the struct `subject` to `amount` bytes.
+    AlignStruct,
+    /// Swap the roles of x and y in the kernel and its launches.
+    SwapAxes,
+  };
+
+  Kind kind = Kind::SwapAxes;
+  std::string subject;
+  unsigned amount = 0;
+};
+
+struct Edit {
+  /// The text to replace; an insertion ends where it starts.
+  Location range;
+  std::string text;
+};
+
+/// An edit that was applied in memory, compiled, and seen to lower the kernel's cost.
+struct Fix {
+  /// What it does, with the counts before and after.
+  std::string title;
+  std::vector<Edit> edits;
+  /// Why it must be asked for ("changes the layout of 'Particle'"); empty for a safe fix.
+  std::string unsafe;
+};
+
+/// What is wrong at one place in the source, over all instantiations and launches.
+struct Finding {
+  Check check = Check::Uncoalesced;
+  Severity severity = Severity::Warning;
+  Location location;
+  /// Without the name of the check.
+  std::string message;
+  std::vector<Note> notes;
+  /// Indices into `Report::accesses`.
+  std::vector<unsigned> accesses;
+  /// The rank: sectors or wavefronts above the ideal, weighted by the check. Where a launch's size
+  /// is unknown, for a nominal one.
+  uint64_t waste = 0;
+  std::vector<Repair> repairs;
+  std::vector<Fix> fixes;
+};
+
+/// The result of an analysis: plain data, from which every output format is made.
+struct Report {
+  std::vector<Gpu> gpus;
+  Compiler compiler = Compiler::Nvcc;
+  std::vector<KernelInfo> kernels;
+  std::vector<LaunchInfo> launches;
+  std::vector<Access> accesses;
+  /// Warnings before remarks, and within each the most wasteful first.
+  std::vector<Finding> findings;
+
+  const KernelInfo &kernelOf(const Access &access) const {
+    return kernels[launches[access.launch].kernel];
+  }
+};
+
+/// Puts findings in the order of `Report::findings`, with ties broken by place.
+void rankFindings(std::vector<Finding> &findings);
+
+} // namespace warplint

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "analysis/report/options.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class DISubprogram;
+class Function;
+} // namespace llvm
+
+namespace warplint::engine {
+
+/// Inlines from the leaves up. Each function is flattened once, for all kernels that call it. A
+/// call stays where it is recursive, or where its caller would grow too large.
+class Inliner {
+public:
+  explicit Inliner(Compiler compiler) : compiler(compiler) {}
+
+  /// Leaves the calls of `__noinline__` functions.
+  void inlineInto(llvm::Function &kernel);
+
+  /// Inlines those too, each after `optimize` has seen it once, and recursive calls that have a
+  /// constant argument. Returns whether one was a `__noinline__` function.
+  bool inlineRest(llvm::Function &kernel, llvm::function_ref<void(llvm::Function &)> optimize);
+
+  bool isAccessor(const llvm::DISubprogram *function) const { return accessors.contains(function); }
+
+private:
+  struct Flattened {
+    size_t size = 0;
+    bool isDone = false;
+    /// It kept calls for lack of room. Only kernels inline it, or every level would fill up anew.
+    bool isFull = false;
+    bool isOptimized = false;
+  };
+
+  void flatten(llvm::Function &function, size_t limit, unsigned depth);
+
+  Compiler compiler;
+  llvm::DenseMap<const llvm::Function *, Flattened> functions;
+  llvm::DenseSet<const llvm::DISubprogram *> accessors;
+};
+
+} // namespace warplint::engine

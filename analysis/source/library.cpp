@@ -1,0 +1,143 @@
+#include "analysis/source/library.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+Intrinsic::ID intrinsicFor(StringRef name, bool isFloat) {
+  if (isFloat)
+    return StringSwitch<Intrinsic::ID>(name)
+        .Cases({"floor", "floorf"}, Intrinsic::floor)
+        .Cases({"ceil", "ceilf"}, Intrinsic::ceil)
+        .Cases({"trunc", "truncf"}, Intrinsic::trunc)
+        .Cases({"round", "roundf"}, Intrinsic::round)
+        .Cases({"rint", "rintf", "nearbyint", "nearbyintf"}, Intrinsic::rint)
+        .Cases({"fabs", "fabsf"}, Intrinsic::fabs)
+        .Cases({"fmin", "fminf"}, Intrinsic::minnum)
+        .Cases({"fmax", "fmaxf"}, Intrinsic::maxnum)
+        .Cases({"sqrt", "sqrtf"}, Intrinsic::sqrt)
+        .Cases({"fma", "fmaf"}, Intrinsic::fma)
+        .Default(Intrinsic::not_intrinsic);
+  return StringSwitch<Intrinsic::ID>(name)
+      .Cases({"min", "llmin"}, Intrinsic::smin)
+      .Cases({"max", "llmax"}, Intrinsic::smax)
+      .Cases({"umin", "ullmin"}, Intrinsic::umin)
+      .Cases({"umax", "ullmax"}, Intrinsic::umax)
+      .Cases({"popc", "popcll"}, Intrinsic::ctpop)
+      .Cases({"brev", "brevll"}, Intrinsic::bitreverse)
+      .Default(Intrinsic::not_intrinsic);
+}
+
+Value *integerBody(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> x) {
+  bool isSigned = !name.starts_with("u");
+  auto resize = [&](Value *value, unsigned bits) {
+    return builder.CreateIntCast(value, builder.getIntNTy(bits), isSigned);
+  };
+  if (name == "abs" || name == "llabs")
+    return builder.CreateBinaryIntrinsic(Intrinsic::abs, x[0], builder.getFalse());
+  if (name == "clz" || name == "clzll")
+    return builder.CreateBinaryIntrinsic(Intrinsic::ctlz, x[0], builder.getFalse());
+  if (name == "ffs" || name == "ffsll") {
+    Value *zeros = builder.CreateBinaryIntrinsic(Intrinsic::cttz, x[0], builder.getFalse());
+    return builder.CreateSelect(builder.CreateIsNull(x[0]), x[0],
+                                builder.CreateAdd(zeros, ConstantInt::get(zeros->getType(), 1)));
+  }
+  if (name == "mul24" || name == "umul24")
+    return builder.CreateMul(resize(resize(x[0], 24), 32), resize(resize(x[1], 24), 32));
+  if (name == "mulhi" || name == "umulhi")
+    return builder.CreateLShr(builder.CreateMul(resize(x[0], 64), resize(x[1], 64)), 32);
+  return nullptr;
+}
+
+Value *conversionBody(IRBuilder<> &builder, StringRef name, Value *x, Type *result) {
+  auto [conversion, mode] = name.rsplit('_');
+  if (name.contains("_as_"))
+    return builder.CreateBitCast(x, result);
+  if (!conversion.starts_with("float2") && !conversion.starts_with("double2"))
+    return nullptr;
+  if (!result->isIntegerTy() || conversion.contains("half") || mode.empty())
+    return nullptr;
+  Value *whole = builder.CreateUnaryIntrinsic(mode == "rn"   ? Intrinsic::rint
+                                              : mode == "rd" ? Intrinsic::floor
+                                              : mode == "ru" ? Intrinsic::ceil
+                                                             : Intrinsic::trunc,
+                                              x);
+  return conversion.contains("2u") ? builder.CreateFPToUI(whole, result)
+                                   : builder.CreateFPToSI(whole, result);
+}
+
+void declarePure(Function &function) {
+  function.setDoesNotAccessMemory();
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setSpeculatable();
+  function.removeFnAttr(Attribute::Convergent);
+  for (User *user : function.users())
+    if (auto *call = dyn_cast<CallInst>(user))
+      call->setNotConvergent();
+}
+
+/// `sincosf` and its kin return through pointers, which would keep variables in memory.
+Value *outputsBody(IRBuilder<> &builder, StringRef name, Function &function) {
+  Value *input = function.getArg(0);
+  auto unknown = [&](Type *type, unsigned number) {
+    FunctionCallee part = function.getParent()->getOrInsertFunction(
+        (function.getName() + "." + Twine(number)).str(), type, input->getType());
+    declarePure(*cast<Function>(part.getCallee()));
+    return builder.CreateCall(part, input);
+  };
+  bool givesInteger = name.starts_with("frexp") || name.starts_with("remquo");
+  for (llvm::Argument &output : function.args())
+    if (output.getType()->isPointerTy())
+      builder.CreateStore(
+          unknown(givesInteger ? builder.getInt32Ty() : input->getType(), output.getArgNo()),
+          &output);
+  return function.getReturnType()->isVoidTy() ? input : unknown(function.getReturnType(), 0);
+}
+
+Value *bodyOf(IRBuilder<> &builder, StringRef name, Function &function) {
+  SmallVector<Value *> x(make_pointer_range(function.args()));
+  // These turn a generic address into one within its space, or back.
+  if (x.size() == 1 && (name.starts_with("cvta_") || name == "get_smem_pointer"))
+    return x[0]->getType()->isPointerTy() ? builder.CreatePtrToInt(x[0], builder.getInt64Ty())
+                                          : builder.CreateIntToPtr(x[0], function.getReturnType());
+  if (x.empty() || x[0]->getType()->isPointerTy())
+    return nullptr;
+  if (any_of(x, [](Value *value) { return value->getType()->isPointerTy(); }))
+    return outputsBody(builder, name, function);
+  if (Intrinsic::ID id = intrinsicFor(name, x[0]->getType()->isFloatingPointTy()))
+    return builder.CreateIntrinsic(id, x[0]->getType(), x);
+  if (Value *value = integerBody(builder, name, x))
+    return value;
+  return conversionBody(builder, name, x[0], function.getReturnType());
+}
+
+} // namespace
+
+void defineLibraryCalls(Module &module) {
+  std::vector<Function *> declared;
+  for (Function &function : module)
+    if (function.isDeclaration() && (function.getName().starts_with("__nv_") ||
+                                     function.getName() == "__nvvm_get_smem_pointer"))
+      declared.push_back(&function);
+  for (Function *function : declared) {
+    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
+    Type *type = function->getReturnType();
+    Value *result = bodyOf(builder, function->getName().drop_front(2).split('_').second, *function);
+    if (!result) {
+      function->deleteBody();
+      declarePure(*function);
+    } else if (type->isVoidTy()) {
+      builder.CreateRetVoid();
+    } else {
+      builder.CreateRet(type->isIntegerTy() ? builder.CreateZExtOrTrunc(result, type) : result);
+    }
+  }
+}
+
+} // namespace warplint::engine

@@ -1,0 +1,251 @@
+#include "analysis/source/merge.h"
+
+#include "analysis/source/objects.h"
+#include "analysis/source/polynomial.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <bit>
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// Accesses further apart than this many others are not merged.
+constexpr size_t window = 512;
+
+/// An address is `residue` past a multiple of `modulus`.
+struct Congruence {
+  uint64_t modulus = 1, residue = 0;
+  /// A cleverer compiler finds a larger modulus.
+  bool isTooModest = false;
+};
+
+/// ptxas places a kernel's shared arrays in the order of their declarations, and the dynamic one
+/// last, at a multiple of 16.
+DenseMap<const Value *, uint64_t> layOutSharedArrays(ArrayRef<Site> sites, const Module &module) {
+  DenseMap<const Value *, uint64_t> starts;
+  for (const Site &site : sites)
+    if (site.space == Space::Shared && isa_and_nonnull<GlobalVariable>(site.object))
+      starts[site.object] = 0;
+  if (starts.size() < 2)
+    return starts;
+  uint64_t end = 0;
+  for (const GlobalVariable &array : module.globals())
+    if (starts.contains(&array) && !array.isDeclaration()) {
+      starts[&array] = alignTo(end, array.getAlign().valueOrOne());
+      end = starts[&array] + module.getDataLayout().getTypeAllocSize(array.getValueType());
+    }
+  return starts;
+}
+
+class Merger {
+public:
+  Merger(std::vector<Site> &sites, const Analyses &analyses, const AnalysisOptions &options,
+         const Notes &notes)
+      : sites(sites), aliases(analyses.aliases), options(options), notes(notes),
+        global(analyses.function.getDataLayout(), true),
+        shared(analyses.function.getDataLayout(), false),
+        starts(layOutSharedArrays(sites, *analyses.function.getParent())), forms(sites.size()),
+        bases(sites.size()), isGone(sites.size()) {}
+
+  void mergeAll() {
+    for (size_t first = 0, end = 0; first < sites.size(); first = end) {
+      while (end < sites.size() && sites[end].at->getParent() == sites[first].at->getParent())
+        ++end;
+      if (end - first > 1)
+        mergeBlock(first, end);
+      if (end - first > vectoriserChunk && options.compiler == Compiler::Nvcc)
+        guessAboutChunks(first, end);
+    }
+    std::erase_if(sites, [&](const Site &site) { return isGone[&site - sites.data()]; });
+  }
+
+private:
+  /// Sites of one kind and width whose addresses differ by constants.
+  using Group = std::vector<size_t>;
+
+  int64_t offsetOf(size_t n) const { return forms[n].constant + sites[n].offset; }
+
+  void mergeBlock(size_t first, size_t end) {
+    std::map<std::pair<Space, Terms>, Group> byBase;
+    for (size_t n = first; n < end; ++n) {
+      const Site &site = sites[n];
+      if (site.isFixed || (site.space != Space::Global && site.space != Space::Shared))
+        continue;
+      forms[n] = (site.space == Space::Shared ? shared : global).of(site.address);
+      byBase[{site.space, forms[n].terms}].push_back(n);
+    }
+    for (const auto &[base, members] : byBase) {
+      Congruence congruence = congruenceOf(members);
+      for (size_t n : members)
+        bases[n] = congruence;
+    }
+    for (const auto &[base, members] : byBase) {
+      std::map<std::pair<Op, unsigned>, Group> alike;
+      for (size_t n : members)
+        alike[{sites[n].op, sites[n].bytes}].push_back(n);
+      for (const auto &[kind, group] : alike)
+        if (group.size() > 1)
+          mergeGroup(group);
+    }
+  }
+
+  /// The end of a chunk cuts no vector only if all accesses to the array are merged alike.
+  void guessAboutChunks(size_t first, size_t end) {
+    std::map<std::pair<const Value *, Op>, Group> byArray;
+    for (size_t n = first; n < end; ++n)
+      if (sites[n].space == Space::Global)
+        byArray[{sites[n].object, sites[n].op}].push_back(n);
+    for (auto &[array, group] : byArray) {
+      bool isLong = group.size() > vectoriserChunk;
+      erase_if(group, [&](size_t n) { return isGone[n]; });
+      if (!isLong || all_equal(map_range(group, [&](size_t n) {
+            return sites[n].bytes / std::max(sites[n].sourceBytes, 1U);
+          })))
+        continue;
+      for (size_t n : group)
+        if (sites[n].bytes > sites[n].sourceBytes)
+          sites[n].addGuess(cutVectorReason);
+    }
+  }
+
+  /// Of the address that the members' offsets count from.
+  Congruence congruenceOf(const Group &members) const {
+    Congruence best;
+    const Site &site = sites[members[0]];
+    if (auto start = starts.find(site.object); start != starts.end() && members.size() > 1) {
+      const Polynomial &form = forms[members[0]];
+      unsigned zeros = std::min(4U, shared.trailingZeros(form, site.object));
+      uint64_t modulus = 1 << std::min(zeros, form.gatheredZeros);
+      best = {modulus, start->second % modulus, zeros > form.gatheredZeros};
+    }
+    for (size_t n : members)
+      if (uint64_t modulus = sites[n].alignment; modulus > best.modulus)
+        best = {modulus, -static_cast<uint64_t>(offsetOf(n)) % modulus};
+    return best;
+  }
+
+  /// Whether two accesses lie in different bytes of any aligned record: `a[i].x` and `b[j].y` do.
+  bool areInOtherFields(size_t a, size_t b) const {
+    uint64_t modulus = std::min(bases[a].modulus, bases[b].modulus);
+    uint64_t gap = (bases[b].residue + offsetOf(b) - bases[a].residue - offsetOf(a)) % modulus;
+    return gap >= sites[a].bytes && gap + sites[b].bytes <= modulus;
+  }
+
+  /// Whether a merged access may be made at the place of either of two sites.
+  bool isClearBetween(size_t first, size_t last) {
+    if (last - first > window)
+      return false;
+    const Site &site = sites[first];
+    size_t next = first;
+    for (Instruction *at = site.at; at != sites[last].at; at = at->getNextNode()) {
+      while (sites[next].at->comesBefore(at))
+        ++next;
+      if (at == site.at ||
+          !(site.op == Op::Load ? at->mayWriteToMemory() : at->mayReadOrWriteMemory()))
+        continue;
+      bool isSite = sites[next].at == at && isa<LoadInst, StoreInst>(at);
+      // ptxas moves no shared load past a shared store, even one to another array.
+      if (site.space == Space::Shared && isSite) {
+        if (sites[next].space == Space::Shared && sites[next].op != site.op)
+          return false;
+        continue;
+      }
+      for (size_t n : {first, last})
+        if (isModOrRefSet(aliases.getModRefInfo(at, MemoryLocation::get(sites[n].at))) &&
+            !(isSite && sites[next].space == site.space && areInOtherFields(n, next)))
+          return false;
+    }
+    return true;
+  }
+
+  void mergeGroup(const Group &group) {
+    const Site &any = sites[group[0]];
+    unsigned bytes = any.bytes;
+    bool isShared = any.space == Space::Shared;
+    std::multimap<int64_t, size_t> byOffset;
+    for (size_t n : group)
+      byOffset.emplace(offsetOf(n), n);
+    unsigned widest = isShared && bytes < 4 ? 0 : widestAccess(options.gpus[0], any.space);
+    for (unsigned width = widest; width > bytes; width /= 2)
+      for (size_t n : group)
+        if (!isGone[n] && sites[n].bytes == bytes && bases[n].modulus >= width)
+          mergeAround(n, width, byOffset);
+    for (size_t n : group)
+      if (!isGone[n] && sites[n].bytes == bytes)
+        guessAboutNeighbours(n, byOffset);
+  }
+
+  /// Merges the site with those after it that fill the same aligned `width` bytes. Three loads of
+  /// four are enough.
+  void mergeAround(size_t first, unsigned width, const std::multimap<int64_t, size_t> &byOffset) {
+    unsigned bytes = sites[first].bytes, slots = width / bytes;
+    int64_t start = offsetOf(first) - (bases[first].residue + offsetOf(first)) % width;
+    Group members;
+    for (int64_t offset = start; offset < start + width; offset += bytes)
+      for (auto [at, n] : make_range(byOffset.equal_range(offset)))
+        if (n >= first && !isGone[n] && sites[n].bytes == bytes && isClearBetween(first, n)) {
+          members.push_back(n);
+          break;
+        }
+    bool isLoad = sites[first].op == Op::Load;
+    if (members.size() < (isLoad && slots == 4 ? 3 : slots))
+      return;
+    size_t kept = isLoad ? first : *max_element(members);
+    Site &site = sites[kept];
+    for (size_t n : members) {
+      isGone[n] = n != kept;
+      site.addGuess(sites[n].guess);
+      if (!isLoad && site.location && sites[n].location &&
+          site.location->getLine() != sites[n].location->getLine())
+        site.addGuess("it is merged with stores on other lines, and a profiler may show it on any");
+    }
+    site.offset += start - offsetOf(kept);
+    site.bytes = site.alignment = width;
+    if (site.space == Space::Shared &&
+        (options.compiler == Compiler::Clang || notes.unrolledLargeLoop))
+      site.addGuess("ptxas is expected to merge it with its neighbours");
+  }
+
+  void guessAboutNeighbours(size_t n, const std::multimap<int64_t, size_t> &byOffset) {
+    Site &site = sites[n];
+    int64_t offset = offsetOf(n);
+    bool hasNeighbour =
+        any_of(std::array{offset - site.bytes, offset + site.bytes}, [&](int64_t at) {
+          return any_of(make_range(byOffset.equal_range(at)), [&](const auto &other) {
+            return !isGone[other.second] || site.op == Op::Load;
+          });
+        });
+    bool mayBeAligned = bases[n].modulus > site.bytes || bases[n].isTooModest;
+    if (!hasNeighbour || site.bytes >= 16 || (site.op != Op::Load && site.space != Space::Shared))
+      return;
+    if (mayBeAligned)
+      site.addGuess("the compiler may merge it with its neighbours");
+    site.hasUnmergedNeighbour = site.space == Space::Shared && site.bytes >= 4;
+  }
+
+  std::vector<Site> &sites;
+  BatchAAResults aliases;
+  const AnalysisOptions &options;
+  const Notes &notes;
+  /// Shared addresses have 32 bits, so an index that wraps makes no difference to them.
+  Polynomials global, shared;
+  DenseMap<const Value *, uint64_t> starts;
+  std::vector<Polynomial> forms;
+  std::vector<Congruence> bases;
+  std::vector<bool> isGone;
+};
+
+} // namespace
+
+void mergeNeighbours(std::vector<Site> &sites, const Analyses &analyses,
+                     const AnalysisOptions &options, const Notes &notes) {
+  Merger(sites, analyses, options, notes).mergeAll();
+}
+
+} // namespace warplint::engine

@@ -1,0 +1,275 @@
+#include "analysis/source/optimizer.h"
+
+#include "analysis/source/dead_arrays.h"
+#include "analysis/source/rewrites.h"
+#include "analysis/source/space_alias.h"
+#include "analysis/source/struct_copies.h"
+#include "analysis/source/unroll.h"
+
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Scalar/Sink.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// Unrolling a loop can make the trip count of another constant, or an index into an array.
+constexpr unsigned maxUnrollRounds = 4;
+
+bool hasVariables(const Function &function) {
+  return any_of(function.getEntryBlock(), IsaPred<AllocaInst>);
+}
+
+bool isUsedBehindNextBranch(const Instruction &load) {
+  const Instruction *user = load.hasOneUse() ? load.user_back() : nullptr;
+  return user && user->getParent()->getSinglePredecessor() == load.getParent();
+}
+
+/// The pointers that are all that a loop uses of a `__restrict__` array. Every compiler keeps such
+/// a word in a register.
+DenseSet<const Value *> solePointers(const LoopInfo &loops) {
+  DenseSet<const Value *> sole, rivals;
+  for (const Loop *loop : loops) {
+    DenseMap<const Value *, const Value *> first;
+    for (const BasicBlock *block : loop->blocks())
+      for (const Instruction &access : *block) {
+        const Value *pointer = getLoadStorePointerOperand(&access);
+        const auto *array =
+            pointer ? dyn_cast_or_null<llvm::Argument>(pointeeOf(pointer).object) : nullptr;
+        if (!array || !array->hasNoAliasAttr())
+          continue;
+        sole.insert(pointer);
+        if (const Value *other = first.try_emplace(array, pointer).first->second; other != pointer)
+          rivals.insert_range(std::array{other, pointer});
+      }
+  }
+  set_subtract(sole, rivals);
+  return sole;
+}
+
+} // namespace
+
+struct Optimizer::Passes {
+  explicit Passes(Compiler compiler) : compiler(compiler) {
+    functions.registerPass([&] {
+      AAManager aliases;
+      aliases.registerFunctionAnalysis<BasicAA>();
+      aliases.registerFunctionAnalysis<ScopedNoAliasAA>();
+      aliases.registerFunctionAnalysis<SpaceAlias>();
+      // nvcc assumes that a store of any type may change what a load of any other reads.
+      if (compiler == Compiler::Clang)
+        aliases.registerFunctionAnalysis<TypeBasedAA>();
+      return aliases;
+    });
+    functions.registerPass([] { return SpaceAlias(); });
+    builder.registerModuleAnalyses(modules);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+  }
+
+  template <class... Pass> void run(Function &function, Pass... pass) {
+    (functions.invalidate(function, pass.run(function, functions)), ...);
+  }
+
+  void changed(Function &function) { functions.invalidate(function, PreservedAnalyses::none()); }
+  LoopInfo &loopsOf(Function &function) { return functions.getResult<LoopAnalysis>(function); }
+
+  void simplify(Function &function) {
+    if (hasVariables(function))
+      run(function, SROAPass(SROAOptions::ModifyCFG));
+    Provenance provenance(function);
+    run(function, EarlyCSEPass());
+    if (forTotals && function.size() > 1)
+      markFreedLoads(function, [&] { run(function, SimplifyCFGPass()); });
+    else
+      run(function, SimplifyCFGPass());
+    provenance.restore();
+  }
+
+  /// Marks `access` as moved to the loop whose preheader it is in, if it is in one. Returns
+  /// whether.
+  bool markIfBeforeLoop(Instruction &access, Mark mark) {
+    BasicBlock *next = access.getParent()->getSingleSuccessor();
+    Loop *loop = next ? loopsOf(*access.getFunction()).getLoopFor(next) : nullptr;
+    if (!loop || loop->getHeader() != next || loop->contains(&access) || !isa<LoadInst>(access))
+      return false;
+    setMark(access, mark, loop->getStartLoc());
+    return true;
+  }
+
+  void hoistFromLoops(Function &function) {
+    if (loopsOf(function).empty())
+      return;
+    run(function, createFunctionToLoopPassAdaptor(LoopRotatePass()));
+    DenseSet<const Value *> alone =
+        forTotals ? solePointers(loopsOf(function)) : DenseSet<const Value *>();
+    Provenance provenance(function);
+    run(function, createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
+    provenance.restore([&](Instruction &access, bool isNew) {
+      if (forTotals &&
+          (isNew ? !alone.contains(getLoadStorePointerOperand(&access)) : isa<StoreInst>(access)))
+        setMark(access, Mark::Reused);
+      if (!isNew || compiler == Compiler::Clang)
+        markIfBeforeLoop(access, Mark::Moved);
+    });
+  }
+
+  void unroll(Function &function, Notes &notes) {
+    for (unsigned round = 0; round < maxUnrollRounds && !loopsOf(function).empty(); ++round) {
+      run(function, LoopSimplifyPass(), LCSSAPass());
+      if (!unrollLoops(function, functions, compiler, notes, forTotals))
+        return;
+      changed(function);
+      if (compiler == Compiler::Nvcc)
+        splitCopiesByField(function);
+      if (forTotals)
+        markChangedCopies(function, [&] { simplify(function); });
+      else
+        simplify(function);
+    }
+  }
+
+  void dropRedundantAccesses(Function &function) {
+    Redundancy redundancy = shareAddresses(
+        function, functions.getResult<DominatorTreeAnalysis>(function), loopsOf(function));
+    if (!redundancy.isPossible)
+      return;
+    changed(function);
+    Provenance provenance(function);
+    // nvcc unrolls a loop first, and then no longer sees what its last iteration stored.
+    std::vector<WeakVH> kept;
+    if (compiler == Compiler::Nvcc)
+      for (LoadInst *load : redundancy.loadsOfLoopResults) {
+        load->setVolatile(true);
+        kept.emplace_back(load);
+      }
+    run(function, GVNPass(), DSEPass());
+    provenance.restore([&](Instruction &access, bool isNew) {
+      if (isNew && !markIfBeforeLoop(access, Mark::Carried))
+        setMark(access, Mark::Rerouted);
+    });
+    for (Value *value : kept)
+      if (auto *load = cast_or_null<LoadInst>(value)) {
+        load->setVolatile(false);
+        setMark(*load, Mark::Reused);
+      }
+  }
+
+  /// Every compiler moves a load to its only user, if that is just behind the next branch.
+  void sinkLoads(Function &function, Notes &notes) {
+    if (function.size() == 1)
+      return;
+    run(function, LoopSimplifyPass());
+    Provenance provenance(function);
+    DenseMap<const Instruction *, BasicBlock *> unsure;
+    for (Instruction &load : instructions(function))
+      if (isa<LoadInst>(load) && !isUsedBehindNextBranch(load))
+        unsure[&load] = load.getParent();
+    run(function, SinkingPass());
+    provenance.restore([&](Instruction &access, bool) {
+      if (BasicBlock *from = unsure.lookup(&access))
+        notes.sunk.emplace_back(&access, from);
+      if (compiler == Compiler::Clang)
+        markIfBeforeLoop(access, Mark::Moved);
+    });
+  }
+
+  Compiler compiler;
+  /// Of the function at hand. See `KernelCompiler::compile`.
+  bool forTotals = false;
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+};
+
+Optimizer::Optimizer(Compiler compiler) : passes(std::make_unique<Passes>(compiler)) {}
+Optimizer::~Optimizer() = default;
+
+Notes Optimizer::optimize(Function &function, bool forTotals) {
+  passes->forTotals = forTotals;
+  Notes notes;
+  bool isNvcc = passes->compiler == Compiler::Nvcc;
+  copyWrittenArguments(function);
+  forwardCopies(function, [&] { passes->run(function, MemCpyOptPass()); });
+  if (isNvcc) {
+    pinReadOnlyLoads(function);
+    splitCopiesByField(function);
+  }
+  passes->changed(function);
+  passes->simplify(function);
+  if (foldSpaceTests(function))
+    passes->simplify(function);
+  notes.readsUnwritten = forTotals && readsUnwrittenArray(function);
+  passes->hoistFromLoops(function);
+  passes->unroll(function, notes);
+  if (splitCopiesByAlignment(function, passes->compiler)) {
+    passes->changed(function);
+    passes->simplify(function);
+  }
+
+  if (forTotals) {
+    markChangedCopies(function, [&] { passes->dropRedundantAccesses(function); });
+    passes->run(function, InstSimplifyPass());
+  }
+  passes->run(function, ADCEPass());
+  while (dropUnreadStores(function)) {
+    passes->changed(function);
+    passes->run(function, ADCEPass());
+  }
+  if (forTotals) {
+    notes.readsUnwritten |= readsUnwrittenArray(function);
+    passes->sinkLoads(function, notes);
+  }
+  unpinReadOnlyLoads(function);
+  forget(function);
+  return notes;
+}
+
+void Optimizer::normalize(Function &kernel, Notes &notes) {
+  if (hasVariables(kernel))
+    passes->run(kernel, SROAPass(SROAOptions::PreserveCFG));
+  passes->run(kernel, LowerSwitchPass());
+  ignoreAborts(kernel);
+  notes.readsUnwritten |= notes.callsFunction && readsUnwrittenArray(kernel);
+  passes->changed(kernel);
+  ReversePostOrderTraversal<const Function *> order(&kernel);
+  notes.wasIrreducible = containsIrreducibleCFG<const BasicBlock *>(order, passes->loopsOf(kernel));
+  if (notes.wasIrreducible)
+    passes->run(kernel, FixIrreduciblePass());
+  passes->run(kernel, LoopSimplifyPass(), LCSSAPass());
+}
+
+Analyses Optimizer::analysesOf(Function &kernel) {
+  FunctionAnalysisManager &all = passes->functions;
+  return {kernel, all.getResult<DominatorTreeAnalysis>(kernel), all.getResult<LoopAnalysis>(kernel),
+          all.getResult<ScalarEvolutionAnalysis>(kernel), all.getResult<AAManager>(kernel)};
+}
+
+void Optimizer::forget(Function &function) { passes->functions.clear(function, ""); }
+
+} // namespace warplint::engine

@@ -1,0 +1,147 @@
+#include "cli/jobs/cache.h"
+
+#include "cli/jobs/watched_files.h"
+
+#include "analysis/report/packed.h"
+#include "plugin/lint.h"
+#include "support/output.h"
+
+#include <clang/Basic/Version.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace warplint {
+namespace {
+
+// An entry is this line with a checksum of the rest, the observations, an empty line, and the
+// packed outcome.
+constexpr llvm::StringLiteral header = "warplint cache 1 ";
+
+/// Spells out values so that different ones never read the same.
+struct Key {
+  void add(llvm::StringRef word) { text += llvm::formatv("{0}:{1}", word.size(), word); }
+  void add(const std::string &word) { add(llvm::StringRef(word)); }
+
+  template <class T> void add(const T &value) {
+    if constexpr (std::is_enum_v<T>) {
+      add(static_cast<int>(value));
+    } else if constexpr (std::is_arithmetic_v<T>) {
+      add(llvm::StringRef(reinterpret_cast<const char *>(&value), sizeof value));
+    } else if constexpr (requires { value.has_value(); }) {
+      add(value.has_value());
+      if (value)
+        add(*value);
+    } else if constexpr (requires { value.first; }) {
+      all(value.first, value.second);
+    } else {
+      add(value.size());
+      for (const auto &item : value)
+        add(item);
+    }
+  }
+
+  // The bindings stop compiling when a member is added, so that none is forgotten here.
+  void add(const Gpu &gpu) {
+    const auto &[name, capability, loadCache, wideBanks] = gpu;
+    all(name, capability, loadCache, wideBanks);
+  }
+
+  void add(const AnalysisOptions &options) {
+    const auto &[gpus, compiler, debugBuild, severities, uncoalesced, bankConflict, budget,
+                 shortcuts] = options;
+    all(gpus, compiler, debugBuild, severities, uncoalesced, bankConflict, budget, shortcuts);
+  }
+
+  void add(const LaunchSetting &launch) {
+    const auto &[kernel, grid, block, arguments, origin, location] = launch;
+    all(kernel, grid, block, arguments, origin, location.file, location.line);
+  }
+
+  void all(const auto &...values) { (add(values), ...); }
+
+  std::string text;
+};
+
+} // namespace
+
+Cache::Cache(std::string directory) : directory(std::move(directory)) {
+  if (this->directory.empty() || llvm::sys::fs::create_directories(this->directory))
+    return;
+  if (auto program = llvm::MemoryBuffer::getFile("/proc/self/exe"))
+    programHash = hashOf((*program)->getBuffer());
+}
+
+std::string Cache::entryPath(const Job &job) const {
+  const Source &source = job.source;
+  const Settings &settings = job.settings;
+  if (programHash.empty() || !source.contents.empty() || !settings.recorded.empty() ||
+      settings.dumpIr)
+    return "";
+  Key key;
+  key.all(programHash, clang::getClangFullVersion(), source.file, source.directory, source.flags,
+          source.arch, source.toolkit, settings.analysis, settings.kernels, settings.headers,
+          settings.excluded, settings.launches, settings.onlyRecorded, settings.proveFixes);
+  for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
+    key.add(llvm::sys::Process::GetEnv(variable));
+  // LLVM prunes only files with this prefix.
+  return directory + "/llvmcache-" + hashOf(key.text);
+}
+
+std::optional<Outcome> Cache::find(const Job &job) {
+  auto entry = llvm::MemoryBuffer::getFile(entryPath(job));
+  if (!entry)
+    return std::nullopt;
+  auto [first, body] = (*entry)->getBuffer().split('\n');
+  if (!first.consume_front(header) || first != hashOf(body))
+    return std::nullopt;
+  auto [observations, packed] = body.split("\n\n");
+  for (llvm::StringRef observation : llvm::split(observations, '\n')) {
+    auto [known, isNew] = checked.try_emplace(observation);
+    if (isNew)
+      known->second = stillHolds(observation);
+    if (!known->second)
+      return std::nullopt;
+  }
+  return llvm::expectedToOptional(unpack(packed.str()));
+}
+
+std::string Cache::lintAndStore(const Job &job) const {
+  llvm::Expected<Parse> parse = prepare(job.source);
+  if (!parse)
+    return pack(failure(job.source.file, job.settings.analysis, llvm::toString(parse.takeError())));
+  std::string path = entryPath(job);
+  Observations observations;
+  if (!path.empty())
+    parse->files = watch(parse->files, observations);
+  // The process ends with this job, and freeing the AST would only delay that.
+  parse->invocation->getFrontendOpts().DisableFree = true;
+  std::string packed = pack(lint(*parse, job.settings));
+  if (!path.empty()) {
+    std::string body = llvm::join(observations, "\n") + "\n\n" + packed;
+    llvm::consumeError(replaceFiles({{path, (header + hashOf(body) + "\n" + body).str()}}));
+  }
+  return packed;
+}
+
+void Cache::prune() const {
+  if (programHash.empty())
+    return;
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::hours(24);
+  policy.Expiration = std::chrono::hours(24 * 30);
+  policy.MaxSizeBytes = uint64_t{1} << 30;
+  llvm::pruneCache(directory, policy);
+}
+
+std::string defaultCacheDirectory() {
+  llvm::SmallString<128> path;
+  return llvm::sys::path::cache_directory(path) ? (path + "/warplint").str() : "";
+}
+
+} // namespace warplint

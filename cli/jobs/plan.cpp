@@ -1,0 +1,188 @@
+#include "cli/jobs/plan.h"
+
+#include "plugin/parse/nvcc_dialect.h"
+#include "project/configuration.h"
+#include "project/database.h"
+#include "project/flags.h"
+#include "project/toolkit.h"
+#include "project/values.h"
+#include "support/paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace warplint {
+namespace {
+
+/// The oldest GPU that every supported toolkit has headers for.
+constexpr unsigned oldestParsed = 75;
+
+llvm::Expected<LaunchSetting> parseLaunch(const SourceOptions &options) {
+  LaunchSetting launch;
+  if (!options.grid.empty())
+    if (llvm::Error error = parseExtents(options.grid, Shape::Grid).moveInto(launch.grid))
+      return error;
+  if (!options.block.empty())
+    if (llvm::Error error = parseExtents(options.block, Shape::Block).moveInto(launch.block))
+      return error;
+  for (llvm::StringRef argument : options.arguments) {
+    auto [name, value] = argument.split('=');
+    if (name.empty() || value.empty())
+      return llvm::createStringError("bad --arg '" + argument + "': expected NAME=VALUE");
+    launch.arguments.emplace_back(name.trim(), value);
+  }
+  return launch;
+}
+
+llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
+                                     llvm::ArrayRef<std::string> extra) {
+  std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+  if (std::error_code error = files->setCurrentWorkingDirectory(command.directory))
+    return llvm::createFileError(command.directory, error);
+  std::vector<std::string> arguments = command.arguments;
+  llvm::append_range(arguments, extra);
+  return translateFlags(command.program, arguments, *files);
+}
+
+/// Each value comes from the command line, else the configuration, else the compile command.
+class Planner {
+public:
+  explicit Planner(const SourceOptions &options) : options(options) {}
+
+  llvm::Error readOptions() {
+    if (!options.architectures.empty())
+      if (llvm::Error error = parseGpus(llvm::join(options.architectures, ",")).moveInto(gpus))
+        return error;
+    if (!options.compiler.empty())
+      if (llvm::Error error = parseCompiler(options.compiler).moveInto(compiler))
+        return error;
+    return parseLaunch(options).moveInto(launch);
+  }
+
+  llvm::Error add(const CompileCommand &command, const std::vector<std::string> &headers) {
+    llvm::Expected<const Configuration &> configuration = configurationFor(command.file);
+    if (!configuration)
+      return configuration.takeError();
+    if (isExcluded(command.file, configuration->settings.excluded))
+      return llvm::Error::success();
+    Job job{{command.file, command.directory}, configuration->settings};
+    job.settings.kernels = options.kernels;
+    job.settings.headers = headers;
+    job.settings.launches.push_back(launch);
+    if (llvm::Error error = applyChecks(options.checks, job.settings.analysis))
+      return error;
+
+    CompileFlags flags;
+    if (llvm::Error error = flagsOf(command, options.flags).moveInto(flags))
+      job.error = llvm::toString(std::move(error));
+    if (llvm::Error error = chooseGpus(*configuration, flags))
+      return error;
+    job.settings.analysis.gpus = gpus;
+    job.settings.analysis.compiler =
+        compiler.value_or(configuration->compiler.value_or(flags.compiler));
+    job.settings.analysis.debugBuild = flags.debugBuild;
+    job.source.flags = flags.clang;
+    job.source.arch = parsedArchitecture(flags);
+    if (!llvm::is_contained(flags.clang, "-nocudainc"))
+      if (llvm::Error error = findToolkit(options.toolkit.empty() ? flags.toolkit : options.toolkit,
+                                          flags.compiler == Compiler::Nvcc ? command.program : "")
+                                  .moveInto(job.source.toolkit))
+        return error;
+    if (flags.compiler == Compiler::Nvcc)
+      job.source.flags.push_back(nvccMacrosFlag(toolkitVersion(job.source.toolkit)));
+    jobs.push_back(std::move(job));
+    return llvm::Error::success();
+  }
+
+  std::vector<Job> jobs;
+
+private:
+  llvm::Expected<const Configuration &> configurationFor(const std::string &file) {
+    std::string path =
+        options.configuration.empty() ? findConfiguration(file) : options.configuration;
+    auto [entry, isNew] = configurations.try_emplace(path);
+    if (isNew)
+      if (llvm::Error error = loadConfiguration(path).moveInto(entry->second))
+        return error;
+    return entry->second;
+  }
+
+  /// A report is for one list of GPUs, so the first file decides for all.
+  llvm::Error chooseGpus(const Configuration &configuration, const CompileFlags &flags) {
+    if (!jobs.empty())
+      return llvm::Error::success();
+    if (gpus.empty())
+      gpus = configuration.gpus;
+    isArchGiven = !gpus.empty();
+    if (gpus.empty()) {
+      std::string name = chooseArchitecture(flags.architectures);
+      if (name.empty())
+        name = flags.architectures.empty() ? Gpu().name : flags.architectures.front();
+      if (llvm::Error error = parseGpus(name).moveInto(gpus))
+        return error;
+    }
+    for (Gpu &gpu : gpus)
+      if (gpu.loadCache == LoadCache::Default)
+        gpu.loadCache = flags.loadCache;
+    return llvm::Error::success();
+  }
+
+  /// The GPU that is predicted for, unless the file is not meant for it or no header knows it.
+  std::string parsedArchitecture(const CompileFlags &flags) const {
+    const Gpu &gpu = gpus.front();
+    std::string own = chooseArchitecture(flags.architectures);
+    if (gpu.capability >= oldestParsed &&
+        (isArchGiven || own.empty() || llvm::is_contained(flags.architectures, gpu.name)))
+      return gpu.name.substr(0, gpu.name.find(':'));
+    return own.empty() || llvm::cantFail(findGpu(own)).capability < 50
+               ? "sm_" + std::to_string(oldestParsed)
+               : own;
+  }
+
+  const SourceOptions &options;
+  std::vector<Gpu> gpus;
+  bool isArchGiven = false;
+  std::optional<Compiler> compiler;
+  LaunchSetting launch;
+  std::map<std::string, Configuration> configurations;
+};
+
+llvm::Expected<Selection> select(const SourceOptions &options) {
+  if (options.buildDirectory.empty())
+    return selectFiles(options.files);
+  llvm::Expected<std::vector<CompileCommand>> database = loadDatabase(options.buildDirectory);
+  if (!database)
+    return database.takeError();
+  return selectFrom(*database, options.files);
+}
+
+} // namespace
+
+llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
+  Planner planner(options);
+  if (llvm::Error error = planner.readOptions())
+    return error;
+  llvm::Expected<Selection> selection = select(options);
+  if (!selection)
+    return selection.takeError();
+  llvm::sort(selection->commands);
+  for (const CompileCommand &command : selection->commands)
+    if (llvm::Error error = planner.add(command, {}))
+      return error;
+  for (const CompileCommand &command : selection->includers)
+    if (llvm::Error error = planner.add(command, selection->headers))
+      return error;
+
+  // Two targets often compile one file in ways that do not differ for us.
+  std::vector<Job> &jobs = planner.jobs;
+  auto key = [](const Job &job) {
+    return std::tie(job.source.file, job.source.flags, job.source.arch, job.source.directory,
+                    job.settings.analysis.debugBuild, job.settings.analysis.compiler, job.error);
+  };
+  llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });
+  jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),
+             jobs.end());
+  return std::move(jobs);
+}
+
+} // namespace warplint

@@ -1,0 +1,135 @@
+#include "plugin/examine/arguments.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// A part of a parameter.
+struct Part {
+  QualType type;
+  uint64_t offset = 0;
+};
+
+llvm::StringRef takeWord(llvm::StringRef &path) {
+  llvm::StringRef word = path.take_front(path.find_first_of(".["));
+  path = path.drop_front(word.size());
+  return word;
+}
+
+std::optional<Part> findMember(const ASTContext &ast, Part whole, llvm::StringRef name) {
+  const CXXRecordDecl *record = whole.type->getAsCXXRecordDecl();
+  if (record == nullptr || !record->isCompleteDefinition())
+    return std::nullopt;
+  for (const FieldDecl *field : record->fields()) {
+    Part part{field->getType(), whole.offset + ast.getFieldOffset(field) / 8};
+    if (field->getName() == name && !field->isBitField())
+      return part;
+    if (field->isAnonymousStructOrUnion())
+      if (std::optional<Part> inner = findMember(ast, part, name))
+        return inner;
+  }
+  for (const CXXBaseSpecifier &base : record->bases()) {
+    if (base.isVirtual())
+      continue;
+    CharUnits at =
+        ast.getASTRecordLayout(record).getBaseClassOffset(base.getType()->getAsCXXRecordDecl());
+    if (auto inner = findMember(ast, {base.getType(), whole.offset + at.getQuantity()}, name))
+      return inner;
+  }
+  return std::nullopt;
+}
+
+std::optional<Part> follow(const ASTContext &ast, Part part, llvm::StringRef path) {
+  if (path.empty())
+    return part;
+  if (path.consume_front(".")) {
+    std::optional<Part> member = findMember(ast, part, takeWord(path));
+    return member ? follow(ast, *member, path) : std::nullopt;
+  }
+  const ConstantArrayType *array = ast.getAsConstantArrayType(part.type);
+  uint64_t index = 0;
+  if (array == nullptr || !path.consume_front("[") || path.consumeInteger(10, index) ||
+      !path.consume_front("]") || index >= array->getZExtSize())
+    return std::nullopt;
+  QualType element = array->getElementType();
+  return follow(ast, {element, part.offset + index * ast.getTypeSize(element) / 8}, path);
+}
+
+std::optional<uint64_t> integerBits(llvm::StringRef text, QualType type, unsigned bits) {
+  if (const EnumDecl *enumeration = type->getAsEnumDecl())
+    for (const EnumConstantDecl *constant : enumeration->enumerators())
+      if (constant->getName() == text)
+        return constant->getInitVal().extOrTrunc(bits).getZExtValue();
+  if (text == "true" || text == "false")
+    return text == "true";
+  bool isNegative = text.consume_front("-");
+  uint64_t size = 0;
+  if (text.getAsInteger(text.starts_with("0x") ? 0 : 10, size))
+    return std::nullopt;
+  uint64_t limit = isNegative || type->isBooleanType() ? 0 : llvm::maxUIntN(bits);
+  if (type->isBooleanType() && !isNegative)
+    limit = 1;
+  else if (type->isSignedIntegerOrEnumerationType())
+    limit = llvm::maxUIntN(bits - 1) + (isNegative ? 1 : 0);
+  if (size > limit)
+    return std::nullopt;
+  return (isNegative ? -size : size) & llvm::maxUIntN(bits);
+}
+
+/// Fills in `field`, or says what was expected instead of `text`.
+const char *parseValue(const ASTContext &ast, QualType type, llvm::StringRef text,
+                       ArgumentField &field) {
+  if (type->isPointerType()) {
+    if (text == "null")
+      return nullptr;
+    bool isNegative = text.consume_front("-");
+    if ((!isNegative && !text.consume_front("+")) || text.getAsInteger(10, field.value))
+      return "null, or the pointer's offset in bytes from its allocation, such as +4";
+    field.kind = ArgumentField::Kind::Allocation;
+    field.value = isNegative ? -field.value : field.value;
+  } else if (type->isIntegralOrEnumerationType() && field.bytes <= 8) {
+    std::optional<uint64_t> bits = integerBits(text, type, field.bytes * 8);
+    if (!bits)
+      return "a whole number that fits this type";
+    field.value = *bits;
+  } else if (type->isRealFloatingType() && field.bytes <= 8) {
+    llvm::APFloat number(ast.getFloatTypeSemantics(type));
+    if (llvm::errorToBool(
+            number.convertFromString(text, llvm::APFloat::rmNearestTiesToEven).takeError()))
+      return "a number";
+    field.value = number.bitcastToAPInt().getZExtValue();
+  } else {
+    return "its members one by one, as in view.pitch=640";
+  }
+  return nullptr;
+}
+
+} // namespace
+
+llvm::Expected<std::optional<ArgumentValue>>
+parseArgument(const FunctionDecl &kernel, llvm::StringRef name, llvm::StringRef text) {
+  const ASTContext &ast = kernel.getASTContext();
+  llvm::StringRef path = name;
+  llvm::StringRef first = takeWord(path);
+  for (auto [position, parameter] : llvm::enumerate(kernel.parameters())) {
+    std::optional<Part> part =
+        parameter->getName() == first ? follow(ast, {parameter->getType()}, path) : std::nullopt;
+    if (!part)
+      continue;
+    ArgumentField field{static_cast<uint32_t>(part->offset),
+                        static_cast<uint32_t>(ast.getTypeSize(part->type) / 8)};
+    if (const char *expected = parseValue(ast, part->type, text.trim(), field))
+      return llvm::createStringError("bad value '" + text + "' for '" + name + "' of type '" +
+                                     part->type.getAsString(ast.getPrintingPolicy()) +
+                                     "': expected " + expected);
+    return ArgumentValue{static_cast<unsigned>(position), field};
+  }
+  return std::nullopt;
+}
+
+} // namespace warplint

@@ -1,0 +1,101 @@
+#include "plugin/examine/examine.h"
+
+#include "plugin/examine/launch_settings.h"
+#include "plugin/host/launches.h"
+#include "plugin/lower/kernels.h"
+#include "plugin/lower/lower.h"
+#include "plugin/lower/reach.h"
+#include "plugin/parse/errors.h"
+#include "plugin/source/files.h"
+#include "plugin/source/obey.h"
+#include "plugin/source/ranges.h"
+#include "support/paths.h"
+#include "support/symbol.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+bool usesOneOf(llvm::ArrayRef<std::string> headers, const FunctionDecl &kernel,
+               SourceFiles &files) {
+  llvm::StringSet<> used;
+  for (const Decl *definition : Reach().from(kernel))
+    used.insert(files.absolute(files.locate(definition->getLocation()).file));
+  return llvm::any_of(used.keys(), [&](llvm::StringRef file) {
+    return llvm::any_of(headers, [&](auto &it) { return llvm::sys::fs::equivalent(file, it); });
+  });
+}
+
+bool isWanted(const FunctionDecl &kernel, const Settings &settings, SourceFiles &files) {
+  if (isExcluded(files.absolute(files.locate(kernel.getLocation()).file), settings.excluded))
+    return false;
+  if (!settings.headers.empty() && !usesOneOf(settings.headers, kernel, files))
+    return false;
+  if (settings.onlyRecorded && !settings.recorded.contains(signatureOf(kernelSymbol(kernel))))
+    return false;
+  return settings.kernels.empty() || llvm::any_of(settings.kernels, [&](llvm::StringRef pattern) {
+           return matchesKernel(pattern, kernelName(kernel), kernelSymbol(kernel));
+         });
+}
+
+/// An error inside a function or a system header costs only the kernels that reach it, and those
+/// are listed. Any other may have swallowed a kernel whole.
+std::vector<Problem> compileProblems(const Unit &unit, const UserFunctions &functions,
+                                     const SourceFiles &files) {
+  std::vector<Problem> problems;
+  for (const CompileError &error : unit.errors) {
+    auto holdsError = [&](const FunctionDecl *decl) { return contains(*decl, error.location); };
+    bool isContained = unit.ast.getSourceManager().isInSystemHeader(error.location) ||
+                       llvm::any_of(functions.others, holdsError) ||
+                       llvm::any_of(functions.kernels, holdsError);
+    problems.push_back(
+        {files.locate(error.location), error.message, error.hidesCode || !isContained});
+  }
+  return problems;
+}
+
+} // namespace
+
+Examination examine(const Unit &unit, const Settings &settings) {
+  SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
+  UserFunctions functions = findFunctions(unit.ast);
+  Outcome outcome{.problems = compileProblems(unit, functions, files)};
+  outcome.files = {files.mainFile()};
+
+  std::vector<const FunctionDecl *> kernels = functions.kernels;
+  std::erase_if(kernels, [&](const auto *kernel) { return !isWanted(*kernel, settings, files); });
+  Lowered lowered = lower(unit, kernels);
+  if (settings.dumpIr)
+    lowered.module->print(llvm::errs(), nullptr);
+  for (const Decl *definition : lowered.definitions)
+    files.remember(definition->getLocation());
+
+  auto launches = findLaunches(unit.ast, unit.errors);
+  for (auto [decl, kernel] : llvm::zip(kernels, lowered.kernels)) {
+    kernel.launches = launches.lookup(decl->getCanonicalDecl());
+    kernel.info.location = files.locate(decl->getLocation());
+    if (!kernel.info.skipped.empty() && !decl->isTemplated())
+      outcome.problems.push_back(
+          {kernel.info.location,
+           "kernel '" + kernel.info.name + "' was not analysed: " + kernel.info.skipped});
+  }
+  llvm::append_range(outcome.problems, applyLaunchSettings(settings, kernels, lowered.kernels));
+
+  Program program{lowered.module.get(), std::move(lowered.kernels),
+                  [&](llvm::StringRef name) { return files.isSystemFile(name); },
+                  settings.isCancelled};
+  outcome.report = analyze(program, settings.analysis);
+  widenToExpressions(outcome.report, lowered.definitions, files);
+  forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });
+  obeyDirectives(outcome.report, unit.ast, lowered.definitions, settings, files);
+  rankFindings(outcome.report.findings);
+  return {std::move(outcome), std::move(kernels)};
+}
+
+} // namespace warplint

@@ -1,0 +1,111 @@
+#include "plugin/examine/launch_settings.h"
+
+#include "plugin/examine/arguments.h"
+#include "plugin/lower/kernels.h"
+#include "support/symbol.h"
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+void overwrite(Launch &launch, const ArgumentValue &value) {
+  if (launch.arguments.size() <= value.parameter)
+    launch.arguments.resize(value.parameter + 1);
+  Argument &argument = launch.arguments[value.parameter];
+  const ArgumentField &given = value.field;
+  std::erase_if(argument, [&](const ArgumentField &old) {
+    return old.offset < given.offset + given.bytes && given.offset < old.offset + old.bytes;
+  });
+  argument.insert(llvm::upper_bound(argument, given), given);
+}
+
+class LaunchEditor {
+public:
+  /// `launches` with the values of `setting`; nothing if it has none for this kernel.
+  std::vector<Launch> apply(const LaunchSetting &setting, const clang::FunctionDecl &kernel,
+                            std::vector<Launch> launches) {
+    std::vector<ArgumentValue> values = valuesFor(setting, kernel);
+    if (!setting.grid && !setting.block && values.empty())
+      return {};
+    if (launches.empty())
+      launches.emplace_back();
+    for (Launch &launch : launches) {
+      launch.origin = setting.origin;
+      if (setting.grid)
+        llvm::copy(*setting.grid, launch.grid.begin());
+      if (setting.block) {
+        llvm::copy(*setting.block, launch.block.begin());
+        launch.blockIdentity = {};
+      }
+      if (setting.grid && setting.block)
+        launch.location.reset();
+      for (const ArgumentValue &value : values)
+        overwrite(launch, value);
+    }
+    return launches;
+  }
+
+  std::vector<Problem> finish() {
+    for (const auto &[given, isUsed] : used)
+      if (!isUsed)
+        problems.insert({given.first->location, "no " + describe(*given.first) +
+                                                    " has a parameter '" + given.second + "'"});
+    return {problems.begin(), problems.end()};
+  }
+
+private:
+  static std::string describe(const LaunchSetting &setting) {
+    return setting.kernel.empty() ? "kernel analysed in this file"
+                                  : "kernel '" + setting.kernel + "'";
+  }
+
+  std::vector<ArgumentValue> valuesFor(const LaunchSetting &setting,
+                                       const clang::FunctionDecl &kernel) {
+    std::vector<ArgumentValue> values;
+    for (const auto &[name, text] : setting.arguments) {
+      auto value = parseArgument(kernel, name, text);
+      used[{&setting, name}] |= !value || value->has_value();
+      if (!value)
+        problems.insert({setting.location, llvm::toString(value.takeError())});
+      else if (*value)
+        values.push_back(**value);
+    }
+    return values;
+  }
+
+  std::map<std::pair<const LaunchSetting *, std::string>, bool> used;
+  std::set<Problem> problems;
+};
+
+} // namespace
+
+std::vector<Problem> applyLaunchSettings(const Settings &settings,
+                                         llvm::ArrayRef<const clang::FunctionDecl *> decls,
+                                         llvm::MutableArrayRef<Kernel> kernels) {
+  LaunchEditor editor;
+  for (auto [decl, kernel] : llvm::zip(decls, kernels)) {
+    if (kernel.function == nullptr)
+      continue;
+    if (auto found = settings.recorded.find(signatureOf(kernel.info.symbol));
+        found != settings.recorded.end()) {
+      kernel.launches = found->second;
+      continue;
+    }
+    for (LaunchOrigin origin : {LaunchOrigin::Configuration, LaunchOrigin::CommandLine}) {
+      std::vector<Launch> edited;
+      for (const LaunchSetting &setting : settings.launches)
+        if (setting.origin == origin &&
+            (setting.kernel.empty() ||
+             matchesKernel(setting.kernel, kernel.info.name, kernel.info.symbol)))
+          for (Launch &launch : editor.apply(setting, *decl, kernel.launches))
+            if (!llvm::is_contained(edited, launch))
+              edited.push_back(std::move(launch));
+      if (!edited.empty())
+        kernel.launches = std::move(edited);
+    }
+  }
+  return editor.finish();
+}
+
+} // namespace warplint

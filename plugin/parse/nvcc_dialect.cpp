@@ -1,0 +1,176 @@
+#include "plugin/parse/nvcc_dialect.h"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclGroup.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaConsumer.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+constexpr std::array<std::pair<const char *, const char *>, 4> headers{{
+    {
+        "before.h",
+#include "generated/before.h.inc"
+    },
+    {
+        "nvcc_compat.h",
+#include "generated/nvcc_compat.h.inc"
+    },
+    {
+        "after.h",
+#include "generated/after.h.inc"
+    },
+    {
+        "fallback/omp.h",
+#include "generated/omp.h.inc"
+    },
+}};
+
+constexpr llvm::StringLiteral versionMacro = "__WARPLINT_NVCC__";
+
+std::string builtIn(llvm::StringRef name) { return (builtInFolder + ("/" + name)).str(); }
+
+/// Users hide device code behind `#ifdef __NVCC__`. NVIDIA's libraries take the macro as a promise
+/// of nvcc's built-ins, so it is undefined while one of their files is being read.
+class NvccMacros : public PPCallbacks {
+public:
+  NvccMacros(Preprocessor &preprocessor, llvm::StringRef version) : preprocessor(preprocessor) {
+    auto [major, minor] = version.split('.');
+    for (auto [name, value] : {std::pair<const char *, llvm::StringRef>{"__NVCC__", "1"},
+                               {"__CUDACC_VER_MAJOR__", major},
+                               {"__CUDACC_VER_MINOR__", minor},
+                               {"__CUDACC_VER_BUILD__", "0"}})
+      macros.emplace_back(preprocessor.getIdentifierInfo(name), value.str());
+  }
+
+  void FileChanged(SourceLocation at, FileChangeReason, SrcMgr::CharacteristicKind kind,
+                   FileID) override {
+    llvm::StringRef file = preprocessor.getSourceManager().getFilename(at);
+    bool isUsers = !SrcMgr::isSystem(kind) && !file.empty() && !isVendoredLibrary(file);
+    if (isUsers == std::exchange(areDefined, isUsers))
+      return;
+    for (const auto &[name, value] : macros) {
+      if (isUsers) {
+        MacroInfo *macro = preprocessor.AllocateMacroInfo(at);
+        Token token;
+        token.startToken();
+        token.setKind(tok::numeric_constant);
+        preprocessor.CreateString(value, token);
+        macro->setTokens(token, preprocessor.getPreprocessorAllocator());
+        preprocessor.appendDefMacroDirective(name, macro);
+      } else {
+        auto *undefine = preprocessor.getPreprocessorAllocator().Allocate<UndefMacroDirective>();
+        preprocessor.appendMacroDirective(name, std::construct_at(undefine, at));
+      }
+    }
+  }
+
+private:
+  static bool isVendoredLibrary(llvm::StringRef file) {
+    for (const char *part : {"/__cccl/", "/cuda/std/", "/nv/target", "/nv/detail/", "/cub/",
+                             "/thrust/", "/cooperative_groups/"})
+      if (file.contains(part))
+        return true;
+    return false;
+  }
+
+  Preprocessor &preprocessor;
+  std::vector<std::pair<IdentifierInfo *, std::string>> macros;
+  std::optional<bool> areDefined;
+};
+
+/// nvcc takes `%laneid` in inline PTX, where Clang wants `%%laneid`.
+class RegisterEscaper {
+public:
+  explicit RegisterEscaper(Preprocessor &preprocessor) : preprocessor(&preprocessor) {}
+
+  void operator()(const Token &token) {
+    if (token.is(tok::kw_asm))
+      isInTemplate = true;
+    else if (token.isOneOf(tok::colon, tok::coloncolon, tok::r_paren))
+      isInTemplate = false;
+    else if (isInTemplate && token.is(tok::string_literal))
+      escape(const_cast<Token &>(token)); // The token on its way to the parser.
+  }
+
+private:
+  void escape(Token &token) const {
+    llvm::StringRef text(token.getLiteralData(), token.getLength());
+    std::string escaped;
+    for (size_t i = 0; i < text.size(); ++i) {
+      escaped += text[i];
+      if (text.substr(i, 2) == "%%")
+        escaped += text[++i];
+      else if (text[i] == '%' && text.substr(i + 1).take_while(llvm::isAlpha).size() >= 2)
+        escaped += '%';
+    }
+    if (escaped.size() != text.size())
+      preprocessor->CreateString(escaped, token, token.getLocation(), token.getLocation());
+  }
+
+  Preprocessor *preprocessor;
+  bool isInTemplate = false;
+};
+
+class DialectConsumer : public SemaConsumer {
+public:
+  explicit DialectConsumer(std::function<bool()> isCancelled)
+      : isCancelled(std::move(isCancelled)) {}
+
+  void InitializeSema(Sema &sema) override {
+    Preprocessor &preprocessor = sema.getPreprocessor();
+    preprocessor.setTokenWatcher(RegisterEscaper(preprocessor));
+    for (const auto &macro : preprocessor.getPreprocessorOpts().Macros)
+      if (auto [name, version] = llvm::StringRef(macro.first).split('='); name == versionMacro)
+        preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor, version));
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef) override { return !isCancelled || !isCancelled(); }
+
+  /// nvcc accepts `__shared__ cuda::barrier<...>`, whose destructor does nothing.
+  void HandleTagDeclDefinition(TagDecl *tag) override {
+    auto *record = dyn_cast<CXXRecordDecl>(tag);
+    if (record == nullptr || record->getIdentifier() == nullptr ||
+        !record->getName().contains("barrier") ||
+        !record->getASTContext().getSourceManager().isInSystemHeader(record->getLocation()))
+      return;
+    if (CXXDestructorDecl *destructor = record->getDestructor())
+      destructor->setTrivial(true);
+  }
+
+private:
+  std::function<bool()> isCancelled;
+};
+
+} // namespace
+
+void addDialectHeaders(llvm::vfs::InMemoryFileSystem &files) {
+  for (auto [name, text] : headers)
+    files.addFile(builtIn(name), 0, llvm::MemoryBuffer::getMemBuffer(text));
+}
+
+void includeDialectHeaders(PreprocessorOptions &options) {
+  auto own = llvm::find(options.Includes, "__clang_cuda_runtime_wrapper.h");
+  if (own == options.Includes.end())
+    return;
+  options.Includes.insert(own + 1, {builtIn("nvcc_compat.h"), builtIn("after.h")});
+  options.Includes.insert(options.Includes.begin(), builtIn("before.h"));
+}
+
+std::string nvccMacrosFlag(llvm::StringRef version) {
+  return ("-D" + versionMacro + "=" + (version.contains('.') ? version : "13.0")).str();
+}
+
+std::unique_ptr<ASTConsumer> makeDialectConsumer(std::function<bool()> isCancelled) {
+  return std::make_unique<DialectConsumer>(std::move(isCancelled));
+}
+
+} // namespace warplint

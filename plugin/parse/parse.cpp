@@ -1,0 +1,125 @@
+#include "plugin/parse/parse.h"
+
+#include "plugin/parse/errors.h"
+#include "plugin/parse/nvcc_dialect.h"
+#include "project/toolkit.h"
+
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+class UnitAction : public ASTFrontendAction {
+public:
+  UnitAction(const Settings &settings, const ErrorLog &log,
+             llvm::function_ref<Outcome(const Unit &)> use)
+      : settings(settings), log(log), use(use) {}
+
+  std::optional<Outcome> outcome;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, llvm::StringRef) override {
+    return makeDialectConsumer(settings.isCancelled);
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    if (settings.isCancelled && settings.isCancelled())
+      return;
+    CompilerInstance &compiler = getCompilerInstance();
+    std::vector<CompileError> errors = log.errors;
+    outcome = use(Unit{compiler.getASTContext(), compiler.getPreprocessor(), errors, &compiler});
+  }
+
+  const Settings &settings;
+  const ErrorLog &log;
+  llvm::function_ref<Outcome(const Unit &)> use;
+};
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Source &source) {
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  addDialectHeaders(*memory);
+  for (const auto &[path, text] : source.contents)
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem().release());
+  files->pushOverlay(memory);
+  std::ignore = files->setCurrentWorkingDirectory(source.directory);
+  return files;
+}
+
+std::vector<std::string> commandFor(const Source &source) {
+  std::vector<std::string> command{clangPath(),
+                                   "-fsyntax-only",
+                                   "--cuda-device-only",
+                                   "--cuda-gpu-arch=" + source.arch,
+                                   "-nocudalib",
+                                   "--no-cuda-version-check",
+                                   "-ferror-limit=0",
+                                   "-fno-spell-checking",
+                                   "-fno-caret-diagnostics",
+                                   "-Wno-everything"};
+  llvm::append_range(command, source.flags);
+  if (!llvm::is_contained(source.flags, "-nocudainc")) {
+    llvm::append_range(command, toolkitFlags(source.toolkit));
+    command.push_back(std::string("-idirafter") + builtInFolder + "/fallback");
+  }
+  command.insert(command.end(), {"-x", "cuda", source.file});
+  return command;
+}
+
+} // namespace
+
+Parse::Parse() = default;
+Parse::Parse(const Parse &) = default;
+Parse &Parse::operator=(const Parse &) = default;
+Parse::~Parse() = default;
+
+llvm::Expected<Parse> prepare(const Source &source) {
+  Parse parse;
+  parse.files = fileSystemFor(source);
+  auto file = parse.files->getBufferForFile(source.file);
+  if (!file)
+    return llvm::createStringError("cannot read the file: " + file.getError().message());
+
+  std::vector<std::string> command = commandFor(source);
+  std::vector<const char *> arguments;
+  arguments.reserve(command.size());
+  for (const std::string &argument : command)
+    arguments.push_back(argument.c_str());
+  ErrorLog log;
+  DiagnosticOptions options;
+  parse.invocation = createInvocation(
+      arguments, {.Diags = CompilerInstance::createDiagnostics(*parse.files, options, &log, false),
+                  .VFS = parse.files});
+  if (!log.errors.empty() || !parse.invocation)
+    return llvm::createStringError("bad compiler flags: " +
+                                   (log.errors.empty() ? "no compile" : log.errors[0].message));
+  parse.invocation->getFrontendOpts().DisableFree = false;
+  includeDialectHeaders(parse.invocation->getPreprocessorOpts());
+  return parse;
+}
+
+Outcome withUnit(const Parse &parse, const Settings &settings,
+                 llvm::function_ref<Outcome(const Unit &)> use) {
+  ErrorLog log;
+  CompilerInstance compiler(std::make_shared<CompilerInvocation>(*parse.invocation));
+  compiler.setVirtualFileSystem(parse.files);
+  compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
+  // After a fatal error, such as a missing header, Clang would instantiate no more templates.
+  compiler.getDiagnostics().setFatalsAsError(true);
+  UnitAction action(settings, log, use);
+  compiler.ExecuteAction(action);
+  if (action.outcome)
+    return std::move(*action.outcome);
+  return failure(compiler.getFrontendOpts().Inputs.front().getFile().str(), settings.analysis,
+                 log.errors.empty() ? "the parse was stopped" : log.errors.front().message);
+}
+
+} // namespace warplint

@@ -1,0 +1,4 @@
+# Of Clang it takes the table of flags and the reader of compilation databases, and parses nothing.
+warplint_library(project HEADERS support USES analysis/report
+  SYSTEM clang/Options/ clang/Tooling/JSONCompilationDatabase.h)
+target_include_directories(warplint_project SYSTEM PRIVATE ${WARPLINT_TOML_INCLUDE})

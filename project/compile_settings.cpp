@@ -1,0 +1,27 @@
+#include "project/compile_settings.h"
+
+#include "project/configuration.h"
+#include "project/values.h"
+
+namespace warplint {
+
+llvm::Expected<Settings> settingsForCompile(llvm::StringRef mainFile, llvm::StringRef targetCpu,
+                                            const CompileOptions &options) {
+  auto configuration =
+      loadConfiguration(options.config.empty() ? findConfiguration(mainFile) : options.config);
+  if (!configuration)
+    return configuration.takeError();
+  Settings settings = std::move(configuration->settings);
+  AnalysisOptions &analysis = settings.analysis;
+  analysis.compiler = configuration->compiler.value_or(Compiler::Clang);
+  analysis.gpus = configuration->gpus;
+  if (!options.arch.empty() || analysis.gpus.empty())
+    if (llvm::Error error =
+            parseGpus(options.arch.empty() ? targetCpu : options.arch).moveInto(analysis.gpus))
+      return error;
+  if (llvm::Error error = applyChecks(options.checks, analysis))
+    return error;
+  return settings;
+}
+
+} // namespace warplint

@@ -1,0 +1,131 @@
+#include "project/database.h"
+
+#include "support/paths.h"
+
+#include <clang/Tooling/JSONCompilationDatabase.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+bool isCuda(const CompileCommand &command) {
+  for (auto [at, word] : llvm::enumerate(command.arguments))
+    if (llvm::is_contained({"-xcuda", "-x=cu", "--x=cu"}, word) ||
+        (at > 0 && llvm::is_contained({"-x", "--x"}, command.arguments[at - 1]) &&
+         llvm::is_contained({"cu", "cuda"}, word)))
+      return true;
+  return command.file.ends_with(".cu");
+}
+
+CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::string &file) {
+  auto shared = [&](const CompileCommand &it) {
+    return llvm::mismatch(file, it.file).first - file.begin();
+  };
+  CompileCommand command = *llvm::max_element(
+      database, [&](const auto &a, const auto &b) { return shared(a) < shared(b); });
+  command.file = file;
+  return command;
+}
+
+} // namespace
+
+llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
+  std::string file = (path + (fs::is_directory(path) ? "/compile_commands.json" : "")).str();
+  auto buffer = llvm::MemoryBuffer::getFile(file);
+  if (!buffer)
+    return llvm::createStringError(
+        "cannot read '" + file + "': " + buffer.getError().message() +
+        "; CMake writes a compilation database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  std::string why;
+  auto database = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      (*buffer)->getBuffer(), why, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!database)
+    return llvm::createStringError("'" + file + "' is not a compilation database: " + why);
+
+  std::vector<CompileCommand> commands;
+  for (clang::tooling::CompileCommand &entry : database->getAllCompileCommands()) {
+    if (entry.CommandLine.empty())
+      continue;
+    std::string directory =
+        absolutePath(entry.Directory, llvm::sys::path::parent_path(absolutePath(file)));
+    CompileCommand command{absolutePath(entry.Filename, directory),
+                           directory,
+                           entry.CommandLine.front(),
+                           {entry.CommandLine.begin() + 1, entry.CommandLine.end()}};
+    if (isCuda(command))
+      commands.push_back(std::move(command));
+  }
+  if (commands.empty())
+    return llvm::createStringError("'" + file + "' lists no CUDA source");
+  llvm::sort(commands);
+  return commands;
+}
+
+llvm::Expected<Selection> selectFrom(llvm::ArrayRef<CompileCommand> database,
+                                     llvm::ArrayRef<std::string> paths) {
+  if (paths.empty())
+    return Selection{database};
+  // A database may name a file through other symbolic links than the user does.
+  std::vector<std::string> listed;
+  for (const CompileCommand &command : database)
+    listed.push_back(realPath(command.file));
+
+  Selection selection;
+  for (const std::string &path : paths) {
+    std::string real = realPath(absolutePath(path));
+    size_t before = selection.commands.size();
+    for (auto [command, file] : llvm::zip(database, listed))
+      if (file == real || pathBelow(file, real) != file)
+        selection.commands.push_back(command);
+    if (selection.commands.size() > before)
+      continue;
+    if (fs::is_directory(real))
+      return llvm::createStringError("the compilation database lists no CUDA source in '" + path +
+                                     "'");
+    if (isHeader(path) && fs::exists(real))
+      selection.headers.push_back(real);
+    else
+      selection.commands.push_back(borrowFlags(database, absolutePath(path)));
+  }
+  if (!selection.headers.empty())
+    for (const CompileCommand &command : database)
+      if (!llvm::is_contained(selection.commands, command))
+        selection.includers.push_back(command);
+  return selection;
+}
+
+llvm::Expected<Selection> selectFiles(llvm::ArrayRef<std::string> paths) {
+  if (paths.empty())
+    return llvm::createStringError("no input: name a CUDA file, or a build folder with -p");
+  Selection selection;
+  auto add = [&](llvm::StringRef file) {
+    selection.commands.push_back({absolutePath(file), absolutePath(".")});
+  };
+  for (const std::string &path : paths) {
+    if (!fs::is_directory(path)) {
+      add(path);
+      continue;
+    }
+    size_t before = selection.commands.size();
+    std::error_code error;
+    for (fs::recursive_directory_iterator at(path, error, /*follow_symlinks=*/false), end;
+         !error && at != end; at.increment(error)) {
+      llvm::StringRef name = llvm::sys::path::filename(at->path());
+      if (name.starts_with(".") || name == "CMakeFiles")
+        at.no_push();
+      else if (name.ends_with(".cu"))
+        add(at->path());
+    }
+    if (error)
+      return llvm::createFileError(path, error);
+    if (selection.commands.size() == before)
+      return llvm::createStringError("there is no .cu file in '" + path + "'");
+  }
+  return selection;
+}
+
+} // namespace warplint

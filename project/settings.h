@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/report/launch.h"
+#include "analysis/report/options.h"
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace warplint {
+
+/// Values that the user gives for a launch. They replace what the host code says, field by field.
+struct LaunchSetting {
+  /// A pattern for `matchesKernel`; empty for every kernel.
+  std::string kernel;
+  std::optional<std::array<uint32_t, 3>> grid;
+  std::optional<std::array<uint32_t, 3>> block;
+  /// A parameter or a member of one ("n", "view.pitch"), and its value as written.
+  std::vector<std::pair<std::string, std::string>> arguments;
+  LaunchOrigin origin = LaunchOrigin::CommandLine;
+  /// Where the configuration file says so.
+  Location location;
+};
+
+/// All that decides what is reported for a translation unit, apart from its source and flags.
+struct Settings {
+  AnalysisOptions analysis;
+  /// Patterns for the kernels to analyse; empty for all.
+  std::vector<std::string> kernels;
+  /// If not empty, only the kernels that use code from one of these files. Absolute.
+  std::vector<std::string> headers;
+  /// Globs of absolute paths whose code is left out.
+  std::vector<std::string> excluded;
+  std::vector<LaunchSetting> launches;
+  /// Recorded launches by `signatureOf` the kernel. They replace all others of that kernel.
+  std::map<std::string, std::vector<Launch>> recorded;
+  /// Analyse only the kernels that `recorded` names.
+  bool onlyRecorded = false;
+  /// Try the findings' repairs. Each costs a further parse.
+  bool proveFixes = false;
+  /// Print the lowered IR to stderr, before the analysis changes it.
+  bool dumpIr = false;
+  /// See `Program::isCancelled`.
+  std::function<bool()> isCancelled;
+};
+
+} // namespace warplint

@@ -1,0 +1,105 @@
+#include "project/toolkit.h"
+
+#include "generated/build_info.h"
+#include "support/paths.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+/// The folder above the `bin` that really holds `program`; empty if there is no such program.
+std::string rootOf(llvm::StringRef program) {
+  auto path = program.empty() ? std::string() : llvm::sys::findProgramByName(program);
+  llvm::SmallString<128> real;
+  if (!path || fs::real_path(*path, real))
+    return "";
+  return llvm::sys::path::parent_path(llvm::sys::path::parent_path(real)).str();
+}
+
+/// The toolkit that the nvcc on $PATH says it runs from. That nvcc may be a script outside any.
+std::string askNvcc() {
+  llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc");
+  llvm::SmallString<128> log;
+  if (!nvcc || fs::createTemporaryFile("warplint", "log", log))
+    return "";
+  llvm::FileRemover remover(log);
+  llvm::sys::ExecuteAndWait(*nvcc, {*nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, std::nullopt,
+                            {"", "", log.str()});
+  auto text = llvm::MemoryBuffer::getFile(log);
+  if (!text)
+    return "";
+  llvm::StringRef bin = (*text)->getBuffer().split("#$ _HERE_=").second.split('\n').first;
+  return llvm::sys::path::parent_path(bin).str();
+}
+
+} // namespace
+
+std::string clangPath() {
+  if (fs::exists(builtForClang))
+    return builtForClang;
+  for (const char *name : {"clang++-22", "clang++"})
+    if (std::string root = rootOf(name); !root.empty() && fs::exists(root + "/lib/clang/22"))
+      return root + "/bin/clang++";
+  return builtForClang;
+}
+
+std::string toolkitHeaders(llvm::StringRef root) {
+  // Conda keeps the headers under `targets` alone.
+  for (const char *folder :
+       {"/include", "/targets/x86_64-linux/include", "/targets/sbsa-linux/include"})
+    if (!root.empty() && fs::exists(root + folder + "/cuda_runtime.h"))
+      return (root + folder).str();
+  return "";
+}
+
+llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef nvcc) {
+  if (!named.empty()) {
+    if (toolkitHeaders(named).empty())
+      return llvm::createStringError("'" + named +
+                                     "' is no CUDA toolkit: it lacks include/cuda_runtime.h");
+    return absolutePath(named);
+  }
+  auto variable = [](const char *name) { return llvm::sys::Process::GetEnv(name).value_or(""); };
+  for (const std::string &root :
+       {rootOf(nvcc), variable("CUDA_PATH"), variable("CUDA_HOME"), rootOf("nvcc")})
+    if (!toolkitHeaders(root).empty())
+      return absolutePath(root);
+  static const std::string wrapped = askNvcc();
+  for (llvm::StringRef root : {wrapped.c_str(), "/usr/local/cuda", "/opt/cuda"})
+    if (!toolkitHeaders(root).empty())
+      return absolutePath(root);
+  return llvm::createStringError("no CUDA toolkit found; install CUDA 12.8 or later (no GPU or "
+                                 "driver is needed), or name one with --cuda-path or $CUDA_PATH");
+}
+
+std::string toolkitVersion(llvm::StringRef root) {
+  auto header = llvm::MemoryBuffer::getFile(toolkitHeaders(root) + "/cuda.h");
+  if (!header)
+    return "unknown";
+  llvm::StringRef rest = (*header)->getBuffer().split("#define CUDA_VERSION ").second;
+  unsigned version = 0;
+  if (rest.consumeInteger(10, version))
+    return "unknown";
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+std::vector<std::string> toolkitFlags(llvm::StringRef root) {
+  std::string headers = toolkitHeaders(root);
+  std::vector<std::string> flags{("--cuda-path=" + root).str(), "-isystem", headers + "/cccl"};
+  // The driver leaves these out unless it finds a whole toolkit, and we need only the headers.
+  flags.insert(flags.end(), {"-Xclang", "-target-sdk-version=12.8", "--cuda-feature=+ptx90"});
+  // Among the user's own, /usr/include would come before the C++ library's headers.
+  if (headers != "/usr/include")
+    flags.insert(flags.end(), {"-isystem", headers});
+  return flags;
+}
+
+} // namespace warplint

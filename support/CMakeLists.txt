@@ -1,0 +1,1 @@
+warplint_library(support HEADERS support)
