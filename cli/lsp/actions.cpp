@@ -1,5 +1,6 @@
 #include "cli/lsp/features.h"
 
+#include "analysis/report/outcome.h"
 #include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
