@@ -106,7 +106,10 @@ private:
                            nameOf(job.settings.analysis.compiler))
                  .str(),
              "");
-        tell("", "flags: " + (source.flags.empty() ? "none" : llvm::join(source.flags, " ")), "");
+        // Ours are those for the macros that the compiler defines by itself.
+        std::vector<std::string> flags = source.flags;
+        std::erase_if(flags, [](const std::string &it) { return it.starts_with("-D__WARPLINT"); });
+        tell("", "flags: " + (flags.empty() ? "none" : llvm::join(flags, " ")), "");
       }
     }
   }

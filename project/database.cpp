@@ -1,5 +1,6 @@
 #include "project/database.h"
 
+#include "project/flags.h"
 #include "support/paths.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
@@ -18,7 +19,22 @@ bool isCuda(const CompileCommand &command) {
         (at > 0 && llvm::is_contained({"-x", "--x"}, command.arguments[at - 1]) &&
          llvm::is_contained({"cu", "cuda"}, word)))
       return true;
+  if (isNvccWrapper(command.program))
+    return !command.file.ends_with(".c") && !llvm::is_contained(command.arguments, "--host-only");
   return command.file.ends_with(".cu");
+}
+
+/// Drops what starts the compiler, as in `ccache nvcc` or `env LANG=C icecc clang++`.
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words) {
+  for (auto [at, word] : llvm::enumerate(words)) {
+    if (word.starts_with("-") && word != "-E")
+      break;
+    llvm::StringRef name = llvm::sys::path::filename(word);
+    if ((name.starts_with("nvcc") || name.starts_with("clang")) && !word.ends_with(".cu") &&
+        !llvm::StringRef(word).contains('='))
+      return words.drop_front(at);
+  }
+  return words;
 }
 
 CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::string &file) {
@@ -28,6 +44,7 @@ CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::s
   CompileCommand command = *llvm::max_element(
       database, [&](const auto &a, const auto &b) { return shared(a) < shared(b); });
   command.file = file;
+  command.isBorrowed = true;
   return command;
 }
 
@@ -52,10 +69,9 @@ llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
       continue;
     std::string directory =
         absolutePath(entry.Directory, llvm::sys::path::parent_path(absolutePath(file)));
-    CompileCommand command{absolutePath(entry.Filename, directory),
-                           directory,
-                           entry.CommandLine.front(),
-                           {entry.CommandLine.begin() + 1, entry.CommandLine.end()}};
+    llvm::ArrayRef<std::string> words = withoutLaunchers(entry.CommandLine);
+    CompileCommand command{absolutePath(entry.Filename, directory), directory, words.front(),
+                           words.drop_front()};
     if (isCuda(command))
       commands.push_back(std::move(command));
   }
@@ -115,10 +131,16 @@ llvm::Expected<Selection> selectFiles(llvm::ArrayRef<std::string> paths) {
     for (fs::recursive_directory_iterator at(path, error, /*follow_symlinks=*/false), end;
          !error && at != end; at.increment(error)) {
       llvm::StringRef name = llvm::sys::path::filename(at->path());
-      if (name.starts_with(".") || name == "CMakeFiles")
+      if (name.starts_with(".") || name == "CMakeFiles") {
         at.no_push();
-      else if (name.ends_with(".cu"))
+      } else if (at->type() == fs::file_type::directory_file) {
+        // The recursive iterator would pass over it in silence.
+        if (fs::directory_iterator(at->path(), error); error)
+          return llvm::createStringError("cannot read the folder '" + at->path() +
+                                         "': " + error.message());
+      } else if (name.ends_with(".cu")) {
         add(at->path());
+      }
     }
     if (error)
       return llvm::createFileError(path, error);

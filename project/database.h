@@ -16,6 +16,8 @@ struct CompileCommand {
   /// The compiler; empty if unknown.
   std::string program;
   std::vector<std::string> arguments;
+  /// It is another file's, so its output is not this one's.
+  bool isBorrowed = false;
 
   auto operator<=>(const CompileCommand &) const = default;
 };

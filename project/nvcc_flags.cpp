@@ -1,94 +1,56 @@
 #include "project/nvcc_flags.h"
 
+#include "project/clang_flags.h"
+#include "project/nvcc_options.h"
+#include "project/nvcc_words.h"
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 namespace warplint {
 namespace {
 
-enum class Use {
-  Ignore,
-  /// Each item of the value's comma-separated list follows `NvccOption::clang` as a word.
-  List,
-  /// The value is appended to `NvccOption::clang`.
-  Joined,
-  Architecture,
-  HostFlags,
-  PtxasFlags,
-  OptionsFile,
-  Relocatable,
-  DefaultStream,
-  DeviceDebug,
-  DeviceOptimisation,
-};
+using Words = std::vector<std::string>;
 
-struct NvccOption {
-  llvm::StringLiteral longName;
-  llvm::StringLiteral shortName;
-  bool takesValue;
-  Use use;
-  llvm::StringLiteral clang = "";
-};
-
-constexpr NvccOption options[] = {
-    {"define-macro", "D", true, Use::List, "-D"},
-    {"undefine-macro", "U", true, Use::List, "-U"},
-    {"include-path", "I", true, Use::List, "-I"},
-    {"system-include", "isystem", true, Use::List, "-isystem"},
-    {"pre-include", "include", true, Use::List, "-include"},
-    {"std", "std", true, Use::Joined, "-std="},
-    {"ftemplate-depth", "ftemplate-depth", true, Use::Joined, "-ftemplate-depth="},
-    {"gpu-architecture", "arch", true, Use::Architecture},
-    {"gpu-code", "code", true, Use::Architecture},
-    {"generate-code", "gencode", true, Use::Architecture},
-    {"compiler-options", "Xcompiler", true, Use::HostFlags},
-    {"ptxas-options", "Xptxas", true, Use::PtxasFlags},
-    {"options-file", "optf", true, Use::OptionsFile},
-
-    {"relocatable-device-code", "rdc", true, Use::Relocatable},
-    {"device-c", "dc", false, Use::Relocatable},
-    {"default-stream", "default-stream", true, Use::DefaultStream},
-    {"device-debug", "G", false, Use::DeviceDebug},
-    {"dopt", "dopt", true, Use::DeviceOptimisation},
-    {"extended-lambda", "extended-lambda", false, Use::Joined, "-D__CUDACC_EXTENDED_LAMBDA__"},
-    {"expt-extended-lambda", "expt-extended-lambda", false, Use::Joined,
-     "-D__CUDACC_EXTENDED_LAMBDA__"},
-    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", false, Use::Joined,
-     "-D__CUDACC_RELAXED_CONSTEXPR__"},
-    // Their values could pass for flags of ours.
-    {"output-file", "o", true, Use::Ignore},
-    {"linker-options", "Xlinker", true, Use::Ignore},
-    {"archive-options", "Xarchive", true, Use::Ignore},
-    {"nvlink-options", "Xnvlink", true, Use::Ignore},
-    {"fatbin-options", "Xfatbin", true, Use::Ignore},
-    {"cudafe-options", "Xcudafe", true, Use::Ignore},
-    {"cicc-options", "Xcicc", true, Use::Ignore},
-    {"run-args", "run-args", true, Use::Ignore},
-};
-
-/// What nvcc hands on to the host compiler, and that is one word long.
-bool isHostFlag(llvm::StringRef word) {
-  return word.starts_with("-f") || word == "-pthread" || word.starts_with("--sysroot=");
+/// What nvcc does not know, and hands to the host compiler if it is told to.
+bool looksLikeHostFlag(llvm::StringRef word) {
+  return llvm::any_of(std::array{"-f", "-W", "-m", "-g", "-O", "-i", "-p", "-nostd", "--sysroot"},
+                      [&](const char *start) { return word.starts_with(start); });
 }
 
-/// Splits at commas, except after a backslash or inside quotes or brackets.
-std::vector<std::string> splitList(llvm::StringRef text) {
-  std::vector<std::string> items(1);
-  bool isQuoted = false;
-  int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    isQuoted ^= text[i] == '"';
-    depth += static_cast<int>(text[i] == '(') - static_cast<int>(text[i] == ')');
-    if (text.substr(i, 2) == "\\,")
-      items.back() += text[++i];
-    else if (text[i] == ',' && !isQuoted && depth <= 0)
-      items.emplace_back();
-    else
-      items.back() += text[i];
+bool hostFlagTakesValue(llvm::StringRef word) {
+  return llvm::is_contained({"-iquote", "-idirafter", "-imacros", "-isysroot"}, word);
+}
+
+/// The words "compute_80" and "sm_86" in a text such as "arch=compute_80,code=[sm_86]".
+llvm::SmallVector<llvm::StringRef> architecturesIn(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words, "=,[]\"\\ ");
+  llvm::erase_if(words, [](llvm::StringRef word) { return !word.contains('_'); });
+  return words;
+}
+
+/// `arch` and `code` are the values of -arch and -code, or the two halves of a -gencode.
+void addTargets(llvm::StringRef arch, llvm::StringRef code, std::vector<Target> &targets) {
+  auto asReal = [](llvm::StringRef name) { return ("sm_" + name.split('_').second).str(); };
+  for (llvm::StringRef source : architecturesIn(arch)) {
+    std::string name = asReal(source);
+    llvm::SmallVector<llvm::StringRef> images = architecturesIn(code);
+    for (llvm::StringRef image : images)
+      targets.push_back({name, image.starts_with("compute_") ? "" : asReal(image)});
+    if (!images.empty())
+      continue;
+    if (!source.starts_with("compute_"))
+      targets.push_back({name, name});
+    llvm::append_values(targets, Target{name}, Target{llvm::StringRef(name).rtrim("af").str()});
   }
-  std::erase(items, "");
-  return items;
+}
+
+Words hostWordsIn(llvm::StringRef value) {
+  // nvcc would make one word of "-O2 -DN=1" with its quotes, which cannot be what was meant.
+  if (value.starts_with("\"") && value.count('"') == 2 && value.ends_with("\"") &&
+      value.contains(" -"))
+    value = value.drop_front().drop_back();
+  return shellWords(llvm::join(splitList(value), " "));
 }
 
 class NvccReader {
@@ -97,103 +59,156 @@ public:
 
   llvm::Error read(llvm::ArrayRef<std::string> words) {
     while (!words.empty()) {
-      llvm::StringRef word = words.consume_front();
-      auto [option, value] = match(word);
-      if (option == nullptr) {
-        if (isHostFlag(word))
-          hostFlags.push_back(word.str());
-        else if ((word == "-iquote" || word == "-idirafter") && !words.empty())
-          hostFlags.insert(hostFlags.end(), {word.str(), words.consume_front()});
+      llvm::ArrayRef<std::string> written = words;
+      const std::string &word = words.consume_front();
+      std::optional<NvccWord> match = matchNvccOption(word);
+      // nvcc's own -Werror takes a kind such as all-warnings, and GCC's takes nothing.
+      if (word == "-Werror" && (words.empty() || words.front().starts_with("-")))
         continue;
-      }
-      if (option->takesValue && !value) {
+      if (match ? match->option.takesValue && !match->value : hostFlagTakesValue(word)) {
         if (words.empty())
           return llvm::createStringError("the flag '" + word + "' lacks its value");
-        value = words.consume_front();
+        llvm::StringRef value = words.consume_front();
+        if (match)
+          match->value = value;
       }
-      if (llvm::Error error = apply(*option, value.value_or("")))
+      written = written.drop_back(words.size());
+      if (!match)
+        addUnknown(written);
+      else if (llvm::Error error = apply(match->option, match->value.value_or(""), written))
         return error;
     }
     return llvm::Error::success();
   }
 
-  std::vector<std::string> hostFlags;
-  bool isOptimised = false;
-
-private:
-  using Match = std::pair<const NvccOption *, std::optional<llvm::StringRef>>;
-
-  static Match match(llvm::StringRef word) {
-    if (!word.consume_front("-"))
-      return {};
-    word.consume_front("-");
-    auto [name, value] = word.split('=');
-    for (const NvccOption &option : options)
-      if (name == option.longName || name == option.shortName)
-        return {&option, word.contains('=') ? std::optional(value) : std::nullopt};
-    for (const NvccOption &option : options)
-      if (option.use == Use::List && word.consume_front(option.shortName))
-        return {&option, word};
-    return {};
+  /// Returns the host compiler's flags, in the order in which nvcc gives them.
+  Words finish() {
+    if (llvm::is_contained({"native", "all", "all-major"}, arch))
+      flags.targetKeyword = arch;
+    addTargets(arch.empty() ? code : arch, code, flags.targets);
+    flags.debugBuild &= !isOptimised;
+    if (flags.debugBuild)
+      flags.macros.emplace_back("__CUDACC_DEBUG__");
+    if (isRelocatable) {
+      flags.macros.emplace_back("__CUDACC_RDC__");
+      ownFlags.emplace_back("-fgpu-rdc");
+      flags.switches.emplace_back("-rdc=true");
+      flags.deviceArguments.emplace_back("-rdc=true");
+    }
+    if (isStreamPerThread)
+      flags.macros.emplace_back("CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    for (const std::string &word : withoutSideEffects(hostFlags))
+      llvm::append_values(flags.deviceArguments, "-Xcompiler", asListItem(forShell(word)));
+    llvm::append_range(hostFlags, ownFlags);
+    return std::move(hostFlags);
   }
 
-  llvm::Error apply(const NvccOption &option, llvm::StringRef value) {
-    switch (option.use) {
-    case Use::Ignore:
-      break;
-    case Use::List:
-      for (const std::string &item : splitList(value))
-        hostFlags.insert(hostFlags.end(), {option.clang.str(), item});
-      break;
-    case Use::Joined:
-      hostFlags.push_back((option.clang + value).str());
-      break;
-    case Use::Architecture:
-      addArchitectures(value, flags);
-      break;
-    case Use::HostFlags:
-      addHostFlags(value);
-      break;
-    case Use::PtxasFlags:
-      readPtxasFlags(value, flags);
-      break;
-    case Use::OptionsFile:
-      return readFiles(value);
+private:
+  void addUnknown(llvm::ArrayRef<std::string> written) {
+    llvm::StringRef word = written.front();
+    if (looksLikeHostFlag(word)) {
+      llvm::append_range(hostFlags, written);
+    } else if (word.size() > 1 && word.starts_with("-") &&
+               !withoutSideEffects({word.str()}).empty()) {
+      flags.deviceArguments.push_back(word.str());
+      if (llvm::all_of(word, [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; })) {
+        flags.switches.push_back(word.str());
+        flags.hasUnknownSwitch = true;
+      }
+    }
+  }
 
-    case Use::Relocatable:
-      hostFlags.emplace_back(value == "false" ? "-fno-gpu-rdc" : "-fgpu-rdc");
+  llvm::Error apply(const NvccOption &option, llvm::StringRef value,
+                    llvm::ArrayRef<std::string> written) {
+    using enum NvccUse;
+    if (llvm::is_contained({Macro, DefaultStream, DeviceDebug, DeviceOptimisation}, option.use))
+      llvm::append_range(flags.switches, written);
+    if (llvm::is_contained({Keep, List, Paths, Joined, Macro, DefaultStream, DeviceDebug,
+                            DeviceOptimisation, Restrict},
+                           option.use))
+      llvm::append_range(flags.deviceArguments, written);
+
+    switch (option.use) {
+    case Drop:
+    case Keep:
       break;
-    case Use::DefaultStream:
-      if (value == "per-thread")
-        hostFlags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    case List:
+    case Paths:
+      for (std::string &item : splitList(value)) {
+        if (option.use == Paths)
+          std::erase(item, '"');
+        llvm::append_values(ownFlags, option.text.str(), item);
+      }
       break;
-    case Use::DeviceDebug:
+    case Joined:
+      ownFlags.push_back((option.text + value).str());
+      break;
+    case Macro:
+      flags.macros.push_back(option.text.str());
+      break;
+    case Architecture:
+      arch = value;
+      break;
+    case Code:
+      code += ("," + value).str();
+      break;
+    case GenerateCode:
+      addTargets(value.split("arch=").second.split("code=").first,
+                 value.split("code=").second.split("arch=").first, flags.targets);
+      break;
+    case HostFlags:
+      llvm::append_range(hostFlags, hostWordsIn(value));
+      break;
+    case PtxasFlags:
+      // A value may come in a word of its own: -Xptxas -dlcm -Xptxas cg.
+      readPtxasFlags(ptxasFlags += ("," + value).str(), flags);
+      [[fallthrough]];
+    case FrontEndFlags:
+      passOn(option, value);
+      break;
+    case OptionsFile:
+      return readFiles(value);
+    case Output:
+      flags.output = value;
+      break;
+    case OutputDirectory:
+      flags.outputDirectory = value;
+      break;
+    case Relocatable:
+      isRelocatable = value != "false";
+      break;
+    case DefaultStream:
+      isStreamPerThread = value == "per-thread";
+      break;
+    case DeviceDebug:
       flags.debugBuild = true;
       break;
-    case Use::DeviceOptimisation:
+    case DeviceOptimisation:
       isOptimised = value == "on";
+      break;
+    case Restrict:
+      flags.restrictsKernelPointers = true;
       break;
     }
     return llvm::Error::success();
   }
 
-  void addHostFlags(llvm::StringRef value) {
-    if (value.size() > 1 && value.starts_with("\"") && value.ends_with("\""))
-      value = value.drop_front().drop_back();
-    llvm::BumpPtrAllocator allocator;
-    llvm::StringSaver saver(allocator);
-    llvm::SmallVector<const char *> words;
-    for (const std::string &item : splitList(value))
-      llvm::cl::TokenizeGNUCommandLine(item, saver, words);
-    hostFlags.insert(hostFlags.end(), words.begin(), words.end());
+  /// Flags for ptxas or cudafe++, but for those that make errors of warnings.
+  void passOn(const NvccOption &option, llvm::StringRef value) {
+    for (const std::string &word : hostWordsIn(value))
+      if (!llvm::is_contained({"-Werror", "--warning-as-error", "--promote_warnings"}, word) &&
+          !word.starts_with("--diag_error="))
+        llvm::append_values(flags.deviceArguments, ("-" + option.shortName).str(),
+                            asListItem(forShell(word)));
   }
 
   llvm::Error readFiles(llvm::StringRef names) {
-    for (const std::string &name : splitList(names)) {
+    for (std::string &name : splitList(names)) {
+      std::erase(name, '"');
       if (++filesRead > 100)
         return llvm::createStringError("more than 100 options files; does '" + name +
                                        "' name itself?");
-      auto words = expandResponseFiles({"@" + name}, files);
+      auto words = readOptionsFile(name, files);
       if (!words)
         return words.takeError();
       if (llvm::Error error = read(*words))
@@ -204,38 +219,44 @@ private:
 
   llvm::vfs::FileSystem &files;
   CompileFlags &flags;
+  /// What -Xcompiler gives, and what nvcc makes of its own options.
+  Words hostFlags;
+  Words ownFlags;
+  std::string arch;
+  std::string code;
+  std::string ptxasFlags;
+  bool isRelocatable = false;
+  bool isStreamPerThread = false;
+  bool isOptimised = false;
   unsigned filesRead = 0;
 };
 
 } // namespace
 
-llvm::Expected<std::vector<std::string>> readNvccFlags(llvm::ArrayRef<std::string> arguments,
-                                                       llvm::vfs::FileSystem &files,
-                                                       CompileFlags &flags) {
+llvm::Expected<Words> readNvccFlags(llvm::ArrayRef<std::string> arguments,
+                                    llvm::vfs::FileSystem &files, CompileFlags &flags) {
   NvccReader reader(files, flags);
   if (llvm::Error error = reader.read(arguments))
     return error;
-  flags.debugBuild &= !reader.isOptimised;
-  return std::move(reader.hostFlags);
+  return reader.finish();
 }
 
-void readPtxasFlags(llvm::StringRef text, CompileFlags &flags) {
-  for (llvm::StringRef name : {"-dlcm", "--def-load-cache"}) {
-    llvm::StringRef value = text.split(name).second.ltrim("=, ");
-    if (value.starts_with("ca"))
-      flags.loadCache = LoadCache::L1AndL2;
-    else if (value.starts_with("cg"))
-      flags.loadCache = LoadCache::L2Only;
+Words unwrapKokkos(llvm::ArrayRef<std::string> arguments) {
+  Words words;
+  for (llvm::StringRef word : arguments) {
+    bool isValue = !words.empty() && llvm::StringRef(words.back()).starts_with("-X");
+    if (isValue || !word.starts_with("-") || word == "-Werror")
+      words.push_back(word.str());
+    else if (word.starts_with("-D"))
+      words.push_back(word.contains("\\,") ? word.str() : asListItem(word));
+    else if (word.consume_front("-std=gnu"))
+      words.push_back(("-std=c" + word).str());
+    else if (word == "-O")
+      words.emplace_back("-O2");
+    else if (matchNvccOption(word) || looksLikeHostFlag(word))
+      words.push_back(word.str());
   }
-}
-
-void addArchitectures(llvm::StringRef text, CompileFlags &flags) {
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(text, words, "=,[]\"\\ ");
-  for (llvm::StringRef word : words)
-    if (word.consume_front("sm_") || word.consume_front("compute_") || word.consume_front("lto_"))
-      if (std::string name = "sm_" + word.str(); !llvm::is_contained(flags.architectures, name))
-        flags.architectures.push_back(name);
+  return words;
 }
 
 } // namespace warplint

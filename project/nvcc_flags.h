@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of `translateFlags`.
+// The part of `translateFlags` that reads nvcc's own options.
 
 #include "project/flags.h"
 
@@ -11,13 +11,7 @@ llvm::Expected<std::vector<std::string>> readNvccFlags(llvm::ArrayRef<std::strin
                                                        llvm::vfs::FileSystem &files,
                                                        CompileFlags &flags);
 
-void readPtxasFlags(llvm::StringRef text, CompileFlags &flags);
-
-/// Adds each architecture that `text` names, as in "arch=compute_80,code=[sm_80,sm_86]".
-void addArchitectures(llvm::StringRef text, CompileFlags &flags);
-
-/// Replaces each `@FILE` with the file's words.
-llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> arguments,
-                                                             llvm::vfs::FileSystem &files);
+/// The command that Kokkos' nvcc_wrapper gives nvcc for `arguments`.
+std::vector<std::string> unwrapKokkos(llvm::ArrayRef<std::string> arguments);
 
 } // namespace warplint

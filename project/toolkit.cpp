@@ -10,6 +10,11 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 
+#include <map>
+#include <mutex>
+
+#include <unistd.h>
+
 namespace warplint {
 namespace {
 
@@ -27,20 +32,37 @@ std::string rootOf(llvm::StringRef program) {
 /// The toolkit that the nvcc on $PATH says it runs from. That nvcc may be a script outside any.
 std::string askNvcc() {
   llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc");
-  llvm::SmallString<128> log;
-  if (!nvcc || fs::createTemporaryFile("warplint", "log", log))
-    return "";
-  llvm::FileRemover remover(log);
-  llvm::sys::ExecuteAndWait(*nvcc, {*nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, std::nullopt,
-                            {"", "", log.str()});
-  auto text = llvm::MemoryBuffer::getFile(log);
-  if (!text)
-    return "";
-  llvm::StringRef bin = (*text)->getBuffer().split("#$ _HERE_=").second.split('\n').first;
+  std::string answer = dryRun(nvcc ? *nvcc : "", {"-E"});
+  llvm::StringRef bin = llvm::StringRef(answer).split("#$ _HERE_=").second.split('\n').first;
   return llvm::sys::path::parent_path(bin).str();
 }
 
 } // namespace
+
+std::string dryRun(llvm::StringRef nvcc, llvm::ArrayRef<std::string> arguments) {
+  constexpr unsigned secondsLimit = 60;
+  static std::mutex mutex;
+  static std::map<std::vector<std::string>, std::string> answers;
+  std::vector<std::string> command{nvcc.str(), "--dryrun", "-x", "cu", "/dev/null"};
+  llvm::append_range(command, arguments);
+  std::scoped_lock lock(mutex);
+  auto [answer, isNew] = answers.try_emplace(command);
+  llvm::SmallString<128> log;
+  if (!isNew || nvcc.empty() || fs::createTemporaryFile("warplint", "log", log))
+    return answer->second;
+  llvm::FileRemover remover(log);
+  // The variables' flags are among the arguments, as far as they belong there.
+  std::vector<llvm::StringRef> environment;
+  for (char **entry = environ; *entry != nullptr; ++entry)
+    if (llvm::StringRef name = llvm::StringRef(*entry).split('=').first;
+        name != "NVCC_PREPEND_FLAGS" && name != "NVCC_APPEND_FLAGS")
+      environment.emplace_back(*entry);
+  llvm::sys::ExecuteAndWait(nvcc, llvm::to_vector_of<llvm::StringRef>(command), environment,
+                            {"", "", log.str()}, secondsLimit);
+  if (auto text = llvm::MemoryBuffer::getFile(log))
+    answer->second = (*text)->getBuffer();
+  return answer->second;
+}
 
 std::string clangPath() {
   if (fs::exists(builtForClang))
@@ -72,7 +94,7 @@ llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef n
        {rootOf(nvcc), variable("CUDA_PATH"), variable("CUDA_HOME"), rootOf("nvcc")})
     if (!toolkitHeaders(root).empty())
       return absolutePath(root);
-  static const std::string wrapped = askNvcc();
+  std::string wrapped = askNvcc();
   for (llvm::StringRef root : {wrapped.c_str(), "/usr/local/cuda", "/opt/cuda"})
     if (!toolkitHeaders(root).empty())
       return absolutePath(root);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
@@ -14,6 +15,10 @@ std::string clangPath();
 /// The root of a CUDA toolkit: `named` if that is not empty, else the one that holds the program
 /// `nvcc`, else the first of $CUDA_PATH, $CUDA_HOME, the nvcc on $PATH and the usual folders.
 llvm::Expected<std::string> findToolkit(llvm::StringRef named = "", llvm::StringRef nvcc = "");
+
+/// What `nvcc --dryrun` prints for an empty file and `arguments`; empty if `nvcc` is. Each question
+/// is put once.
+std::string dryRun(llvm::StringRef nvcc, llvm::ArrayRef<std::string> arguments);
 
 /// The folder of the toolkit's headers; empty if it has none.
 std::string toolkitHeaders(llvm::StringRef root);

@@ -85,8 +85,10 @@ std::string Cache::entryPath(const Job &job) const {
     return "";
   Key key;
   key.all(programHash, clang::getClangFullVersion(), source.file, source.directory, source.flags,
-          source.arch, source.toolkit, settings.analysis, settings.kernels, settings.headers,
-          settings.excluded, settings.launches, settings.onlyRecorded, settings.proveFixes);
+          source.arch, source.toolkit, source.realArch, source.program, source.deviceArguments,
+          source.isClangCommand, source.output, settings.analysis, settings.kernels,
+          settings.headers, settings.excluded, settings.launches, settings.onlyRecorded,
+          settings.proveFixes);
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
   // LLVM prunes only files with this prefix.

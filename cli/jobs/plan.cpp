@@ -1,21 +1,15 @@
 #include "cli/jobs/plan.h"
 
-#include "plugin/parse/nvcc_dialect.h"
+#include "cli/jobs/device_compile.h"
 #include "project/configuration.h"
 #include "project/database.h"
-#include "project/flags.h"
-#include "project/toolkit.h"
 #include "project/values.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace warplint {
 namespace {
-
-/// The oldest GPU that every supported toolkit has headers for.
-constexpr unsigned oldestParsed = 75;
 
 llvm::Expected<LaunchSetting> parseLaunch(const SourceOptions &options) {
   LaunchSetting launch;
@@ -32,16 +26,6 @@ llvm::Expected<LaunchSetting> parseLaunch(const SourceOptions &options) {
     launch.arguments.emplace_back(name.trim(), value);
   }
   return launch;
-}
-
-llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
-                                     llvm::ArrayRef<std::string> extra) {
-  std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
-  if (std::error_code error = files->setCurrentWorkingDirectory(command.directory))
-    return llvm::createFileError(command.directory, error);
-  std::vector<std::string> arguments = command.arguments;
-  llvm::append_range(arguments, extra);
-  return translateFlags(command.program, arguments, *files);
 }
 
 /// Each value comes from the command line, else the configuration, else the compile command.
@@ -65,31 +49,28 @@ public:
       return configuration.takeError();
     if (isExcluded(command.file, configuration->settings.excluded))
       return llvm::Error::success();
-    Job job{{command.file, command.directory}, configuration->settings};
+    Job job{.settings = configuration->settings};
     job.settings.kernels = options.kernels;
     job.settings.headers = headers;
     job.settings.launches.push_back(launch);
     if (llvm::Error error = applyChecks(options.checks, job.settings.analysis))
       return error;
 
-    CompileFlags flags;
-    if (llvm::Error error = flagsOf(command, options.flags).moveInto(flags))
-      job.error = llvm::toString(std::move(error));
+    llvm::Expected<DeviceCompile> compile = readCompile(command, options);
+    if (!compile)
+      return compile.takeError();
+    const CompileFlags &flags = compile->flags;
     if (llvm::Error error = chooseGpus(*configuration, flags))
       return error;
     job.settings.analysis.gpus = gpus;
     job.settings.analysis.compiler =
         compiler.value_or(configuration->compiler.value_or(flags.compiler));
     job.settings.analysis.debugBuild = flags.debugBuild;
-    job.source.flags = flags.clang;
-    job.source.arch = parsedArchitecture(flags);
-    if (!llvm::is_contained(flags.clang, "-nocudainc"))
-      if (llvm::Error error = findToolkit(options.toolkit.empty() ? flags.toolkit : options.toolkit,
-                                          flags.compiler == Compiler::Nvcc ? command.program : "")
-                                  .moveInto(job.source.toolkit))
-        return error;
-    if (flags.compiler == Compiler::Nvcc)
-      job.source.flags.push_back(nvccMacrosFlag(toolkitVersion(job.source.toolkit)));
+    job.source = sourceFor(command, *compile, gpus.front());
+    job.error = compile->error;
+    if (flags.targetKeyword == "native" && flags.targets.empty() && !isArchGiven)
+      job.note = "the flags build for this machine's GPU, but none was found; " +
+                 gpus.front().name + " is assumed, and --arch names another";
     jobs.push_back(std::move(job));
     return llvm::Error::success();
   }
@@ -115,9 +96,10 @@ private:
       gpus = configuration.gpus;
     isArchGiven = !gpus.empty();
     if (gpus.empty()) {
-      std::string name = chooseArchitecture(flags.architectures);
+      std::vector<std::string> built = architecturesOf(flags.targets);
+      std::string name = chooseArchitecture(built);
       if (name.empty())
-        name = flags.architectures.empty() ? Gpu().name : flags.architectures.front();
+        name = built.empty() ? Gpu().name : built.front();
       if (llvm::Error error = parseGpus(name).moveInto(gpus))
         return error;
     }
@@ -125,18 +107,6 @@ private:
       if (gpu.loadCache == LoadCache::Default)
         gpu.loadCache = flags.loadCache;
     return llvm::Error::success();
-  }
-
-  /// The GPU that is predicted for, unless the file is not meant for it or no header knows it.
-  std::string parsedArchitecture(const CompileFlags &flags) const {
-    const Gpu &gpu = gpus.front();
-    std::string own = chooseArchitecture(flags.architectures);
-    if (gpu.capability >= oldestParsed &&
-        (isArchGiven || own.empty() || llvm::is_contained(flags.architectures, gpu.name)))
-      return gpu.name.substr(0, gpu.name.find(':'));
-    return own.empty() || llvm::cantFail(findGpu(own)).capability < 50
-               ? "sm_" + std::to_string(oldestParsed)
-               : own;
   }
 
   const SourceOptions &options;
@@ -177,6 +147,7 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   std::vector<Job> &jobs = planner.jobs;
   auto key = [](const Job &job) {
     return std::tie(job.source.file, job.source.flags, job.source.arch, job.source.directory,
+                    job.source.realArch, job.source.program, job.source.deviceArguments,
                     job.settings.analysis.debugBuild, job.settings.analysis.compiler, job.error);
   };
   llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });

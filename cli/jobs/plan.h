@@ -12,6 +12,8 @@ struct Job {
   Settings settings;
   /// Why it cannot be run; empty if it can.
   std::string error;
+  /// An assumption that the user must hear of; empty if there is none.
+  std::string note;
 };
 
 /// Reads the compilation database and the configuration files. The jobs are sorted by file, and

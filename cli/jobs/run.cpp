@@ -6,6 +6,7 @@
 #include "analysis/report/merge.h"
 #include "analysis/report/packed.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 
@@ -86,7 +87,10 @@ Outcome runJobs(llvm::ArrayRef<Job> jobs, const RunOptions &options) {
   Cache cache(options.noCache ? "" : directory);
   std::vector<Outcome> outcomes;
   std::vector<const Job *> waiting;
+  llvm::StringSet<> notes;
   for (const Job &job : llvm::reverse(jobs)) {
+    if (!job.note.empty() && notes.insert(job.note).second)
+      llvm::errs() << "warplint: note: " << job.note << "\n";
     if (!job.error.empty())
       outcomes.push_back(failure(job.source.file, job.settings.analysis, job.error));
     else if (std::optional<Outcome> cached = cache.find(job))

@@ -24,9 +24,14 @@ bool isChosenArchitecture(llvm::StringRef architecture) {
     arguments.push_back(word.str());
   std::optional<CompileFlags> flags =
       llvm::expectedToOptional(translateFlags("clang", arguments, *llvm::vfs::getRealFileSystem()));
-  if (!flags || !llvm::is_contained(flags->architectures, architecture))
+  if (!flags)
     return true;
-  std::string chosen = chooseArchitecture(flags->architectures);
+  std::vector<std::string> built;
+  for (const Target &target : flags->targets)
+    built.push_back(target.realArch);
+  if (!llvm::is_contained(built, architecture))
+    return true;
+  std::string chosen = chooseArchitecture(built);
   return chosen.empty() || chosen == architecture;
 }
 

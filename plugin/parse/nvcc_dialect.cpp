@@ -34,7 +34,8 @@ constexpr std::array<std::pair<const char *, const char *>, 4> headers{{
     },
 }};
 
-constexpr llvm::StringLiteral versionMacro = "__WARPLINT_NVCC__";
+/// With this before its name, a macro is defined in the user's own files only.
+constexpr llvm::StringLiteral usersOnly = "__WARPLINT_USERS_";
 
 std::string builtIn(llvm::StringRef name) { return (builtInFolder + ("/" + name)).str(); }
 
@@ -42,13 +43,11 @@ std::string builtIn(llvm::StringRef name) { return (builtInFolder + ("/" + name)
 /// of nvcc's built-ins, so it is undefined while one of their files is being read.
 class NvccMacros : public PPCallbacks {
 public:
-  NvccMacros(Preprocessor &preprocessor, llvm::StringRef version) : preprocessor(preprocessor) {
-    auto [major, minor] = version.split('.');
-    for (auto [name, value] : {std::pair<const char *, llvm::StringRef>{"__NVCC__", "1"},
-                               {"__CUDACC_VER_MAJOR__", major},
-                               {"__CUDACC_VER_MINOR__", minor},
-                               {"__CUDACC_VER_BUILD__", "0"}})
-      macros.emplace_back(preprocessor.getIdentifierInfo(name), value.str());
+  explicit NvccMacros(Preprocessor &preprocessor) : preprocessor(preprocessor) {
+    for (const auto &macro : preprocessor.getPreprocessorOpts().Macros)
+      if (auto [name, value] = llvm::StringRef(macro.first).split('=');
+          name.consume_front(usersOnly))
+        macros.emplace_back(preprocessor.getIdentifierInfo(name), value.empty() ? "1" : value);
   }
 
   void FileChanged(SourceLocation at, FileChangeReason, SrcMgr::CharacteristicKind kind,
@@ -128,9 +127,7 @@ public:
   void InitializeSema(Sema &sema) override {
     Preprocessor &preprocessor = sema.getPreprocessor();
     preprocessor.setTokenWatcher(RegisterEscaper(preprocessor));
-    for (const auto &macro : preprocessor.getPreprocessorOpts().Macros)
-      if (auto [name, version] = llvm::StringRef(macro.first).split('='); name == versionMacro)
-        preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor, version));
+    preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
   }
 
   bool HandleTopLevelDecl(DeclGroupRef) override { return !isCancelled || !isCancelled(); }
@@ -165,8 +162,13 @@ void includeDialectHeaders(PreprocessorOptions &options) {
   options.Includes.insert(options.Includes.begin(), builtIn("before.h"));
 }
 
-std::string nvccMacrosFlag(llvm::StringRef version) {
-  return ("-D" + versionMacro + "=" + (version.contains('.') ? version : "13.0")).str();
+std::string impliedMacroFlag(llvm::StringRef macro) {
+  auto [name, value] = macro.split('=');
+  bool isForAll = name.starts_with("__CUDA_ARCH") || !llvm::all_of(value, llvm::isDigit) ||
+                  llvm::is_contained({"__CUDACC_EXTENDED_LAMBDA__", "__CUDACC_RELAXED_CONSTEXPR__",
+                                      "CUDA_API_PER_THREAD_DEFAULT_STREAM"},
+                                     name);
+  return ("-D" + (isForAll ? "" : usersOnly.str()) + macro).str();
 }
 
 std::unique_ptr<ASTConsumer> makeDialectConsumer(std::function<bool()> isCancelled) {

@@ -28,9 +28,9 @@ void addDialectHeaders(llvm::vfs::InMemoryFileSystem &files);
 /// Puts those headers around Clang's own, if the parse includes Clang's.
 void includeDialectHeaders(clang::PreprocessorOptions &options);
 
-/// The flag that lets the user's own files see `__NVCC__` and `__CUDACC_VER_MAJOR__`, as under the
-/// nvcc of `version` ("13.0").
-std::string nvccMacrosFlag(llvm::StringRef version);
+/// The flag that defines `macro` ("NAME" or "NAME=VALUE"), which the user's compiler would define
+/// by itself. Most such macros are kept from libraries, which take them as promises of built-ins.
+std::string impliedMacroFlag(llvm::StringRef macro);
 
 /// Adjusts what only nvcc accepts, and ends the parse once `isCancelled`, if set, says so. It
 /// changes the AST, so it has no place in a compile that generates the user's code.

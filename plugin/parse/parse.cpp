@@ -55,10 +55,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Source &sour
 }
 
 std::vector<std::string> commandFor(const Source &source) {
+  // Clang has no architectures for families. Their macros come with the flags.
+  llvm::StringRef arch = llvm::StringRef(source.arch).rtrim('f');
   std::vector<std::string> command{clangPath(),
                                    "-fsyntax-only",
                                    "--cuda-device-only",
-                                   "--cuda-gpu-arch=" + source.arch,
+                                   ("--cuda-gpu-arch=" + arch).str(),
                                    "-nocudalib",
                                    "--no-cuda-version-check",
                                    "-ferror-limit=0",

@@ -1,0 +1,135 @@
+#include "cli/jobs/device_compile.h"
+
+#include "plugin/parse/nvcc_dialect.h"
+#include "project/nvcc_words.h"
+#include "project/toolkit.h"
+#include "project/values.h"
+#include "support/paths.h"
+
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace warplint {
+namespace {
+
+/// The oldest GPU that every supported toolkit has headers for.
+constexpr unsigned oldestInEveryToolkit = 75;
+/// The oldest that those headers can still be parsed for.
+constexpr unsigned oldestParsed = 50;
+
+llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
+                                     llvm::ArrayRef<std::string> extra) {
+  std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+  if (std::error_code error = files->setCurrentWorkingDirectory(command.directory))
+    return llvm::createFileError(command.directory, error);
+  std::vector<std::string> arguments = command.arguments;
+  llvm::append_range(arguments, extra);
+  return translateFlags(command.program, arguments, *files);
+}
+
+/// The toolkit's nvcc, unless the project led us to that toolkit: opening a project in an editor
+/// must not run a program that came with it.
+std::string trustedNvcc(const std::string &toolkit, const SourceOptions &options) {
+  std::optional<std::string> own = llvm::expectedToOptional(findToolkit(options.toolkit));
+  return own && realPath(*own) == realPath(toolkit) ? toolkit + "/bin/nvcc" : "";
+}
+
+std::vector<Target> targetsOf(const CompileCommand &command, const DeviceCompile &compile,
+                              const Gpu &gpu) {
+  const CompileFlags &flags = compile.flags;
+  if (!flags.targets.empty())
+    return flags.targets;
+  // Only a database tells the whole command. The wrapper's default is set when it is installed.
+  if (flags.compiler == Compiler::Nvcc && flags.targetKeyword.empty() && !command.program.empty() &&
+      !isNvccWrapper(command.program))
+    return defaultTargets(compile.nvcc);
+  std::string arch = gpu.name.substr(0, gpu.name.find(':'));
+  if (gpu.capability < oldestInEveryToolkit)
+    arch = "sm_" + std::to_string(oldestInEveryToolkit);
+  return {{arch, arch}};
+}
+
+Target chooseTarget(llvm::ArrayRef<Target> targets, const Gpu &gpu) {
+  std::optional<Target> target = targetFor(gpu, targets);
+  if (std::string own = chooseArchitecture(architecturesOf(targets)); !target && !own.empty())
+    target = targetFor(llvm::cantFail(findGpu(own)), targets);
+  std::string oldest = "sm_" + std::to_string(oldestInEveryToolkit);
+  if (!target)
+    return {oldest, oldest};
+  if (capabilityOf(target->virtualArch) < oldestParsed)
+    target->virtualArch = oldest;
+  return *target;
+}
+
+/// Whether the user's -D or -U has the last word on `macro`.
+bool isOverridden(llvm::StringRef macro, llvm::ArrayRef<std::string> flags) {
+  for (auto [flag, value] : llvm::zip(flags, flags.drop_front(flags.empty() ? 0 : 1)))
+    if ((flag == "-D" || flag == "-U") &&
+        llvm::StringRef(value).split('=').first == macro.split('=').first)
+      return true;
+  return false;
+}
+
+std::string outputOf(const CompileCommand &command, const CompileFlags &flags) {
+  if (command.program.empty() || command.isBorrowed)
+    return "";
+  if (!flags.output.empty())
+    return absolutePath(flags.output, command.directory);
+  return absolutePath((llvm::sys::path::stem(command.file) + ".o").str(),
+                      absolutePath(flags.outputDirectory, command.directory));
+}
+
+} // namespace
+
+llvm::Expected<DeviceCompile> readCompile(const CompileCommand &command,
+                                          const SourceOptions &options) {
+  DeviceCompile compile;
+  CompileFlags &flags = compile.flags;
+  if (llvm::Error error = flagsOf(command, options.flags).moveInto(flags))
+    compile.error = llvm::toString(std::move(error));
+  if (!llvm::is_contained(flags.clang, "-nocudainc")) {
+    if (llvm::Error error = findToolkit(options.toolkit.empty() ? flags.toolkit : options.toolkit,
+                                        flags.compiler == Compiler::Nvcc ? command.program : "")
+                                .moveInto(compile.toolkit))
+      return error;
+    compile.nvcc = {trustedNvcc(compile.toolkit, options), toolkitVersion(compile.toolkit)};
+  }
+  if (!flags.targetKeyword.empty())
+    llvm::append_range(flags.targets, expandTargets(compile.nvcc, flags.targetKeyword));
+  return compile;
+}
+
+Source sourceFor(const CompileCommand &command, const DeviceCompile &compile, const Gpu &gpu) {
+  const CompileFlags &flags = compile.flags;
+  std::vector<Target> targets = targetsOf(command, compile, gpu);
+  Target target = chooseTarget(targets, gpu);
+  Source source{.file = command.file,
+                .directory = command.directory,
+                .arch = target.virtualArch,
+                .toolkit = compile.toolkit,
+                .realArch = target.realArch,
+                .program = isNvccWrapper(command.program) ? "" : command.program,
+                .deviceArguments = flags.deviceArguments,
+                .isClangCommand = flags.compiler == Compiler::Clang,
+                .output = outputOf(command, flags)};
+
+  std::vector<std::string> macros = flags.macros;
+  if (flags.compiler == Compiler::Nvcc) {
+    macros = nvccMacros(compile.nvcc, flags, source.arch);
+    // Thrust and CUB put the list into their namespace's name, and so into kernels' symbols.
+    if (std::string list = architectureList(targets); list.find(',') != std::string::npos) {
+      macros.push_back("__CUDA_ARCH_LIST__=" + list);
+      llvm::append_values(source.deviceArguments, "-U__CUDA_ARCH_LIST__",
+                          "-D" + asListItem(macros.back()));
+    }
+  }
+  for (const std::string &macro : macros)
+    if (!isOverridden(macro, flags.clang))
+      source.flags.push_back(impliedMacroFlag(macro));
+  llvm::append_range(source.flags, flags.clang);
+  if (auto own = flags.clangByArch.find(source.arch); own != flags.clangByArch.end())
+    llvm::append_range(source.flags, own->second);
+  return source;
+}
+
+} // namespace warplint

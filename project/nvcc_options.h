@@ -1,0 +1,57 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <optional>
+
+namespace warplint {
+
+/// What an option of nvcc means to us.
+enum class NvccUse {
+  /// It picks a phase, writes a file, serves the link or turns warnings into errors.
+  Drop,
+  /// It may change the machine code, but not the parse.
+  Keep,
+  /// Each item of the value's list follows `NvccOption::text` as a flag for the host compiler.
+  List,
+  /// The same for a list of paths, which nvcc leaves to a shell to unquote.
+  Paths,
+  /// The value is appended to `NvccOption::text`, as a flag for the host compiler.
+  Joined,
+  /// It defines the macro `NvccOption::text`.
+  Macro,
+  Architecture,
+  Code,
+  GenerateCode,
+  HostFlags,
+  PtxasFlags,
+  FrontEndFlags,
+  OptionsFile,
+  Output,
+  OutputDirectory,
+  Relocatable,
+  DefaultStream,
+  DeviceDebug,
+  DeviceOptimisation,
+  Restrict,
+};
+
+struct NvccOption {
+  llvm::StringRef longName;
+  llvm::StringRef shortName;
+  bool takesValue = false;
+  NvccUse use = NvccUse::Drop;
+  llvm::StringRef text;
+};
+
+/// A word of the command line, understood.
+struct NvccWord {
+  NvccOption option;
+  /// If the word holds it too, as "-DN=1" and "-std=c++20" do.
+  std::optional<llvm::StringRef> value;
+};
+
+/// Knows the options of CUDA 13.0.
+std::optional<NvccWord> matchNvccOption(llvm::StringRef word);
+
+} // namespace warplint
