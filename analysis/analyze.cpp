@@ -3,6 +3,7 @@
 #include "analysis/checks/checks.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
+#include "analysis/source/compile.h"
 #include "support/wording.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -18,7 +19,7 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
     Access &access = report.accesses.emplace_back(group.access);
     access.launch = report.launches.size() - 1;
     access.certainty = prediction.certainty;
-    access.reason = prediction.reason;
+    access.reason = wordingOf(prediction.reason);
     access.totals = prediction.totals;
     access.typical = prediction.typical;
     access.best = prediction.range.best;
@@ -27,26 +28,27 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
 }
 
 void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kernel,
-                   const Launch &given, const Places &places, Report &report, Findings &findings) {
+                   const Launch &given, Report &report, Findings &findings) {
   Launch launch = given;
   std::string invalid = whyInvalid(launch);
   if (!invalid.empty())
     launch.grid = launch.block = {};
   Forecast forecast = kernel.forecast(launch, program.isCancelled);
 
-  LaunchInfo &info = report.launches.emplace_back(LaunchInfo{
-      number, given,
-      assumptionsOf(forecast.scenario, forecast.run, source::arguments, /*mostValues=*/SIZE_MAX)});
+  LaunchInfo &info = report.launches.emplace_back(
+      LaunchInfo{number, given,
+                 assumptionsOf(kernel.kernel, forecast.scenario, forecast.run, source::arguments,
+                               /*mostValues=*/SIZE_MAX)});
   if (!invalid.empty())
     info.incomplete = "the launch cannot start: " + invalid;
   else if (forecast.run.endlessLoop)
-    info.incomplete = "a loop does not end within the step budget";
-  else if (!kernel.compiled.hiddenCalls.empty())
-    info.incomplete = "a call is not followed: " + kernel.compiled.hiddenCalls[0].reason;
+    info.incomplete = wordingOf({Why::EndlessLoop});
+  else if (!kernel.kernel.hiddenCalls.empty())
+    info.incomplete = "a call is not followed: " + wordingOf(kernel.kernel.hiddenCalls[0].reason);
 
   unsigned firstAccess = report.accesses.size();
   addAccesses(kernel, forecast, report);
-  Context context(kernel, forecast, places, report, firstAccess, findings);
+  Context context(kernel, forecast, report, firstAccess, findings);
   runChecks(context);
 }
 
@@ -55,7 +57,7 @@ void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kern
 Report analyze(const Program &program, const AnalysisOptions &options) {
   Report report{.gpus = options.gpus, .compiler = options.compiler};
   Findings findings(options);
-  for (const Kernel &kernel : program.kernels) {
+  for (const KernelFunction &kernel : program.kernels) {
     const KernelInfo &info = report.kernels.emplace_back(kernel.info);
     if (!info.skipped.empty())
       findings.add({Finding{.check = Check::NotAnalysed,
@@ -64,19 +66,25 @@ Report analyze(const Program &program, const AnalysisOptions &options) {
                                        " was not analysed: " + info.skipped}});
   }
 
-  KernelCompiler compiler(*program.module, options);
-  Places places(program, compiler);
+  KernelCompiler compiler(*program.module, options, program.isSystemFile);
   for (auto [number, kernel] : llvm::enumerate(program.kernels)) {
     if (!kernel.function || kernel.function->isDeclaration())
       continue;
     if (program.isCancelled && program.isCancelled())
       break;
     {
-      PreparedKernel prepared(kernel, compiler, places, options);
+      Kernel compiled =
+          compiler.compile(*kernel.function, llvm::any_of(kernel.launches, hasKnownSize));
+      checkInvariants(compiled);
+      PreparedKernel prepared(compiled, kernel.info.location, options);
+      if (program.dump) {
+        dump(compiled, *program.dump);
+        dump(prepared.code, *program.dump);
+      }
       if (kernel.launches.empty())
-        analyzeLaunch(program, number, prepared, Launch(), places, report, findings);
+        analyzeLaunch(program, number, prepared, Launch(), report, findings);
       for (const Launch &launch : distinctLaunches(kernel.launches, prepared.code))
-        analyzeLaunch(program, number, prepared, launch, places, report, findings);
+        analyzeLaunch(program, number, prepared, launch, report, findings);
     }
     // Inlined kernels are large, and a file may have hundreds.
     kernel.function->deleteBody();

@@ -42,6 +42,12 @@ function(warplint_precompiled target kind)
   target_compile_options(${target} PRIVATE -fPIC)
 endfunction()
 
+# Optimises a library without IR even under Check, as the engine calls it for every request.
+function(warplint_optimised target)
+  set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM warplint_ir_headers)
+  target_compile_options(${target} PRIVATE ${ir_options})
+endfunction()
+
 function(warplint_library folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg RECURSE HEADERS "USES;SYSTEM")
   set(glob GLOB)

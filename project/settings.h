@@ -40,7 +40,7 @@ struct Settings {
   bool onlyRecorded = false;
   /// Try the findings' repairs. Each costs a further parse.
   bool proveFixes = false;
-  /// Print the lowered IR to stderr, before the analysis changes it.
+  /// Print to stderr the lowered IR, and what the engine makes of each kernel.
   bool dumpIr = false;
   /// See `Program::isCancelled`.
   std::function<bool()> isCancelled;

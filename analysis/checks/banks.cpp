@@ -28,20 +28,20 @@ bool isCollision(Context &context, unsigned number) {
     return false;
   Request asStore = *context.prediction(number).typical;
   asStore.op = Op::Store;
-  const Gpu &gpu = context.kernel.options.gpus[0];
+  const Gpu &gpu = context.options.gpus[0];
   Cost cost = headline(gpu, Space::Shared, count(gpu, asStore));
-  return cost.actual < context.kernel.options.bankConflictRatio * cost.ideal;
+  return cost.actual < context.options.bankConflictRatio * cost.ideal;
 }
 
 } // namespace
 
 void checkBanks(Context &context) {
-  std::map<const llvm::Value *, std::vector<Layout>> layouts;
+  std::map<const ArrayShape *, std::vector<Layout>> layouts;
   for (unsigned number = 0; number < context.accessCount(); ++number) {
     const Prediction &prediction = context.prediction(number);
     if (context.access(number).space != Space::Shared || !prediction.typical ||
         prediction.address.opaque != 0 || isCollision(context, number) ||
-        !context.reaches(number, context.kernel.options.bankConflictRatio))
+        !context.reaches(number, context.options.bankConflictRatio))
       continue;
     std::optional<Draft> draft = context.draft(Check::BankConflict, number);
     if (!draft)
@@ -54,7 +54,7 @@ void checkBanks(Context &context) {
         {finding.location, "lanes meet in one bank, as " + describeSpacing(context, number)});
     context.noteLaunch(*draft, number);
 
-    auto [entry, isNew] = layouts.try_emplace(context.site(number).object);
+    auto [entry, isNew] = layouts.try_emplace(&context.written(number).array());
     if (isNew)
       entry->second = bestLayouts(context, number);
     std::string name = draft->array.empty() ? "the array" : inQuotes(draft->array);

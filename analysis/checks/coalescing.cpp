@@ -2,7 +2,6 @@
 #include "analysis/checks/records.h"
 #include "analysis/checks/remedies.h"
 #include "analysis/checks/spacing.h"
-#include "analysis/source/variable_names.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -28,16 +27,17 @@ void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
 
 /// "any 'n' >= 8", where each lane has a sector of its own from that multiplier on.
 std::optional<std::string> generalCondition(Context &context, unsigned number) {
-  std::optional<LaneTerm> term = laneTermOf(context, context.kernel.indices(), number);
+  std::optional<LaneTerm> term = laneTermOf(context, context.written(number).formula(), number);
   const Effort &effort = context.prediction(number).effort;
-  if (!term || term->factors.size() != 1 || context.knownValue(term->factors[0]) ||
-      !argumentPlaceOf(term->factors[0]) || variableName(term->index) != "threadIdx.x" ||
+  if (!term || term->factors.size() != 1 || context.knownValue(*term->factors[0]) ||
+      !term->factors[0]->argument ||
+      term->index->special != SpecialRegister{SpecialRegister::Kind::ThreadIndex} ||
       effort.actual != effort.requests * warpSize ||
       context.forecast.scenario.block[0] % warpSize != 0 ||
       context.unit(number) != llvm::StringRef("sector") ||
       !std::has_single_bit(context.prediction(number).address.shape))
     return std::nullopt;
-  return "any " + inQuotes(variableName(term->factors[0])) +
+  return "any " + inQuotes(term->factors[0]->name) +
          " >= " + std::to_string(llvm::divideCeil(32, std::abs(term->coefficient)));
 }
 
@@ -56,7 +56,6 @@ void reportUncoalesced(Context &context, unsigned number) {
   std::optional<std::string> condition = generalCondition(context, number);
   if (condition) {
     draft->finding.message += ", for " + *condition;
-    context.access(number).reason += "; a full warp takes 32 sectors for " + *condition;
   } else if (stride) {
     draft->finding.message +=
         ", if " + (stride->empty() ? "its stride" : inQuotes(*stride)) + " is as assumed";
@@ -76,7 +75,7 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, uint64_t re
   for (unsigned number : numbers.drop_front()) {
     excess += context.prediction(number).effort.excess();
     draft->finding.accesses.push_back(context.reportIndex(number));
-    std::optional<Location> place = context.places.forFinding(context.site(number).location);
+    const std::optional<Location> &place = context.description(number).place;
     if (place && place->line != draft->finding.location.line && draft->finding.notes.size() < 3)
       draft->finding.notes.push_back({*place, "another piece is here"});
   }
@@ -107,9 +106,9 @@ void checkCoalescing(Context &context) {
         prediction.address.opaque != 0)
       continue;
     // Leaving out bytes that are not used lowers the ideal, but adds no sector.
-    const Site &site = context.site(number);
-    double narrowing = std::max(1.0, static_cast<double>(site.sourceBytes) / site.bytes);
-    if (context.reaches(number, context.kernel.options.uncoalescedRatio * narrowing))
+    double narrowing = std::max(1.0, static_cast<double>(context.description(number).sourceBytes) /
+                                         context.access(number).bytes);
+    if (context.reaches(number, context.options.uncoalescedRatio * narrowing))
       wasteful.insert(number);
     else if (narrowing == 1)
       checkAlignment(context, number);
@@ -121,7 +120,7 @@ void checkCoalescing(Context &context) {
     Spacing spacing = spacingOf(*context.prediction(number).typical);
     Siblings siblings = finder.of(number, spacing.isRegular ? spacing.distance : 0);
     // The copies of one access in an unrolled loop are a chunk, not a record.
-    bool isRecord = siblings.accesses.size() > 1 || recordOf(context.site(number));
+    bool isRecord = siblings.accesses.size() > 1 || context.written(number).record();
     if (siblings.pieces < 2 || siblings.coverage <= 0.5 || !isRecord) {
       reportUncoalesced(context, number);
       continue;

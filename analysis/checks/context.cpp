@@ -2,23 +2,18 @@
 
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
-#include "analysis/source/variable_names.h"
 #include "support/wording.h"
-
-#include <llvm/IR/Function.h>
-#include <llvm/IR/Instructions.h>
 
 namespace warplint::engine {
 
-const Site &Context::site(unsigned number) const {
-  return kernel.compiled
-      .sites[*llvm::max_element(kernel.groups[number].sites, [&](unsigned a, unsigned b) {
-        return forecast.sites[a].typicalScore < forecast.sites[b].typicalScore;
-      })];
+unsigned Context::typicalSite(unsigned number) const {
+  return *llvm::max_element(prepared.groups[number].sites, [&](unsigned a, unsigned b) {
+    return forecast.sites[a].typicalScore < forecast.sites[b].typicalScore;
+  });
 }
 
 const char *Context::unit(unsigned number) const {
-  return headline(kernel.options.gpus[0], access(number).space, {}).unit;
+  return headline(options.gpus[0], access(number).space, {}).unit;
 }
 
 bool Context::reaches(unsigned number, double ratio) {
@@ -34,13 +29,13 @@ bool Context::reaches(unsigned number, double ratio) {
   if (isKnown(launch.block) && (open & source::arguments) == 0)
     return true;
   if (otherwise.empty())
-    otherwise = kernel.effortsOtherwise(launch);
+    otherwise = prepared.effortsOtherwise(launch);
   const Effort &other = otherwise[number];
   return other.requests == 0 || other.ratio() >= ratio;
 }
 
 std::optional<Draft> Context::draft(Check check, unsigned number) const {
-  std::optional<Location> location = places.forFinding(site(number).location);
+  const std::optional<Location> &location = description(number).place;
   if (!location)
     return std::nullopt;
   return Draft{Finding{.check = check,
@@ -66,7 +61,7 @@ void Context::noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const {
     text = (launch.location ? "launched here with " : "launched with ") +
            shapeText(forecast.scenario.block) + " threads a block";
   if (!sum.totals.empty()) {
-    Cost cost = headline(kernel.options.gpus[0], access(numbers[0]).space, sum.totals[0]);
+    Cost cost = headline(options.gpus[0], access(numbers[0]).space, sum.totals[0]);
     text += std::string(sum.certainty == Certainty::Estimated ? ": about " : ": ") +
             withCommas(cost.actual - std::min(cost.actual, cost.ideal)) + " excessive " +
             cost.unit + "s of " + withCommas(cost.actual);
@@ -74,7 +69,7 @@ void Context::noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const {
   if (sum.certainty >= Certainty::Conditional) {
     // Of the arguments, only those that part the lanes bear on the finding.
     std::vector<std::string> assumed =
-        assumptionsOf(forecast.scenario, forecast.run,
+        assumptionsOf(kernel, forecast.scenario, forecast.run,
                       sum.totals.empty() ? sum.address.shape : sum.address.sources);
     if (sum.control.opaque != 0)
       assumed.emplace_back("that data leaves all lanes active");
@@ -86,26 +81,23 @@ void Context::noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const {
   draft.finding.notes.push_back({launch.location.value_or(draft.finding.location), text});
 }
 
-std::optional<int64_t> Context::knownValue(const llvm::Value *value) const {
+std::optional<int64_t> Context::knownValue(const Variable &value) const {
   const Launch &launch = *forecast.scenario.launch;
-  if (!value->getType()->isIntegerTy())
-    return std::nullopt;
-  unsigned bits = value->getType()->getIntegerBitWidth();
-  if (std::optional<ArgumentPlace> place = argumentPlaceOf(value)) {
-    std::optional<uint64_t> known = knownBits(launch, *place, (bits + 7) / 8);
-    return known ? std::optional(wrap(*known, bits)) : std::nullopt;
+  if (value.bits != 0 && value.argument) {
+    std::optional<uint64_t> known = knownBits(launch, *value.argument, (value.bits + 7) / 8);
+    return known ? std::optional(wrap(*known, value.bits)) : std::nullopt;
   }
-  std::string name = variableName(value);
-  if (name.starts_with("blockDim."))
-    return launch.block[name.back() - 'x'];
-  return name.starts_with("gridDim.") ? launch.grid[name.back() - 'x'] : std::nullopt;
+  if (value.isExtent())
+    return (value.special->kind == SpecialRegister::Kind::BlockDim
+                ? launch.block
+                : launch.grid)[value.special->axis];
+  return std::nullopt;
 }
 
-std::optional<int64_t> Context::usedValue(const llvm::Value *value) const {
-  if (std::optional<ArgumentPlace> place = argumentPlaceOf(value))
-    for (const AssumedValue &assumed : forecast.run.assumed)
-      if (assumed.place == *place)
-        return assumed.value;
+std::optional<int64_t> Context::usedValue(const Variable &value) const {
+  for (const AssumedValue &assumed : forecast.run.assumed)
+    if (assumed.place == value.argument)
+      return assumed.value;
   return knownValue(value);
 }
 

@@ -1,29 +1,35 @@
 #pragma once
 
 #include "analysis/checks/findings.h"
-#include "analysis/predict/kernel.h"
+#include "analysis/predict/forecast.h"
 
 namespace warplint::engine {
 
 /// One launch of a kernel, as the checks see it. An access is named by its `SiteGroup`'s number.
 class Context {
 public:
-  Context(PreparedKernel &kernel, const Forecast &forecast, const Places &places, Report &report,
+  /// The launch's accesses are those of `report` from `firstAccess` on.
+  Context(PreparedKernel &prepared, const Forecast &forecast, const Report &report,
           unsigned firstAccess, Findings &findings)
-      : kernel(kernel), forecast(forecast), places(places), report(report), findings(findings),
-        firstAccess(firstAccess) {}
+      : prepared(prepared), kernel(prepared.kernel), options(prepared.options), forecast(forecast),
+        findings(findings), report(report), firstAccess(firstAccess) {}
 
-  PreparedKernel &kernel;
+  PreparedKernel &prepared;
+  const Kernel &kernel;
+  const AnalysisOptions &options;
   const Forecast &forecast;
-  const Places &places;
-  Report &report;
   Findings &findings;
 
-  unsigned accessCount() const { return kernel.groups.size(); }
-  Access &access(unsigned number) const { return report.accesses[firstAccess + number]; }
+  unsigned accessCount() const { return prepared.groups.size(); }
+  const Access &access(unsigned number) const { return report.accesses[firstAccess + number]; }
   const Prediction &prediction(unsigned number) const { return forecast.groups[number]; }
-  /// The one that its typical request comes from.
-  const Site &site(unsigned number) const;
+  /// The number of the site that its typical request comes from.
+  unsigned typicalSite(unsigned number) const;
+  const Site &site(unsigned number) const { return kernel.sites[typicalSite(number)]; }
+  const Description &description(unsigned number) const {
+    return kernel.descriptions[typicalSite(number)];
+  }
+  const Expression &written(unsigned number) const { return description(number).written; }
 
   /// "sector", "wavefront" or "transaction".
   const char *unit(unsigned number) const;
@@ -42,14 +48,15 @@ public:
   void noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const;
 
   /// The value that an argument or a block's extent has in this launch, if it is known.
-  std::optional<int64_t> knownValue(const llvm::Value *value) const;
+  std::optional<int64_t> knownValue(const Variable &value) const;
 
   /// The same, or else the value that was assumed for it.
-  std::optional<int64_t> usedValue(const llvm::Value *value) const;
+  std::optional<int64_t> usedValue(const Variable &value) const;
 
   unsigned reportIndex(unsigned number) const { return firstAccess + number; }
 
 private:
+  const Report &report;
   unsigned firstAccess;
   std::vector<Effort> otherwise;
 };

@@ -1,5 +1,6 @@
 #include "analysis/checks/findings.h"
 
+#include "analysis/report/findings.h"
 #include "support/wording.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,37 +34,37 @@ void Findings::add(Draft draft) {
   finding.severity = draft.isDoubtful ? Severity::Remark : *severity;
   std::optional<Op> op = draft.op;
   if (auto load = entries.find({finding.location, finding.check, Op::Load});
-      op == Op::Store && load != entries.end() && load->second.worst.array == draft.array)
+      op == Op::Store && load != entries.end() && load->second.array == draft.array)
     op = Op::Load;
   auto [at, isNew] = entries.try_emplace({finding.location, finding.check, op});
   Entry &entry = at->second;
-  if (isNew || finding.severity > entry.worst.finding.severity)
-    entry = {draft};
-  else if (finding.severity < entry.worst.finding.severity)
+  if (!isNew && finding.severity < entry.merged.severity)
     return;
-  else if (finding.waste > entry.worst.finding.waste)
-    entry.worst = draft;
+  if (isNew || finding.severity > entry.merged.severity)
+    entry = {finding, draft.array, finding.accesses.empty() ? 0 : finding.accesses[0]};
+  if (mergeFinding(entry.merged, finding)) {
+    entry.array = draft.array;
+    entry.example = finding.accesses.empty() ? 0 : finding.accesses[0];
+  }
   if (draft.op)
     entry.ops.insert(*draft.op);
-  entry.accesses.insert(finding.accesses.begin(), finding.accesses.end());
   entry.waste = std::min(entry.waste + finding.waste, mostWaste);
 }
 
 std::vector<Finding> Findings::take(const Report &report) {
   std::vector<Finding> findings;
   for (auto &[key, entry] : entries) {
-    Finding &finding = findings.emplace_back(std::move(entry.worst.finding));
+    Finding &finding = findings.emplace_back(std::move(entry.merged));
     if (!entry.ops.empty())
-      finding.message = subjectOf(entry.ops, entry.worst.array) + " " + finding.message;
+      finding.message = subjectOf(entry.ops, entry.array) + " " + finding.message;
     std::set<unsigned> kernels;
-    for (unsigned access : entry.accesses)
+    for (unsigned access : finding.accesses)
       kernels.insert(report.launches[report.accesses[access].launch].kernel);
     if (kernels.size() > 1)
       finding.notes.push_back(
-          {finding.location,
-           "found in " + counted(kernels.size(), "kernel") + "; the figures are for " +
-               inQuotes(report.kernelOf(report.accesses[finding.accesses[0]]).name)});
-    finding.accesses.assign(entry.accesses.begin(), entry.accesses.end());
+          {finding.location, "found in " + counted(kernels.size(), "kernel") +
+                                 "; the figures are for " +
+                                 inQuotes(report.kernelOf(report.accesses[entry.example]).name)});
     finding.waste = entry.waste;
   }
   entries.clear();

@@ -28,9 +28,11 @@ public:
 
 private:
   struct Entry {
-    Draft worst;
+    Finding merged;
+    /// The array and the first access of the draft that speaks for all.
+    std::string array;
+    unsigned example = 0;
     std::set<Op> ops;
-    std::set<unsigned> accesses;
     uint64_t waste = 0;
   };
 

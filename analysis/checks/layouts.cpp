@@ -2,9 +2,6 @@
 
 #include "analysis/checks/spacing.h"
 
-#include <llvm/IR/DataLayout.h>
-#include <llvm/IR/GlobalVariable.h>
-
 using namespace llvm;
 
 namespace warplint::engine {
@@ -22,17 +19,18 @@ struct Sample {
 
 class Trial {
 public:
-  Trial(const Context &context, const Value *array) : gpu(context.kernel.options.gpus[0]) {
+  Trial(const Context &context, const ArrayShape &array) : gpu(context.options.gpus[0]) {
     const Tally &tally = context.forecast.run.tally;
     size_t classes = 0;
-    for (auto [site, requests] : zip(context.kernel.compiled.sites, tally.sites))
-      classes += site.object == array ? requests.classes.size() : 0;
+    for (auto [description, requests] : zip(context.kernel.descriptions, tally.sites))
+      classes += &description.written.array() == &array ? requests.classes.size() : 0;
     // An odd interval meets all residues of the usual periods.
     size_t interval = classes / maxSamples | 1, seen = 0;
-    for (auto [site, requests] : zip(context.kernel.compiled.sites, tally.sites)) {
-      if (site.object != array)
+    for (auto [site, description, requests] :
+         zip(context.kernel.sites, context.kernel.descriptions, tally.sites)) {
+      if (&description.written.array() != &array)
         continue;
-      widest = std::max<uint64_t>(widest, std::min(site.bytes, site.sourceBytes));
+      widest = std::max<uint64_t>(widest, std::min(site.bytes, description.sourceBytes));
       for (const RequestClass &one : requests.classes)
         if (seen++ % interval == 0)
           samples.push_back({&site, requestOf(site, tally.patterns[one.pattern], one.address),
@@ -71,35 +69,29 @@ uint64_t lowestBit(uint64_t value) { return value & -value; }
 /// In a flat array, the constant that the lanes' index is multiplied by is a row's length if every
 /// access to the array counts in such rows or within them.
 uint64_t flatRowBytes(Context &context, unsigned number) {
-  Indices &indices = context.kernel.indices();
-  std::optional<LaneTerm> term = laneTermOf(context, indices, number);
+  const Formula &address = context.written(number).formula();
+  std::optional<LaneTerm> term = laneTermOf(context, address, number);
   if (!term || !term->factors.empty())
     return 0;
   uint64_t row = std::abs(term->coefficient);
-  bool hasColumns = context.kernel.groups[number].sites.size() > 1;
-  for (const auto &[monomial, coefficient] : indices.of(context.site(number).ownAddress()).terms)
+  bool hasColumns = context.prepared.groups[number].sites.size() > 1;
+  for (const Term &other : address.terms)
     hasColumns |=
-        indices.variation(monomial) != 0 && static_cast<uint64_t>(std::abs(coefficient)) < row;
+        other.variation() != 0 && static_cast<uint64_t>(std::abs(other.coefficient)) < row;
   return hasColumns ? row : 0;
 }
 
 } // namespace
 
 std::vector<Layout> bestLayouts(Context &context, unsigned number) {
-  const Site &site = context.site(number);
-  const auto *array = dyn_cast_or_null<GlobalVariable>(site.object);
-  if (!array)
+  const ArrayShape &array = context.written(number).array();
+  if (!array.isVariable)
     return {};
-  Type *type = array->getValueType();
-  uint64_t length = 0, dimensions = 0;
-  for (; type->isArrayTy(); type = type->getArrayElementType(), ++dimensions)
-    length = type->getArrayNumElements();
-  uint64_t element = array->isDeclaration()
-                         ? std::min(site.sourceBytes, site.bytes)
-                         : array->getDataLayout().getTypeAllocSize(type).getFixedValue();
-  if (element == 0)
-    return {};
-  uint64_t row = dimensions > 1 ? length * element : flatRowBytes(context, number);
+  unsigned dimensions = array.dimensions;
+  uint64_t element = array.elementBytes != 0 ? array.elementBytes
+                                             : std::min(context.description(number).sourceBytes,
+                                                        context.site(number).bytes);
+  uint64_t row = dimensions > 1 ? array.rowLength * element : flatRowBytes(context, number);
 
   Trial trial(context, array);
   double before = trial.cost([](uint64_t offset) { return offset; }, bankRowBytes);

@@ -1,22 +1,18 @@
 #include "analysis/checks/checks.h"
 #include "support/wording.h"
 
-#include <llvm/IR/GlobalVariable.h>
-#include <llvm/IR/Instructions.h>
-
 namespace warplint::engine {
 namespace {
 
 void checkConstant(Context &context, unsigned number) {
   // nvcc puts a `const` table into constant memory only if asked to, and the IR does not tell.
-  const auto *array = llvm::dyn_cast_or_null<llvm::GlobalVariable>(context.site(number).object);
-  if ((array && array->isConstant() && array->hasPrivateLinkage()) || !context.reaches(number, 2))
+  const ArrayShape &array = context.written(number).array();
+  if (array.isLocalTable || !context.reaches(number, 2))
     return;
   std::optional<Draft> draft = context.draft(Check::ConstantDivergence, number);
   if (!draft)
     return;
-  draft->isDoubtful = array && array->hasDefinitiveInitializer() &&
-                      context.kernel.options.compiler == Compiler::Nvcc;
+  draft->isDoubtful = array.hasInitializer && context.options.compiler == Compiler::Nvcc;
   const Effort &effort = context.prediction(number).effort;
   Finding &finding = draft->finding;
   finding.message = "takes " + counted(effort.actual / effort.requests, "pass", "passes") +
@@ -54,17 +50,14 @@ void checkAtomic(Context &context, unsigned number) {
 void checkLocalArrays(Context &context) {
   std::map<std::string, std::vector<unsigned>> arrays;
   for (unsigned number = 0; number < context.accessCount(); ++number)
-    if (const Site &site = context.site(number); site.space == Space::Local && site.address &&
-                                                 !site.isInRegisters &&
-                                                 !context.access(number).array.empty())
+    if (const Site &site = context.site(number);
+        site.space == Space::Local && site.address && !context.access(number).array.empty())
       arrays[context.access(number).array].push_back(number);
   for (const auto &[name, numbers] : arrays) {
     auto indexedBy = [&](unsigned variation) {
       return llvm::find_if(numbers, [&](unsigned number) {
-        Indices &indices = context.kernel.indices();
-        return llvm::any_of(indices.of(context.site(number).address).terms, [&](const auto &term) {
-          return !llvm::isa<llvm::AllocaInst>(indices.atom(term.first[0])) &&
-                 indices.variation(term.first) != variation;
+        return llvm::any_of(context.written(number).formula().terms, [&](const Term &term) {
+          return !term.factors[0]->isBase && term.variation() != variation;
         });
       });
     };

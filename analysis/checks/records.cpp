@@ -1,44 +1,22 @@
 #include "analysis/checks/records.h"
 
-#include <llvm/IR/DataLayout.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/Instructions.h>
-
 using namespace llvm;
 
 namespace warplint::engine {
 
-std::optional<Record> recordOf(const Site &site) {
-  const Value *pointer = site.ownAddress();
-  for (; pointer && isa<GetElementPtrInst, CastInst>(pointer);
-       pointer = cast<User>(pointer)->getOperand(0)) {
-    const auto *step = dyn_cast<GetElementPtrInst>(pointer);
-    if (!step)
-      continue;
-    for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index) {
-      auto *type = dyn_cast<StructType>(index.getIndexedType());
-      if (!type || !type->hasName() || isa<Constant>(index.getOperand()))
-        continue;
-      // Clang calls the type "struct.geo::Point", and a second of that name "struct.geo::Point.3".
-      return Record{type->getName().split('.').second.split('.').first.str(),
-                    step->getDataLayout().getTypeAllocSize(type)};
-    }
-  }
-  return std::nullopt;
-}
-
-std::pair<SiblingFinder::Key, int64_t> SiblingFinder::split(const Site &site) {
-  const Polynomial &address = context.kernel.indices().of(site.ownAddress());
+std::pair<SiblingFinder::Key, int64_t> SiblingFinder::split(unsigned number) {
+  const Site &site = context.kernel.sites[number];
+  const Formula &address = context.kernel.addressOf(number).formula();
   return {{site.op, address.terms}, address.constant + site.offset};
 }
 
 Siblings SiblingFinder::of(unsigned number, uint64_t distance) {
   if (families.empty())
-    for (auto [access, group] : enumerate(context.kernel.groups))
+    for (auto [access, group] : enumerate(context.prepared.groups))
       for (unsigned n : group.sites)
-        if (const Site &site = context.kernel.compiled.sites[n];
+        if (const Site &site = context.kernel.sites[n];
             site.address && site.space == Space::Global) {
-          auto [key, offset] = split(site);
+          auto [key, offset] = split(n);
           families[key].insert({offset, {static_cast<unsigned>(access), site.bytes}});
         }
 
@@ -46,7 +24,7 @@ Siblings SiblingFinder::of(unsigned number, uint64_t distance) {
   constexpr uint64_t widestRecord = 256;
   if (distance == 0 || distance > widestRecord)
     return {};
-  auto [key, offset] = split(context.site(number));
+  auto [key, offset] = split(context.typicalSite(number));
   const std::multimap<int64_t, Member> &family = families[key];
   auto reach = static_cast<int64_t>(distance);
   std::set<int64_t> starts, used;

@@ -4,14 +4,6 @@
 
 namespace warplint::engine {
 
-/// A struct that an address indexes an array of.
-struct Record {
-  std::string name;
-  uint64_t bytes = 0;
-};
-
-std::optional<Record> recordOf(const Site &site);
-
 /// Accesses of one kind to one array that differ only by constant offsets, and the share of the
 /// bytes between two lanes that they use together.
 struct Siblings {
@@ -32,8 +24,8 @@ private:
     unsigned bytes;
   };
 
-  using Key = std::pair<Op, Terms>;
-  std::pair<Key, int64_t> split(const Site &site);
+  using Key = std::pair<Op, std::vector<Term>>;
+  std::pair<Key, int64_t> split(unsigned site);
 
   Context &context;
   std::map<Key, std::multimap<int64_t, Member>> families;

@@ -1,12 +1,9 @@
 #include "analysis/checks/remedies.h"
 
-#include "analysis/checks/records.h"
 #include "analysis/checks/spacing.h"
 #include "analysis/hardware/blocks.h"
-#include "analysis/source/variable_names.h"
 #include "support/wording.h"
 
-#include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -20,19 +17,17 @@ std::string arrayName(const Access &access) {
 
 /// What the indices vary with that step through the access's array element by element.
 unsigned unitIndices(Context &context, unsigned number) {
-  Indices &indices = context.kernel.indices();
   unsigned variation = 0;
-  for (const auto &[monomial, coefficient] : indices.of(context.site(number).ownAddress()).terms)
-    if (monomial.size() == 1 &&
-        static_cast<uint64_t>(std::abs(coefficient)) == context.access(number).bytes)
-      variation |= indices.variation(monomial);
+  for (const Term &term : context.written(number).formula().terms)
+    if (term.factors.size() == 1 &&
+        static_cast<uint64_t>(std::abs(term.coefficient)) == context.access(number).bytes)
+      variation |= term.variation();
   return variation;
 }
 
 bool dependsOn(Context &context, unsigned number, unsigned variation) {
-  Indices &indices = context.kernel.indices();
-  return any_of(indices.of(context.site(number).ownAddress()).terms,
-                [&](const auto &term) { return (indices.variation(term.first) & variation) != 0; });
+  return any_of(context.written(number).formula().terms,
+                [&](const Term &term) { return (term.variation() & variation) != 0; });
 }
 
 /// A global access that runs along x now, and would be strided if x and y were swapped.
@@ -84,7 +79,7 @@ Diagnosis diagnose(Context &context, unsigned number) {
                 " threads wide in x, or better 32"};
 
   unsigned unit = unitIndices(context, number);
-  std::optional<Record> record = recordOf(context.site(number));
+  std::optional<Record> record = context.written(number).record();
   if (record && record->bytes == spacing.distance) {
     return {"neighbouring lanes are " + std::to_string(spacing.distance) +
                 " bytes apart: " + arrayName(access) + " is an array of " + inQuotes(record->name) +
@@ -94,11 +89,11 @@ Diagnosis diagnose(Context &context, unsigned number) {
   if ((unit & varies::threadY) != 0 && (unit & varies::threadX) == 0 && width > 1)
     return crossedAxes(context, number, cause);
   if (unit == varies::iteration ||
-      ((unit & varies::thread) == 0 && context.kernel.groups[number].sites.size() > 1))
+      ((unit & varies::thread) == 0 && context.prepared.groups[number].sites.size() > 1))
     return {cause,
             "each thread walks a chunk of its own; interleave the threads so that neighbours "
             "take neighbouring elements, or let a warp share each chunk"};
-  std::optional<LaneTerm> term = laneTermOf(context, context.kernel.indices(), number);
+  std::optional<LaneTerm> term = laneTermOf(context, context.written(number).formula(), number);
   bool isScaled = term && (!term->factors.empty() ||
                            static_cast<uint64_t>(std::abs(term->coefficient)) > access.bytes);
   if ((unit & varies::thread) != 0 && isScaled)
@@ -115,8 +110,7 @@ Diagnosis diagnose(Context &context, unsigned number) {
 }
 
 Diagnosis diagnoseSplit(Context &context, unsigned number, uint64_t recordBytes, unsigned pieces) {
-  const Access &access = context.access(number);
-  std::optional<Record> record = recordOf(context.site(number));
+  std::optional<Record> record = context.written(number).record();
   if (record && record->bytes != recordBytes)
     record.reset();
   std::string size = std::to_string(recordBytes);
@@ -124,10 +118,7 @@ Diagnosis diagnoseSplit(Context &context, unsigned number, uint64_t recordBytes,
                       " of " + size + " bytes in " + counted(pieces, "piece") +
                       ", and every piece takes the " + context.unit(number) + "s of all";
   bool fitsOneAccess = std::has_single_bit(recordBytes) && recordBytes <= 16;
-  if (fitsOneAccess && context.site(number).isFixed && access.bytes == 8 &&
-      getLoadStorePointerOperand(context.site(number).at) &&
-      context.kernel.options.compiler == Compiler::Clang && context.site(number).alignment >= 8 &&
-      recordBytes == 16)
+  if (recordBytes == 16 && context.description(number).isHalfOfCopy)
     return {cause, "Clang copies a struct in 8-byte halves; copy its fields one by one, which it "
                    "merges into one access if the struct is aligned to 16 bytes"};
   if (fitsOneAccess && record)
@@ -155,16 +146,15 @@ Diagnosis diagnoseMisalignment(Context &context, unsigned number) {
                           : "the lanes are adjacent, but start " +
                                 counted(lowest % sectorBytes, "byte") + " into a sector";
 
-  Indices &indices = context.kernel.namedIndices();
-  for (const auto &[monomial, coefficient] : indices.of(context.site(number).ownAddress()).terms)
-    for (unsigned atom : monomial) {
-      std::optional<int64_t> known = context.knownValue(indices.atom(atom));
-      if (!known || monomial.size() != 2 || indices.variation(monomial) == 0 ||
-          static_cast<uint64_t>(*known) * coefficient % sectorBytes == 0)
+  for (const Term &term : context.written(number).namedFormula().terms)
+    for (const Variable *factor : term.factors) {
+      std::optional<int64_t> known = context.knownValue(*factor);
+      if (!known || term.factors.size() != 2 || term.variation() == 0 ||
+          static_cast<uint64_t>(*known) * term.coefficient % sectorBytes == 0)
         continue;
-      std::string name = inQuotes(variableName(indices.atom(atom)));
+      std::string name = inQuotes(factor->name);
       return {formatv("{0}: {1} ({2}) makes rows of {3}", cause, name, *known,
-                      counted(std::abs(static_cast<double>(*known) * coefficient), "byte")),
+                      counted(std::abs(static_cast<double>(*known) * term.coefficient), "byte")),
               "round " + name +
                   " up so that a row is a multiple of 32 bytes, as cudaMallocPitch does"};
     }

@@ -1,10 +1,6 @@
 #include "analysis/checks/spacing.h"
 
-#include "analysis/source/variable_names.h"
 #include "support/wording.h"
-
-#include <llvm/IR/DataLayout.h>
-#include <llvm/IR/Instructions.h>
 
 #include <cmath>
 
@@ -26,20 +22,6 @@ std::string axisName(unsigned variation) {
          : (variation & varies::threadY) != 0 ? "threadIdx.y"
          : (variation & varies::threadZ) != 0 ? "threadIdx.z"
                                               : "the lane";
-}
-
-/// The size of what the source indexes: an element, a struct or a row.
-uint64_t elementBytes(const Site &site, int64_t coefficient) {
-  const Value *pointer = site.ownAddress();
-  while (const auto *step = dyn_cast<GetElementPtrInst>(pointer)) {
-    Type *type = step->getResultElementType();
-    uint64_t size = step->getDataLayout().getTypeAllocSize(type);
-    if (!step->hasAllConstantIndices() && size != 0 &&
-        coefficient % static_cast<int64_t>(size) == 0)
-      return type->isArrayTy() ? site.sourceBytes : size;
-    pointer = step->getPointerOperand();
-  }
-  return coefficient % site.sourceBytes == 0 ? site.sourceBytes : 1;
 }
 
 } // namespace
@@ -66,24 +48,25 @@ Spacing spacingOf(const Request &request) {
   return spacing;
 }
 
-std::optional<LaneTerm> laneTermOf(const Context &context, Indices &indices, unsigned number) {
+std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address,
+                                   unsigned number) {
   constexpr double unknownFactor = 1024;
   unsigned axes = axesInWarp(context.forecast.scenario);
   std::optional<LaneTerm> widest;
   std::tuple<bool, bool, double> widestRank;
   Spacing spacing = spacingOf(*context.prediction(number).typical);
   bool isStrided = spacing.isRegular && spacing.distance > context.access(number).bytes;
-  for (const auto &[monomial, coefficient] : indices.of(context.site(number).ownAddress()).terms) {
+  for (const auto &[coefficient, factors] : address.terms) {
     LaneTerm term{coefficient};
     double width = std::abs(static_cast<double>(coefficient));
     bool isSure = true;
-    for (unsigned atom : monomial) {
-      if ((indices.variation(atom) & axes) != 0 && !term.index) {
-        term.index = indices.atom(atom);
-        term.variation = indices.variation(atom) & axes;
+    for (const Variable *factor : factors) {
+      if ((factor->variation & axes) != 0 && !term.index) {
+        term.index = factor;
+        term.variation = factor->variation & axes;
       } else {
-        term.factors.push_back(indices.atom(atom));
-        std::optional<int64_t> known = context.usedValue(indices.atom(atom));
+        term.factors.push_back(factor);
+        std::optional<int64_t> known = context.usedValue(*factor);
         isSure &= known.has_value();
         width *= known ? std::abs(static_cast<double>(*known)) : unknownFactor;
       }
@@ -109,18 +92,20 @@ std::string describeSpacing(Context &context, unsigned number) {
           ? "only " + counted(spacing.longestRun, "lane") + " in a row are adjacent"
           : "neighbouring lanes are " + std::to_string(spacing.distance) + " bytes apart";
   // The multiplication may hide in a variable, as in `i = 2 * threadIdx.x`.
-  for (Indices *indices : {&context.kernel.namedIndices(), &context.kernel.indices()}) {
-    std::optional<LaneTerm> term = laneTermOf(context, *indices, number);
+  const Expression &written = context.written(number);
+  for (const Formula *address : {&written.namedFormula(), &written.formula()}) {
+    std::optional<LaneTerm> term = laneTermOf(context, *address, number);
     if (!term)
       continue;
     std::vector<std::string> factors;
     if (uint64_t times =
-            std::abs(term->coefficient) / elementBytes(context.site(number), term->coefficient);
+            std::abs(term->coefficient) /
+            written.elementBytes(term->coefficient, context.description(number).sourceBytes);
         times > 1)
       factors.push_back(std::to_string(times));
-    for (const Value *factor : term->factors) {
-      std::string name = variableName(factor);
-      std::optional<int64_t> known = context.knownValue(factor);
+    for (const Variable *factor : term->factors) {
+      std::string name = factor->name;
+      std::optional<int64_t> known = context.knownValue(*factor);
       factors.push_back((name.empty() ? "a computed value" : inQuotes(name)) +
                         (known ? " (" + std::to_string(*known) + ")" : ""));
     }
@@ -128,15 +113,15 @@ std::string describeSpacing(Context &context, unsigned number) {
       continue;
     if (term->width > spacing.distance && spacing.distance != context.access(number).bytes)
       text = "the lanes fall into groups that are " + decimal(*term->width) + " bytes apart";
-    std::string name = preferredName(term->index), axis = axisName(term->variation);
+    std::string name = term->index->preferredName, axis = axisName(term->variation);
     return text + ": " +
            (name == axis   ? axis
             : name.empty() ? "an index follows " + axis + " and"
                            : inQuotes(name) + " follows " + axis + " and") +
            " is multiplied by " + listed(factors);
   }
-  std::optional<LaneTerm> term = laneTermOf(context, context.kernel.namedIndices(), number);
-  std::string name = term ? variableName(term->index) : "";
+  std::optional<LaneTerm> term = laneTermOf(context, written.namedFormula(), number);
+  std::string name = term ? term->index->name : "";
   return name.empty() || name == axisName(term->variation)
              ? text
              : text + ": " + inQuotes(name) + " follows " + axisName(term->variation);
@@ -146,13 +131,12 @@ std::optional<std::string> bareStride(Context &context, unsigned number) {
   Sources shape = context.prediction(number).address.shape;
   if (shape == 0)
     return std::nullopt;
-  Indices &indices = context.kernel.indices();
-  std::optional<LaneTerm> term = laneTermOf(context, indices, number);
-  auto isUnknown = [&](const Value *factor) {
-    return !context.knownValue(factor) && !variableName(factor).starts_with("blockDim.") &&
-           !variableName(factor).starts_with("gridDim.");
+  const Formula &address = context.written(number).formula();
+  std::optional<LaneTerm> term = laneTermOf(context, address, number);
+  auto isUnknown = [&](const Variable *factor) {
+    return !context.knownValue(*factor) && !factor->isExtent();
   };
-  SmallVector<const Value *> unknown;
+  SmallVector<const Variable *> unknown;
   if (term)
     copy_if(term->factors, std::back_inserter(unknown), isUnknown);
   if (unknown.empty()) {
@@ -162,33 +146,29 @@ std::optional<std::string> bareStride(Context &context, unsigned number) {
       return std::nullopt;
     for (const AssumedValue &value : context.forecast.run.assumed)
       if ((value.source & shape) != 0)
-        return variableName(value.origin);
+        return context.kernel.explainer->nameOf(value.origin);
     return "";
   }
   if (static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * context.access(number).bytes)
     return std::nullopt;
-  for (const Value *factor : unknown)
-    if (std::optional<ArgumentPlace> place = argumentPlaceOf(factor);
-        place && unknown.size() == 1 && context.kernel.roles().isBound(*place))
+  for (const Variable *factor : unknown)
+    if (factor->argument && unknown.size() == 1 &&
+        context.kernel.explainer->roles().isBound(*factor->argument))
       return std::nullopt;
   // Another index that counts in smaller units makes the multiplier the length of a row.
-  for (const auto &[monomial, coefficient] : indices.of(context.site(number).ownAddress()).terms) {
+  for (const Term &other : address.terms) {
     size_t shared = 0;
     bool hasOwnStride = false;
-    for (unsigned atom : monomial) {
-      bool isShared = is_contained(unknown, indices.atom(atom));
+    for (const Variable *factor : other.factors) {
+      bool isShared = is_contained(unknown, factor);
       shared += isShared;
-      hasOwnStride |= !isShared && indices.variation(atom) == 0 && isUnknown(indices.atom(atom));
+      hasOwnStride |= !isShared && factor->variation == 0 && isUnknown(factor);
     }
-    if (indices.variation(monomial) != 0 && shared < unknown.size() && !hasOwnStride &&
-        none_of(
-            monomial,
-            [&](unsigned atom) {
-              return indices.atom(atom)->getType()->isPointerTy() && !indices.isCounter(atom);
-            }))
+    if (other.variation() != 0 && shared < unknown.size() && !hasOwnStride &&
+        none_of(other.factors, [](const Variable *factor) { return factor->isBase; }))
       return std::nullopt;
   }
-  return variableName(unknown[0]);
+  return unknown[0]->name;
 }
 
 } // namespace warplint::engine

@@ -22,16 +22,16 @@ Spacing spacingOf(const Request &request);
 struct LaneTerm {
   /// In bytes.
   int64_t coefficient = 0;
-  const llvm::Value *index = nullptr;
+  const Variable *index = nullptr;
   unsigned variation = 0;
-  llvm::SmallVector<const llvm::Value *, 2> factors;
+  llvm::SmallVector<const Variable *, 2> factors;
   /// The bytes by which a step of the index moves a lane, if the factors' values are at hand.
   std::optional<double> width;
 };
 
 /// The term of the access's address that accounts for the distance between its lanes, or else the
 /// one that moves them furthest apart.
-std::optional<LaneTerm> laneTermOf(const Context &context, Indices &indices, unsigned number);
+std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address, unsigned number);
 
 /// "neighbouring lanes are 4096 bytes apart: 'x' follows threadIdx.x and is multiplied by 'n'
 /// (1024)"

@@ -1,9 +1,6 @@
 #include "analysis/checks/checks.h"
 #include "support/wording.h"
 
-#include <llvm/IR/BasicBlock.h>
-#include <llvm/IR/Instruction.h>
-
 namespace warplint::engine {
 namespace {
 
@@ -21,7 +18,7 @@ void checkAccess(Context &context, unsigned number) {
     return;
   Finding &finding = draft->finding;
   if (isGather) {
-    const Gpu &gpu = context.kernel.options.gpus[0];
+    const Gpu &gpu = context.options.gpus[0];
     finding.message =
         "has addresses that depend on data: it takes " +
         std::to_string(headline(gpu, access.space, access.best).actual) + " to " +
@@ -45,15 +42,11 @@ void addGap(Context &context, std::optional<Location> location, const std::strin
 void checkUnknowns(Context &context) {
   for (unsigned number = 0; number < context.accessCount(); ++number)
     checkAccess(context, number);
-  for (const HiddenCall &call : context.kernel.compiled.hiddenCalls)
-    addGap(context, context.places.forFinding(call.location),
-           "the accesses behind this call were not analysed: " + call.reason);
-  if (std::optional<unsigned> header = context.forecast.run.endlessLoop) {
-    const std::vector<Block> &blocks = context.kernel.code.blocks;
-    const llvm::Instruction *back = blocks[blocks[*header].loopEnd - 1].origin->getTerminator();
-    addGap(context, context.places.forFinding(back->getDebugLoc()),
-           "this loop does not end within the step budget, so the kernel's totals are unknown");
-  }
+  for (const HiddenCall &call : context.kernel.hiddenCalls)
+    addGap(context, call.place,
+           "the accesses behind this call were not analysed: " + wordingOf(call.reason));
+  addGap(context, context.forecast.endlessLoop,
+         "this loop does not end within the step budget, so the kernel's totals are unknown");
 }
 
 } // namespace warplint::engine

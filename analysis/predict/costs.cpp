@@ -1,6 +1,6 @@
 #include "analysis/predict/costs.h"
 
-#include "analysis/warp/addresses.h"
+#include "analysis/kernel/addresses.h"
 
 namespace warplint::engine {
 namespace {

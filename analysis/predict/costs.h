@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/hardware/gpu.h"
-#include "analysis/source/site.h"
+#include "analysis/kernel/site.h"
 #include "analysis/warp/tally.h"
 
 #include <map>

@@ -11,7 +11,6 @@ namespace {
 constexpr uint64_t largestTotal = uint64_t{1} << 62;
 /// With more classes than this, it is not worked out whether an unknown offset matters.
 constexpr size_t maxShiftedClasses = 512;
-constexpr const char *overflowReason = "the totals pass 2^62";
 
 /// Returns whether all figures are still in range.
 bool addScaled(std::vector<Counts> &totals, llvm::ArrayRef<Counts> each, Weight weight) {
@@ -32,7 +31,7 @@ std::vector<Doubt> controlDoubts(const Code &code, const Run &run) {
     changed = false;
     for (auto [block, doubt] : llvm::zip(code.blocks, doubts))
       for (unsigned controller : block.controllers) {
-        Doubt more = doubt | doubts[controller] | run.blocks[controller].branch;
+        Doubt more = doubt | doubts[controller] | run.branches[controller];
         changed |= std::exchange(doubt, more) != more;
       }
   }
@@ -45,11 +44,10 @@ public:
       : run(run), gpus(gpus), costs(gpus, run.tally.patterns) {}
 
   /// All but the certainty. Leaves in `address` only the doubt that changes a count.
-  Prediction sum(const Site &site, const SiteTally &tally, const Doubt &control, bool &fits) {
+  Prediction sum(const Site &site, const SiteTally &tally, const Doubt &control, bool isInLoop,
+                 bool &fits) {
     Prediction prediction{
         .totals = std::vector<Counts>(gpus.size()), .address = tally.doubt, .control = control};
-    if (site.isInRegisters)
-      return {.totals = prediction.totals};
     const RequestClass *typical = nullptr;
     LaneMask lanes = 0;
     bool hasFullWarp = false;
@@ -72,7 +70,7 @@ public:
       prediction.typical = requestOf(site, run.tally.patterns[typical->pattern], typical->address);
 
     // Other values may take a loop to iterations that were not seen.
-    if (control.sources != 0 && site.isInLoop)
+    if (control.sources != 0 && isInLoop)
       for (const RequestClass &requests :
            llvm::ArrayRef(tally.classes).take_front(maxShiftedClasses))
         prediction.range.include(
@@ -122,7 +120,7 @@ void dropTotals(Prediction &prediction) {
   prediction.totals.clear();
   if (prediction.certainty <= Certainty::Estimated) {
     prediction.certainty = Certainty::Estimated;
-    prediction.reason = overflowReason;
+    prediction.reason = {Why::Overflow};
   }
 }
 
@@ -153,19 +151,18 @@ void Prediction::add(const Prediction &more) {
   control = control | more.control;
 }
 
-std::vector<Prediction> predict(const CompiledKernel &kernel, const Code &code,
-                                const Scenario &scenario, const Run &run,
-                                llvm::ArrayRef<Gpu> gpus) {
+std::vector<Prediction> predict(const Kernel &kernel, const Code &code, const Scenario &scenario,
+                                const Run &run, llvm::ArrayRef<Gpu> gpus) {
   std::vector<Doubt> doubts = controlDoubts(code, run);
-  Judge judge(kernel, code, scenario, run);
+  Judge judge(kernel, scenario, run);
   Predictor predictor(run, gpus);
   std::vector<Prediction> predictions;
   for (auto [number, site] : llvm::enumerate(kernel.sites)) {
     bool fits = true;
-    Doubt control = doubts[judge.blockOf(site)] | run.sites[number].predicate;
-    Prediction &prediction =
-        predictions.emplace_back(predictor.sum(site, run.tally.sites[number], control, fits));
-    judge.decide(site, number, prediction);
+    Doubt control = doubts[code.siteBlocks[number]] | run.sites[number].predicate;
+    Prediction &prediction = predictions.emplace_back(
+        predictor.sum(site, run.tally.sites[number], control, code.isInLoop(number), fits));
+    judge.decide(number, prediction);
     if (!fits)
       dropTotals(prediction);
   }

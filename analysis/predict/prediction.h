@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/kernel/kernel.h"
 #include "analysis/predict/costs.h"
 #include "analysis/report/report.h"
-#include "analysis/source/compile.h"
 #include "analysis/warp/run.h"
 
 namespace warplint::engine {
@@ -27,7 +27,7 @@ Effort effortOf(const Gpu &gpu, Space space, const Counts &each, Weight requests
 /// What one site, or all sites of one access, cost in one scenario.
 struct Prediction {
   Certainty certainty = Certainty::Exact;
-  std::string reason;
+  Reason reason;
   /// For each GPU. Empty if the number of requests, or their cost, is not known.
   std::vector<Counts> totals;
   CountRange range;
@@ -44,7 +44,7 @@ struct Prediction {
 };
 
 /// One for each of the kernel's sites.
-std::vector<Prediction> predict(const CompiledKernel &kernel, const Code &code,
-                                const Scenario &scenario, const Run &run, llvm::ArrayRef<Gpu> gpus);
+std::vector<Prediction> predict(const Kernel &kernel, const Code &code, const Scenario &scenario,
+                                const Run &run, llvm::ArrayRef<Gpu> gpus);
 
 } // namespace warplint::engine

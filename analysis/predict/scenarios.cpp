@@ -1,11 +1,10 @@
 #include "analysis/predict/scenarios.h"
 
-#include "analysis/source/objects.h"
-#include "analysis/source/variable_names.h"
+#include "analysis/kernel/objects.h"
 #include "support/wording.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Instructions.h>
 
 #include <set>
 
@@ -99,12 +98,11 @@ std::vector<Launch> distinctLaunches(ArrayRef<Launch> launches, const Code &code
 Axes axesOf(const Function &kernel) {
   Axes axes{.usualThreads = usualThreads(kernel)};
   for (const Instruction &instruction : instructions(kernel)) {
-    const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    StringRef name = call && call->arg_empty() ? call->getCalledFunction()->getName() : "";
-    if (name.consume_front("llvm.nvvm.read.ptx.sreg.tid."))
-      axes.threads[name[0] - 'x'] = true;
-    else if (name.consume_front("llvm.nvvm.read.ptx.sreg.ctaid."))
-      axes.blocks[name[0] - 'x'] = true;
+    std::optional<SpecialRegister> special = specialRegisterOf(&instruction);
+    if (special && special->kind == SpecialRegister::Kind::ThreadIndex)
+      axes.threads[special->axis] = true;
+    else if (special && special->kind == SpecialRegister::Kind::BlockIndex)
+      axes.blocks[special->axis] = true;
   }
   return axes;
 }
@@ -136,12 +134,12 @@ std::vector<std::string> shapeAssumptions(const Scenario &scenario) {
   return assumptions;
 }
 
-std::string describe(const AssumedValue &value) {
-  std::string name = variableName(value.origin);
+std::string describe(const AssumedValue &value, const Explainer &explainer) {
+  std::string name = explainer.nameOf(value.origin);
   std::string text = inQuotes(name);
   if (const auto *load = dyn_cast<LoadInst>(value.origin); load && name.empty())
     text = "the field at byte " + std::to_string(value.place.second) + " of " +
-           inQuotes(variableName(pointeeOf(load->getPointerOperand()).object));
+           inQuotes(explainer.nameOf(pointeeOf(load->getPointerOperand()).object));
   return text + " = " + std::to_string(value.value);
 }
 

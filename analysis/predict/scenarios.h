@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/kernel/explainer.h"
 #include "analysis/warp/inputs.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -39,6 +40,6 @@ Scenario makeScenario(const Axes &axes, const Launch &launch, bool isFirstChoice
 std::vector<std::string> shapeAssumptions(const Scenario &scenario);
 
 /// "'n' = 1024"
-std::string describe(const AssumedValue &value);
+std::string describe(const AssumedValue &value, const Explainer &explainer);
 
 } // namespace warplint::engine

@@ -1,5 +1,6 @@
 #include "analysis/report/merge.h"
 
+#include "analysis/report/findings.h"
 #include "analysis/report/json.h"
 #include "analysis/report/packed.h"
 
@@ -33,16 +34,17 @@ using RunKey = std::tuple<KernelKey, std::optional<Location>, std::string>;
 /// An access, by its run and its position in it.
 using AccessId = std::pair<const Run *, unsigned>;
 
-struct Site {
-  Finding worst;
-  std::set<AccessId> accesses;
+/// A finding whose accesses have no indices in the merged report yet.
+struct Pending {
+  Finding finding;
+  std::vector<AccessId> accesses;
 };
 
 /// One place can hold several findings of a check, as a macro does. The first of their arrays
 /// tells them apart, and is still the first after a merge.
-using SiteKey = std::tuple<Location, Check, std::pair<std::string, Op>>;
+using FindingKey = std::tuple<Location, Check, std::pair<std::string, Op>>;
 
-SiteKey keyOf(const Finding &finding, const Report &report) {
+FindingKey keyOf(const Finding &finding, const Report &report) {
   std::set<std::pair<std::string, Op>> subjects;
   for (unsigned index : finding.accesses)
     subjects.emplace(report.accesses[index].array, report.accesses[index].op);
@@ -50,13 +52,10 @@ SiteKey keyOf(const Finding &finding, const Report &report) {
           subjects.empty() ? std::pair(finding.message, Op::Load) : *subjects.begin()};
 }
 
-bool isWorse(const Finding &a, const Finding &b) {
-  auto rank = [](Finding finding) {
-    std::vector<Fix> fixes = std::exchange(finding.fixes, {});
-    return std::tuple(finding.severity, finding.waste, pack(finding),
-                      pack(Finding{.fixes = std::move(fixes)}));
-  };
-  return rank(a) > rank(b);
+/// Puts equally wasteful findings in an order that owes nothing to that of the outcomes.
+auto tieBreakOf(Finding finding) {
+  std::vector<Fix> fixes = std::exchange(finding.fixes, {});
+  return std::pair(pack(finding), pack(Finding{.fixes = std::move(fixes)}));
 }
 
 class Merger {
@@ -72,11 +71,10 @@ public:
     }
     std::vector<AccessId> ids = addRuns(report);
     for (Finding finding : report.findings) {
-      auto [entry, isNew] = sites.try_emplace(keyOf(finding, report));
+      Pending &entry = findings[keyOf(finding, report)].emplace_back();
       for (unsigned index : std::exchange(finding.accesses, {}))
-        entry->second.accesses.insert(ids[index]);
-      if (isNew || isWorse(finding, entry->second.worst))
-        entry->second.worst = std::move(finding);
+        entry.accesses.push_back(ids[index]);
+      entry.finding = std::move(finding);
     }
   }
 
@@ -85,8 +83,12 @@ public:
     merged.files.assign(files.begin(), files.end());
     merged.problems.assign(problems.begin(), problems.end());
     std::map<KernelKey, unsigned> kernelIndex;
+    // The templates that one file leaves without an instantiation, and another does not.
+    std::set<Location> superseded;
     for (const auto &[key, kernel] : kernels)
-      if (!kernel.symbol.empty() || !isInstantiatedElsewhere(kernel.location, kernel.skipped)) {
+      if (kernel.symbol.empty() && instantiated.contains(kernel.location)) {
+        superseded.insert(kernel.location);
+      } else {
         kernelIndex[key] = report.kernels.size();
         report.kernels.push_back(kernel);
       }
@@ -99,19 +101,26 @@ public:
       run.info.kernel = kernelIndex[std::get<KernelKey>(key)];
       report.launches.push_back(std::move(run.info));
     }
-    for (auto &[key, site] : sites) {
-      for (auto [run, position] : site.accesses)
-        site.worst.accesses.push_back(run->firstIndex + position);
-      llvm::sort(site.worst.accesses);
-      if (!isInstantiatedElsewhere(site.worst.location, site.worst.message))
-        report.findings.push_back(std::move(site.worst));
-    }
+    for (auto &[key, alike] : findings)
+      if (Finding finding = mergeAll(alike); finding.check != Check::NotAnalysed ||
+                                             !finding.accesses.empty() ||
+                                             !superseded.contains(finding.location))
+        report.findings.push_back(std::move(finding));
     rankFindings(report.findings);
   }
 
 private:
-  bool isInstantiatedElsewhere(const Location &kernel, llvm::StringRef complaint) const {
-    return complaint.contains(neverInstantiated) && instantiated.contains(kernel);
+  static Finding mergeAll(std::vector<Pending> &alike) {
+    llvm::sort(alike, [](const Pending &a, const Pending &b) {
+      return tieBreakOf(a.finding) > tieBreakOf(b.finding);
+    });
+    Finding merged = alike[0].finding;
+    for (auto &[finding, accesses] : alike) {
+      for (auto [run, position] : accesses)
+        finding.accesses.push_back(run->firstIndex + position);
+      mergeFinding(merged, std::move(finding));
+    }
+    return merged;
   }
 
   std::vector<AccessId> addRuns(const Report &report) {
@@ -138,7 +147,7 @@ private:
   std::map<KernelKey, KernelInfo> kernels;
   std::set<Location> instantiated;
   std::map<RunKey, Run> runs;
-  std::map<SiteKey, Site> sites;
+  std::map<FindingKey, std::vector<Pending>> findings;
 };
 
 } // namespace

@@ -39,9 +39,6 @@ struct Outcome {
   bool failed() const;
 };
 
-/// `KernelInfo::skipped` for a kernel template without instantiations.
-inline constexpr const char *neverInstantiated = "the template is never instantiated";
-
 /// The outcome for a file that could not be linted at all.
 Outcome failure(const std::string &file, const AnalysisOptions &options,
                 const std::string &message);

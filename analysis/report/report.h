@@ -140,7 +140,4 @@ struct Report {
   }
 };
 
-/// Puts findings in the order of `Report::findings`, with ties broken by place.
-void rankFindings(std::vector<Finding> &findings);
-
 } // namespace warplint

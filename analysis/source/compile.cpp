@@ -1,53 +1,83 @@
 #include "analysis/source/compile.h"
 
 #include "analysis/source/find_sites.h"
-#include "analysis/source/guesses.h"
 #include "analysis/source/inliner.h"
 #include "analysis/source/library.h"
 #include "analysis/source/merge.h"
 #include "analysis/source/optimizer.h"
+#include "analysis/source/places.h"
+#include "analysis/source/private_arrays.h"
+#include "analysis/source/variable_names.h"
 
-#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Instructions.h>
 
 namespace warplint::engine {
 
 struct KernelCompiler::Parts {
   const AnalysisOptions &options;
+  std::function<bool(llvm::StringRef)> isSystemFile;
   Inliner inliner{options.compiler};
   Optimizer optimizer{options.compiler};
+  Places places{isSystemFile, inliner};
+
+  Description describe(const IrSite &site, Explainer &explainer) const {
+    return {.chain = places.chainOf(site.movedTo ? site.movedTo : site.location),
+            .place = places.forFinding(site.location),
+            .array = site.object ? variableName(site.object) : "",
+            .sourceBytes = site.sourceBytes,
+            .isHalfOfCopy = options.compiler == Compiler::Clang && site.isFixed &&
+                            site.bytes == 8 && site.alignment >= 8 &&
+                            llvm::isa<llvm::LoadInst, llvm::StoreInst>(site.at),
+            .written = {&explainer, site.ownAddress(), site.object}};
+  }
+
+  Kernel kernelOf(llvm::Function &function, const FoundSites &found) const {
+    Kernel kernel{.function = &function};
+    std::vector<const llvm::Value *> addresses;
+    for (const IrSite &site : found.sites)
+      if (site.address)
+        addresses.push_back(site.ownAddress());
+    kernel.explainer = std::make_unique<Explainer>(function, std::move(addresses),
+                                                   Names{variableName, preferredName});
+    kernel.placeOf = [this](const llvm::Instruction &instruction) {
+      return places.forFinding(instruction.getDebugLoc());
+    };
+    for (const IrSite &site : found.sites) {
+      kernel.sites.push_back(site);
+      kernel.descriptions.push_back(describe(site, *kernel.explainer));
+      if (site.isLoadCall)
+        kernel.loadCalls.insert(site.at);
+    }
+    for (const auto &[call, reason] : found.hiddenCalls)
+      kernel.hiddenCalls.push_back({kernel.placeOf(*call), reason});
+    return kernel;
+  }
 };
 
-KernelCompiler::KernelCompiler(llvm::Module &module, const AnalysisOptions &options)
-    : parts(new Parts{options}) {
+KernelCompiler::KernelCompiler(llvm::Module &module, const AnalysisOptions &options,
+                               std::function<bool(llvm::StringRef)> isSystemFile)
+    : parts(new Parts{options, std::move(isSystemFile)}) {
   defineLibraryCalls(module);
 }
 
 KernelCompiler::~KernelCompiler() = default;
 
-bool KernelCompiler::isAccessor(const llvm::DISubprogram *function) const {
-  return parts->inliner.isAccessor(function);
-}
-
-CompiledKernel KernelCompiler::compile(llvm::Function &kernel, bool forTotals) {
-  auto &[options, inliner, optimizer] = *parts;
-  inliner.inlineInto(kernel);
-  Notes notes = optimizer.optimize(kernel, forTotals);
+Kernel KernelCompiler::compile(llvm::Function &function, bool forTotals) {
+  Optimizer &optimizer = parts->optimizer;
+  parts->inliner.inlineInto(function);
+  optimizer.optimize(function, forTotals);
   // What the compiler does not inline, it does not optimise together with its caller either.
-  notes.callsFunction = inliner.inlineRest(
-      kernel, [&](llvm::Function &callee) { parts->optimizer.optimize(callee, true); });
-  optimizer.normalize(kernel, notes);
+  parts->inliner.inlineRest(function,
+                            [&](llvm::Function &callee) { optimizer.optimize(callee, true); });
+  optimizer.normalize(function);
 
-  CompiledKernel compiled = findSites(kernel);
-  Analyses analyses = optimizer.analysesOf(kernel);
-  mergeNeighbours(compiled.sites, analyses, options, notes);
-  guessAboutPrivateArrays(compiled.sites, analyses);
-  if (forTotals)
-    addGuesses(compiled, analyses, options, notes);
-  fuseBranches(compiled.sites, analyses, options.compiler);
-  for (Site &site : compiled.sites)
-    site.isInLoop = analyses.loops.getLoopFor(site.at->getParent()) != nullptr;
-  optimizer.forget(kernel);
-  return compiled;
+  FoundSites found = findSites(function);
+  Analyses analyses = optimizer.analysesOf(function);
+  mergeNeighbours(found.sites, analyses, parts->options);
+  dropArraysInRegisters(found.sites, analyses);
+  fuseBranches(found.sites, analyses, parts->options.compiler);
+  optimizer.forget(function);
+  return parts->kernelOf(function, found);
 }
 
 } // namespace warplint::engine

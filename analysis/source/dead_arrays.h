@@ -10,8 +10,4 @@ namespace warplint::engine {
 /// any.
 bool dropUnreadStores(llvm::Function &kernel);
 
-/// Whether a shared or private array may be read where nothing has written it. A compiler may then
-/// drop all that depends on the value.
-bool readsUnwrittenArray(llvm::Function &kernel);
-
 } // namespace warplint::engine

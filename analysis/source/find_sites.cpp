@@ -1,8 +1,8 @@
 #include "analysis/source/find_sites.h"
 
+#include "analysis/kernel/objects.h"
 #include "analysis/source/inline_ptx.h"
-#include "analysis/source/notes.h"
-#include "analysis/source/objects.h"
+#include "analysis/source/marks.h"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DataLayout.h>
@@ -46,56 +46,53 @@ unsigned lowBytesUsed(const LoadInst &load, unsigned bytes) {
 
 class SiteFinder {
 public:
-  explicit SiteFinder(Function &kernel) : layout(kernel.getDataLayout()), kernel{&kernel} {}
+  explicit SiteFinder(Function &kernel) : kernel(kernel), layout(kernel.getDataLayout()) {}
 
-  CompiledKernel find() {
+  FoundSites find() {
     std::vector<Instruction *> all;
-    for (Instruction &instruction : instructions(*kernel.function))
+    for (Instruction &instruction : instructions(kernel))
       all.push_back(&instruction);
     // Inline PTX goes first, as the addresses of other sites may be computed by it.
-    DenseMap<Instruction *, std::vector<Site>> inPtx;
+    DenseMap<Instruction *, std::vector<IrSite>> inPtx;
     for (Instruction *instruction : all)
       if (auto *call = dyn_cast<CallInst>(instruction); call && call->isInlineAsm())
         readInlinePtx(*call, inPtx[call]);
     for (Instruction *instruction : all) {
-      size_t first = kernel.sites.size();
-      if (auto found = inPtx.find(instruction); found != inPtx.end())
-        append_range(kernel.sites, found->second);
+      size_t first = found.sites.size();
+      if (auto ptx = inPtx.find(instruction); ptx != inPtx.end())
+        append_range(found.sites, ptx->second);
       else
         visit(*instruction);
-      for (Site &site : drop_begin(kernel.sites, first)) {
+      for (IrSite &site : drop_begin(found.sites, first)) {
         site.location = instruction->getDebugLoc();
         site.sourceBytes = std::max(site.sourceBytes, site.bytes);
       }
     }
-    for (Site &site : kernel.sites)
-      if (hidesOwnCode && site.location && site.location->getInlinedAt())
-        site.addGuess("a call that is not followed may come here too");
-    return std::move(kernel);
+    return std::move(found);
   }
 
 private:
-  Site &add(Instruction &at, Value *address, Op op, unsigned bytes) {
+  IrSite &add(Instruction &at, Value *address, Op op, unsigned bytes) {
     Pointee pointee = pointeeOf(address);
-    return kernel.sites.emplace_back(Site{.at = &at,
-                                          .address = address,
-                                          .space = pointee.space,
-                                          .op = op,
-                                          .bytes = bytes,
-                                          .isFixed = true,
-                                          .isGeneric = pointee.isGeneric,
-                                          .object = pointee.object});
+    IrSite &site = found.sites.emplace_back(IrSite{{.at = &at,
+                                                    .address = address,
+                                                    .space = pointee.space,
+                                                    .op = op,
+                                                    .bytes = bytes,
+                                                    .isGeneric = pointee.isGeneric}});
+    site.object = pointee.object;
+    return site;
   }
 
-  void addUnmodelled(Instruction &at, Value *address, Op op, const Twine &reason) {
-    Site &site = add(at, address, op, 0);
+  void addUnmodelled(Instruction &at, Value *address, Op op, const Reason &reason) {
+    IrSite &site = add(at, address, op, 0);
     site.address = nullptr;
-    site.unmodelled = reason.str();
+    site.unmodelled = reason;
   }
 
   void addPiece(Instruction &access, uint64_t offset, unsigned bytes) {
-    Site &site = add(access, getLoadStorePointerOperand(&access),
-                     isa<LoadInst>(access) ? Op::Load : Op::Store, bytes);
+    IrSite &site = add(access, getLoadStorePointerOperand(&access),
+                       isa<LoadInst>(access) ? Op::Load : Op::Store, bytes);
     site.offset = offset;
     site.alignment = commonAlignment(getLoadStoreAlignment(&access), offset).value();
     site.isFixed = access.isVolatile() || access.isAtomic() ||
@@ -137,18 +134,15 @@ private:
       while (offset + width > used)
         width /= 2;
       addPiece(access, offset, width);
-      Site &site = kernel.sites.back();
-      if (used < size) {
-        site.sourceBytes = size;
-        site.addGuess("the compiler may load only the bytes that are used");
-      }
+      if (used < size)
+        found.sites.back().sourceBytes = size;
     }
   }
 
   void addAtomic(Instruction &atomic) {
     using namespace PatternMatch;
     Value *operand = atomic.getOperand(1);
-    Site &site =
+    IrSite &site =
         add(atomic, atomic.getOperand(0), Op::Atomic, layout.getTypeStoreSize(operand->getType()));
     const auto *update = dyn_cast<AtomicRMWInst>(&atomic);
     if (update && update->getOperation() == AtomicRMWInst::Add && match(operand, m_One()))
@@ -159,7 +153,7 @@ private:
     StringRef name = call.getCalledFunction()->getName();
     auto pointer = find_if(call.args(), [](Value *arg) { return arg->getType()->isPointerTy(); });
     if (auto *copy = dyn_cast<MemIntrinsic>(&call)) {
-      StringRef reason = "a copy of variable or great length is not modelled";
+      Reason reason{Why::LongCopy};
       if (auto *transfer = dyn_cast<MemTransferInst>(copy))
         if (!pointeeOf(transfer->getRawSource()).isArgument)
           addUnmodelled(call, transfer->getRawSource(), Op::Load, reason);
@@ -173,13 +167,13 @@ private:
           layout.getTypeStoreSize(call.getType()));
     } else if (name.starts_with("cp.async.c") && name.contains(".shared.global.")) {
       unsigned bytes = name.contains(".16") ? 16 : name.contains(".8") ? 8 : 4;
-      Site &load = add(call, call.getArgOperand(1), Op::Load, bytes);
+      IrSite &load = add(call, call.getArgOperand(1), Op::Load, bytes);
       load.kind =
           name.contains(".ca.") && call.arg_size() == 2 ? Site::Kind::Plain : Site::Kind::AsyncCopy;
       add(call, call.getArgOperand(0), Op::Store, bytes).kind = Site::Kind::AsyncCopy;
     } else {
       addUnmodelled(call, *pointer, call.onlyReadsMemory() ? Op::Load : Op::Store,
-                    "'" + name.split('.').first + "' is not modelled");
+                    {Why::Instruction, name.split('.').first.str()});
     }
   }
 
@@ -188,14 +182,11 @@ private:
     if (call.doesNotAccessMemory() ||
         (callee && callee->isDeclaration() && isRuntimeCall(callee->getName())))
       return;
-    hidesOwnCode |= !callee || !callee->isDeclaration();
     std::string name = callee ? demangle(callee->getName()) : "";
-    name = "'" + name.substr(0, name.find('(')) + "'";
-    kernel.hiddenCalls.push_back(
-        {call.getDebugLoc(), !callee ? "it calls a function through a pointer"
-                             : callee->isDeclaration()
-                                 ? name + " is defined in another file"
-                                 : name + " is recursive or too large to inline"});
+    Why why = !callee                   ? Why::IndirectCall
+              : callee->isDeclaration() ? Why::ExternalCall
+                                        : Why::LargeCall;
+    found.hiddenCalls.emplace_back(&call, Reason{why, name.substr(0, name.find('('))});
   }
 
   void visit(Instruction &instruction) {
@@ -209,13 +200,13 @@ private:
       addHiddenCall(*call);
   }
 
+  Function &kernel;
   const DataLayout &layout;
-  CompiledKernel kernel;
-  bool hidesOwnCode = false;
+  FoundSites found;
 };
 
 } // namespace
 
-CompiledKernel findSites(Function &kernel) { return SiteFinder(kernel).find(); }
+FoundSites findSites(Function &kernel) { return SiteFinder(kernel).find(); }
 
 } // namespace warplint::engine

@@ -1,10 +1,21 @@
 #pragma once
 
-#include "analysis/source/compile.h"
+#include "analysis/source/ir_site.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
 
 namespace warplint::engine {
 
-/// The memory instructions of an optimised kernel before any are merged, in the order of the IR.
-CompiledKernel findSites(llvm::Function &kernel);
+struct FoundSites {
+  /// In the order of the IR.
+  std::vector<IrSite> sites;
+  /// The calls whose accesses cannot be seen.
+  std::vector<std::pair<const llvm::Instruction *, Reason>> hiddenCalls;
+};
+
+/// The memory instructions of an optimised kernel, before any are merged.
+FoundSites findSites(llvm::Function &kernel);
 
 } // namespace warplint::engine

@@ -3,8 +3,8 @@
 // each access keeps its line: the sites move to the join, and a phi there gives each lane its
 // address.
 
+#include "analysis/kernel/polynomial.h"
 #include "analysis/source/merge.h"
-#include "analysis/source/polynomial.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -16,13 +16,10 @@ using namespace llvm;
 namespace warplint::engine {
 namespace {
 
-constexpr const char *mayFuseReason =
-    "the compiler may make one access of those in the branch's arms";
-
 /// A site, and the predecessor of the join through which its lanes arrive.
-using Members = SmallVector<std::pair<Site *, BasicBlock *>, 2>;
+using Members = SmallVector<std::pair<IrSite *, BasicBlock *>, 2>;
 
-bool areAlike(const Site &a, const Site &b) {
+bool areAlike(const IrSite &a, const IrSite &b) {
   return a.op == b.op && a.space == b.space && a.bytes == b.bytes && a.offset == b.offset &&
          a.address->getType() == b.address->getType();
 }
@@ -53,41 +50,34 @@ void fuse(BasicBlock &join, const Members &members) {
     Value *lanes = builder.CreateIntrinsic(
         Intrinsic::nvvm_vote_ballot_sync,
         {builder.getInt32(~0U), builder.CreateICmpEQ(arm, builder.getInt32(number))});
-    Site &site = *member.first;
+    IrSite &site = *member.first;
     site.predicate = builder.CreateAnd(takesPart, builder.CreateIsNotNull(lanes));
     takesPart = builder.CreateAnd(takesPart, builder.CreateIsNull(lanes));
     site.written = site.address;
     site.address = address;
     site.at = at;
     site.isFixed = true;
-    site.addGuess("the compiler is expected to make one access of those in the branch's arms");
   }
 }
 
 class Fuser {
 public:
-  Fuser(std::vector<Site> &sites, const Analyses &analyses, Compiler compiler)
+  Fuser(std::vector<IrSite> &sites, const Analyses &analyses, Compiler compiler)
       : analyses(analyses), compiler(compiler),
         polynomials(analyses.function.getDataLayout(), true) {
-    for (Site &site : sites)
-      if (site.at->isVolatile() && site.address)
-        lastVolatile[site.at->getParent()] = &site;
-      else if (isa<LoadInst, StoreInst>(site.at) && !site.at->isVolatile() &&
-               site.space != Space::Local)
+    for (IrSite &site : sites)
+      if (isa<LoadInst, StoreInst>(site.at) && !site.at->isVolatile() && site.space != Space::Local)
         byBlock[site.at->getParent()].push_back(&site);
   }
 
   void fuseAt(BasicBlock &join) {
     if (!join.hasNPredecessorsOrMore(2) || analyses.loops.isLoopHeader(&join))
       return;
-    guessAboutVolatiles(join);
     SmallVector<BasicBlock *> arms;
     for (BasicBlock *from : predecessors(&join))
       if (from->getSingleSuccessor() && byBlock.contains(from) &&
           analyses.loops.getLoopFor(from) == analyses.loops.getLoopFor(&join))
         arms.push_back(from);
-    if (arms.size() == 1)
-      guessAboutOverwriting(*arms[0]);
     if (arms.size() < 2)
       return;
     if (arms.size() == 2 && arms[0]->getSinglePredecessor() &&
@@ -97,26 +87,8 @@ public:
     }
   }
 
-  /// What both arms of a branch begin with may be made ahead of it, wherever they lead.
-  void guessAboutArmsOf(BasicBlock &fork) {
-    constexpr size_t mostSites = 4;
-    auto leading = [&](unsigned way) {
-      auto found = byBlock.find(fork.getTerminator()->getSuccessor(way));
-      return found == byBlock.end() ? ArrayRef<Site *>()
-                                    : ArrayRef(found->second).take_front(mostSites);
-    };
-    if (succ_size(&fork) != 2 ||
-        !all_of(successors(&fork), [](BasicBlock *arm) { return arm->getSinglePredecessor(); }))
-      return;
-    for (Site *a : leading(0))
-      for (Site *b : leading(1))
-        if (areAlike(*a, *b) && haveOneAddress(*a, *b))
-          for (Site *site : {a, b})
-            site->addGuess(mayFuseReason);
-  }
-
 private:
-  bool haveOneAddress(const Site &a, const Site &b) {
+  bool haveOneAddress(const IrSite &a, const IrSite &b) {
     Polynomial difference = polynomials.of(a.address);
     difference.add(polynomials.of(b.address), -1);
     return difference.terms.empty() && difference.constant == 0;
@@ -124,12 +96,12 @@ private:
 
   void hoist(BasicBlock &join, BasicBlock *first, BasicBlock *second) {
     auto leadingLoads = [&](BasicBlock *arm) {
-      std::vector<Site *> &all = byBlock[arm];
+      std::vector<IrSite *> &all = byBlock[arm];
       return std::vector(all.begin(),
-                         find_if(all, [](Site *site) { return site->op != Op::Load; }));
+                         find_if(all, [](IrSite *site) { return site->op != Op::Load; }));
     };
-    for (Site *a : leadingLoads(first))
-      for (Site *b : leadingLoads(second))
+    for (IrSite *a : leadingLoads(first))
+      for (IrSite *b : leadingLoads(second))
         if (areAlike(*a, *b) && haveOneAddress(*a, *b)) {
           std::erase(byBlock[first], a);
           std::erase(byBlock[second], b);
@@ -141,29 +113,27 @@ private:
   bool sink(BasicBlock &join, ArrayRef<BasicBlock *> arms) {
     Members members;
     for (BasicBlock *arm : arms) {
-      Site *last = byBlock[arm].empty() ? nullptr : byBlock[arm].back();
+      IrSite *last = byBlock[arm].empty() ? nullptr : byBlock[arm].back();
       if (last && (last->op == Op::Store || isChosenAt(*last->at, join)) &&
           (members.empty() || canSinkTogether(*members[0].first, *last)))
         members.emplace_back(last, arm);
     }
     if (members.size() < 2)
       return false;
-    for (auto [site, arm] : members) {
+    for (auto [site, arm] : members)
       byBlock[arm].pop_back();
-      site->mayLoseLine |= site->op == Op::Load;
-    }
     fuse(join, inSourceOrder(members));
     return true;
   }
 
   /// nvcc keeps stores to different arrays apart, and does not always merge those to one.
-  bool canSinkTogether(const Site &a, const Site &b) const {
+  bool canSinkTogether(const IrSite &a, const IrSite &b) const {
     return areAlike(a, b) &&
            (a.op == Op::Load || compiler == Compiler::Clang || a.object == b.object);
   }
 
   static Members inSourceOrder(Members members) {
-    auto line = [](const Site *site) {
+    auto line = [](const IrSite *site) {
       return site->at->getDebugLoc() ? site->at->getDebugLoc().getLine() : 0;
     };
     sort(members, [&](const auto &a, const auto &b) {
@@ -172,42 +142,18 @@ private:
     return members;
   }
 
-  /// A compiler seldom sinks volatile accesses, but it may.
-  void guessAboutVolatiles(BasicBlock &join) {
-    for (BasicBlock *one : predecessors(&join))
-      for (BasicBlock *other : predecessors(&join))
-        if (Site *a = lastVolatile.lookup(one), *b = lastVolatile.lookup(other);
-            a && b && a != b && areAlike(*a, *b))
-          a->addGuess(mayFuseReason);
-  }
-
-  /// `a[i] = x; if (c) a[i] = y;` becomes one store of a chosen value.
-  void guessAboutOverwriting(BasicBlock &arm) {
-    BasicBlock *before = arm.getSinglePredecessor();
-    if (!before || byBlock[before].empty() || byBlock[&arm].empty())
-      return;
-    Site &first = *byBlock[before].back(), &second = *byBlock[&arm].back();
-    if (first.op != Op::Store || !areAlike(first, second) || !haveOneAddress(first, second))
-      return;
-    for (Site *site : {&first, &second})
-      site->addGuess("the compiler may make one store of two that go to the same address");
-  }
-
   const Analyses &analyses;
   Compiler compiler;
   Polynomials polynomials;
-  DenseMap<BasicBlock *, std::vector<Site *>> byBlock;
-  DenseMap<BasicBlock *, Site *> lastVolatile;
+  DenseMap<BasicBlock *, std::vector<IrSite *>> byBlock;
 };
 
 } // namespace
 
-void fuseBranches(std::vector<Site> &sites, const Analyses &analyses, Compiler compiler) {
+void fuseBranches(std::vector<IrSite> &sites, const Analyses &analyses, Compiler compiler) {
   Fuser fuser(sites, analyses, compiler);
   for (BasicBlock &block : analyses.function)
     fuser.fuseAt(block);
-  for (BasicBlock &block : analyses.function)
-    fuser.guessAboutArmsOf(block);
 }
 
 } // namespace warplint::engine

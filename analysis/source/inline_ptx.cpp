@@ -1,6 +1,6 @@
 #include "analysis/source/inline_ptx.h"
 
-#include "analysis/source/objects.h"
+#include "analysis/kernel/objects.h"
 #include "analysis/source/ptx_values.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,7 +13,7 @@ namespace {
 
 class PtxReader {
 public:
-  PtxReader(CallInst &call, std::vector<Site> &sites) : call(call), values(call), sites(sites) {}
+  PtxReader(CallInst &call, std::vector<IrSite> &sites) : call(call), values(call), sites(sites) {}
 
   void read() {
     std::vector<PtxStatement> statements =
@@ -25,15 +25,15 @@ public:
     }
     if (!branches)
       values.replaceOutputs();
-    if (statements.size() == 1 && statements[0].words[0] == "ld")
-      call.setMetadata(ptxLoadMetadata, MDNode::get(call.getContext(), {}));
+    if (statements.size() == 1 && statements[0].words[0] == "ld" && !sites.empty())
+      sites.back().isLoadCall = true;
   }
 
 private:
   /// Adds a site for the statement's `number`th operand in brackets.
-  Site &addSite(const PtxStatement &statement, unsigned number, Op op, unsigned bytes,
-                std::optional<Space> space = std::nullopt) {
-    Site &site = sites.emplace_back(Site{.at = &call, .op = op, .bytes = bytes, .isFixed = true});
+  IrSite &addSite(const PtxStatement &statement, unsigned number, Op op, unsigned bytes,
+                  std::optional<Space> space = std::nullopt) {
+    IrSite &site = sites.emplace_back(IrSite{{.at = &call, .op = op, .bytes = bytes}});
     for (StringRef operand : statement.operands) {
       if (!operand.consume_front("[") || !operand.consume_back("]") || number-- != 0)
         continue;
@@ -53,11 +53,11 @@ private:
                                            : pointee.space;
     site.predicate = values.guardOf(statement);
     if (!site.address || !site.predicate || branches || bytes == 0 || bytes > 32)
-      notModelled(site, "this form of inline PTX is not modelled");
+      notModelled(site, {Why::InlinePtx});
     return site;
   }
 
-  static void notModelled(Site &site, std::string reason) {
+  static void notModelled(IrSite &site, Reason reason) {
     site.address = nullptr;
     site.unmodelled = std::move(reason);
   }
@@ -67,7 +67,7 @@ private:
                      ? dyn_cast_or_null<ConstantInt>(values.read(statement.operands[2], 32))
                      : nullptr;
     unsigned bytes = size ? size->getZExtValue() : 0;
-    Site &load = addSite(statement, 1, Op::Load, bytes, Space::Global);
+    IrSite &load = addSite(statement, 1, Op::Load, bytes, Space::Global);
     // A further operand says how many bytes are read; the rest is filled with zeros.
     Value *read = statement.operands.size() > 3 ? values.read(statement.operands[3], 32) : size;
     if (statement.has("cg") || read != size)
@@ -81,20 +81,19 @@ private:
 
   /// The width of a texel is not in the instruction. It is taken from the components in use.
   void addTextureFetch(const PtxStatement &statement) {
-    Site &site = addSite(statement, 0, Op::Load, 4, Space::Texture);
+    IrSite &site = addSite(statement, 0, Op::Load, 4, Space::Texture);
     site.offset = 0;
     StringRef place = statement.operands.size() > 1 ? StringRef(statement.operands[1]) : "";
     Value *index = values.read(place.split(',').second.trim("{}]"), 64, true);
     if (!index || !statement.has("1d") || statement.words.back() != "s32")
-      return notModelled(site, "the layout of a texture array is not documented");
+      return notModelled(site, {Why::TextureArray});
     if (!site.predicate || branches)
       return;
     site.bytes = 4 * PowerOf2Ceil(std::clamp(call.getNumUses(), 1U, 4U));
     site.address =
         IRBuilder<>(&call).CreateMul(index, ConstantInt::get(index->getType(), site.bytes));
     site.object = call.getArgOperand(0);
-    site.unmodelled.clear();
-    site.addGuess("a texel is taken to have " + std::to_string(site.bytes) + " bytes");
+    site.unmodelled = {};
   }
 
   void addSites(const PtxStatement &statement) {
@@ -104,13 +103,9 @@ private:
         statement.has("param") || (statement.has("mbarrier") && !statement.has("bulk")))
       return;
     if (name == "ld" || name == "ldu") {
-      Site &site = addSite(statement, 0, Op::Load, statement.bytes());
-      if (site.space == Space::Shared && !statement.has("shared")) {
+      IrSite &site = addSite(statement, 0, Op::Load, statement.bytes());
+      if (site.space == Space::Shared && !statement.has("shared"))
         site.kind = Site::Kind::GenericLoad;
-        site.addGuess("ptxas may turn a generic load into a shared one");
-      }
-      if (!values.areOutputsUsed())
-        site.addGuess("ptxas may narrow a load whose result is used in part");
     } else if (name == "st") {
       addSite(statement, 0, Op::Store, statement.bytes());
     } else if (name == "atom" || (name == "red" && !statement.has("async"))) {
@@ -118,7 +113,8 @@ private:
     } else if (name == "cp" && (statement.has("ca") || statement.has("cg"))) {
       addAsyncCopy(statement);
     } else if (name == "ldmatrix" || name == "stmatrix") {
-      Site &site = addSite(statement, 0, name[0] == 'l' ? Op::Load : Op::Store, 16, Space::Shared);
+      IrSite &site =
+          addSite(statement, 0, name[0] == 'l' ? Op::Load : Op::Store, 16, Space::Shared);
       site.kind = Site::Kind::Matrix;
       site.lanes = statement.has("x1") ? 0xff : statement.has("x2") ? 0xffff : site.lanes;
     } else if (name == "tex" || name == "tld4") {
@@ -130,19 +126,19 @@ private:
                           isSurface      ? std::optional(Space::Texture)
                           : name == "cp" ? std::optional(Space::Global)
                                          : std::nullopt),
-                  "'" + join(ArrayRef(statement.words).take_front(name == "cp" ? 3 : 1), ".") +
-                      "' is not modelled");
+                  {Why::Instruction,
+                   join(ArrayRef(statement.words).take_front(name == "cp" ? 3 : 1), ".")});
     }
   }
 
   CallInst &call;
   PtxValues values;
-  std::vector<Site> &sites;
+  std::vector<IrSite> &sites;
   bool branches = false;
 };
 
 } // namespace
 
-void readInlinePtx(CallInst &call, std::vector<Site> &sites) { PtxReader(call, sites).read(); }
+void readInlinePtx(CallInst &call, std::vector<IrSite> &sites) { PtxReader(call, sites).read(); }
 
 } // namespace warplint::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/site.h"
+#include "analysis/source/ir_site.h"
 
 namespace llvm {
 class CallInst;
@@ -8,11 +8,8 @@ class CallInst;
 
 namespace warplint::engine {
 
-/// Marks a piece of inline PTX that is a single load.
-inline constexpr const char *ptxLoadMetadata = "warplint.load";
-
 /// Adds a site for each memory instruction in a piece of inline PTX. Writes its integer arithmetic
 /// as IR, and makes the users of its outputs use that. Other outputs stay with the call.
-void readInlinePtx(llvm::CallInst &call, std::vector<Site> &sites);
+void readInlinePtx(llvm::CallInst &call, std::vector<IrSite> &sites);
 
 } // namespace warplint::engine

@@ -1,5 +1,6 @@
 #include "analysis/source/inliner.h"
 
+#include "analysis/kernel/special_registers.h"
 #include "analysis/source/nvcc_front_end.h"
 #include "analysis/source/variable_names.h"
 
@@ -78,11 +79,8 @@ bool looksLikeAccessor(const Function &function) {
   return all_of(function, [&](const BasicBlock &block) {
     return !block.getTerminator()->hasMetadata(LLVMContext::MD_loop) &&
            none_of(block, [](const Instruction &instruction) {
-             const auto *call = dyn_cast<CallInst>(&instruction);
-             const Function *callee = call ? call->getCalledFunction() : nullptr;
              return instruction.getOpcode() == Instruction::Mul || instruction.isShift() ||
-                    instruction.isIntDivRem() ||
-                    (callee && callee->getName().contains("llvm.nvvm.read.ptx.sreg"));
+                    instruction.isIntDivRem() || specialRegisterOf(&instruction);
            });
   });
 }
@@ -122,10 +120,9 @@ void Inliner::flatten(Function &function, size_t limit, unsigned depth) {
 
 void Inliner::inlineInto(Function &kernel) { flatten(kernel, maxKernelSize, 0); }
 
-bool Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimize) {
+void Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimize) {
   size_t size = kernel.getInstructionCount();
   const size_t recursionLimit = size + maxRecursionGrowth;
-  bool sawNoInline = false;
   for (unsigned depth = 0; depth < maxSeparateDepth; ++depth) {
     size_t before = size;
     for (CallInst *call : callsWithBody(kernel)) {
@@ -139,7 +136,6 @@ bool Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimi
       if ((isRecursive(callee) ? !mayEnd : !isSeparate) || &callee == &kernel ||
           size + inner.size > maxKernelSize)
         continue;
-      sawNoInline |= callee.hasFnAttribute(Attribute::NoInline);
       if (!std::exchange(inner.isOptimized, true))
         optimize(callee);
       if (inlineCall(*call))
@@ -148,7 +144,6 @@ bool Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimi
     if (size == before)
       break;
   }
-  return sawNoInline;
 }
 
 } // namespace warplint::engine

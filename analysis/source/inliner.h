@@ -23,8 +23,8 @@ public:
   void inlineInto(llvm::Function &kernel);
 
   /// Inlines those too, each after `optimize` has seen it once, and recursive calls that have a
-  /// constant argument. Returns whether one was a `__noinline__` function.
-  bool inlineRest(llvm::Function &kernel, llvm::function_ref<void(llvm::Function &)> optimize);
+  /// constant argument.
+  void inlineRest(llvm::Function &kernel, llvm::function_ref<void(llvm::Function &)> optimize);
 
   bool isAccessor(const llvm::DISubprogram *function) const { return accessors.contains(function); }
 

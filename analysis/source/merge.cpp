@@ -1,10 +1,9 @@
 #include "analysis/source/merge.h"
 
-#include "analysis/source/objects.h"
-#include "analysis/source/polynomial.h"
+#include "analysis/kernel/objects.h"
+#include "analysis/kernel/polynomial.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -21,15 +20,13 @@ constexpr size_t window = 512;
 /// An address is `residue` past a multiple of `modulus`.
 struct Congruence {
   uint64_t modulus = 1, residue = 0;
-  /// A cleverer compiler finds a larger modulus.
-  bool isTooModest = false;
 };
 
 /// ptxas places a kernel's shared arrays in the order of their declarations, and the dynamic one
 /// last, at a multiple of 16.
-DenseMap<const Value *, uint64_t> layOutSharedArrays(ArrayRef<Site> sites, const Module &module) {
+DenseMap<const Value *, uint64_t> layOutSharedArrays(ArrayRef<IrSite> sites, const Module &module) {
   DenseMap<const Value *, uint64_t> starts;
-  for (const Site &site : sites)
+  for (const IrSite &site : sites)
     if (site.space == Space::Shared && isa_and_nonnull<GlobalVariable>(site.object))
       starts[site.object] = 0;
   if (starts.size() < 2)
@@ -45,9 +42,8 @@ DenseMap<const Value *, uint64_t> layOutSharedArrays(ArrayRef<Site> sites, const
 
 class Merger {
 public:
-  Merger(std::vector<Site> &sites, const Analyses &analyses, const AnalysisOptions &options,
-         const Notes &notes)
-      : sites(sites), aliases(analyses.aliases), options(options), notes(notes),
+  Merger(std::vector<IrSite> &sites, const Analyses &analyses, const AnalysisOptions &options)
+      : sites(sites), aliases(analyses.aliases), options(options),
         global(analyses.function.getDataLayout(), true),
         shared(analyses.function.getDataLayout(), false),
         starts(layOutSharedArrays(sites, *analyses.function.getParent())), forms(sites.size()),
@@ -59,10 +55,8 @@ public:
         ++end;
       if (end - first > 1)
         mergeBlock(first, end);
-      if (end - first > vectoriserChunk && options.compiler == Compiler::Nvcc)
-        guessAboutChunks(first, end);
     }
-    std::erase_if(sites, [&](const Site &site) { return isGone[&site - sites.data()]; });
+    std::erase_if(sites, [&](const IrSite &site) { return isGone[&site - sites.data()]; });
   }
 
 private:
@@ -74,7 +68,7 @@ private:
   void mergeBlock(size_t first, size_t end) {
     std::map<std::pair<Space, Terms>, Group> byBase;
     for (size_t n = first; n < end; ++n) {
-      const Site &site = sites[n];
+      const IrSite &site = sites[n];
       if (site.isFixed || (site.space != Space::Global && site.space != Space::Shared))
         continue;
       forms[n] = (site.space == Space::Shared ? shared : global).of(site.address);
@@ -95,34 +89,15 @@ private:
     }
   }
 
-  /// The end of a chunk cuts no vector only if all accesses to the array are merged alike.
-  void guessAboutChunks(size_t first, size_t end) {
-    std::map<std::pair<const Value *, Op>, Group> byArray;
-    for (size_t n = first; n < end; ++n)
-      if (sites[n].space == Space::Global)
-        byArray[{sites[n].object, sites[n].op}].push_back(n);
-    for (auto &[array, group] : byArray) {
-      bool isLong = group.size() > vectoriserChunk;
-      erase_if(group, [&](size_t n) { return isGone[n]; });
-      if (!isLong || all_equal(map_range(group, [&](size_t n) {
-            return sites[n].bytes / std::max(sites[n].sourceBytes, 1U);
-          })))
-        continue;
-      for (size_t n : group)
-        if (sites[n].bytes > sites[n].sourceBytes)
-          sites[n].addGuess(cutVectorReason);
-    }
-  }
-
   /// Of the address that the members' offsets count from.
   Congruence congruenceOf(const Group &members) const {
     Congruence best;
-    const Site &site = sites[members[0]];
+    const IrSite &site = sites[members[0]];
     if (auto start = starts.find(site.object); start != starts.end() && members.size() > 1) {
       const Polynomial &form = forms[members[0]];
       unsigned zeros = std::min(4U, shared.trailingZeros(form, site.object));
       uint64_t modulus = 1 << std::min(zeros, form.gatheredZeros);
-      best = {modulus, start->second % modulus, zeros > form.gatheredZeros};
+      best = {modulus, start->second % modulus};
     }
     for (size_t n : members)
       if (uint64_t modulus = sites[n].alignment; modulus > best.modulus)
@@ -141,7 +116,7 @@ private:
   bool isClearBetween(size_t first, size_t last) {
     if (last - first > window)
       return false;
-    const Site &site = sites[first];
+    const IrSite &site = sites[first];
     size_t next = first;
     for (Instruction *at = site.at; at != sites[last].at; at = at->getNextNode()) {
       while (sites[next].at->comesBefore(at))
@@ -165,7 +140,7 @@ private:
   }
 
   void mergeGroup(const Group &group) {
-    const Site &any = sites[group[0]];
+    const IrSite &any = sites[group[0]];
     unsigned bytes = any.bytes;
     bool isShared = any.space == Space::Shared;
     std::multimap<int64_t, size_t> byOffset;
@@ -176,9 +151,6 @@ private:
       for (size_t n : group)
         if (!isGone[n] && sites[n].bytes == bytes && bases[n].modulus >= width)
           mergeAround(n, width, byOffset);
-    for (size_t n : group)
-      if (!isGone[n] && sites[n].bytes == bytes)
-        guessAboutNeighbours(n, byOffset);
   }
 
   /// Merges the site with those after it that fill the same aligned `width` bytes. Three loads of
@@ -197,42 +169,16 @@ private:
     if (members.size() < (isLoad && slots == 4 ? 3 : slots))
       return;
     size_t kept = isLoad ? first : *max_element(members);
-    Site &site = sites[kept];
-    for (size_t n : members) {
+    IrSite &site = sites[kept];
+    for (size_t n : members)
       isGone[n] = n != kept;
-      site.addGuess(sites[n].guess);
-      if (!isLoad && site.location && sites[n].location &&
-          site.location->getLine() != sites[n].location->getLine())
-        site.addGuess("it is merged with stores on other lines, and a profiler may show it on any");
-    }
     site.offset += start - offsetOf(kept);
     site.bytes = site.alignment = width;
-    if (site.space == Space::Shared &&
-        (options.compiler == Compiler::Clang || notes.unrolledLargeLoop))
-      site.addGuess("ptxas is expected to merge it with its neighbours");
   }
 
-  void guessAboutNeighbours(size_t n, const std::multimap<int64_t, size_t> &byOffset) {
-    Site &site = sites[n];
-    int64_t offset = offsetOf(n);
-    bool hasNeighbour =
-        any_of(std::array{offset - site.bytes, offset + site.bytes}, [&](int64_t at) {
-          return any_of(make_range(byOffset.equal_range(at)), [&](const auto &other) {
-            return !isGone[other.second] || site.op == Op::Load;
-          });
-        });
-    bool mayBeAligned = bases[n].modulus > site.bytes || bases[n].isTooModest;
-    if (!hasNeighbour || site.bytes >= 16 || (site.op != Op::Load && site.space != Space::Shared))
-      return;
-    if (mayBeAligned)
-      site.addGuess("the compiler may merge it with its neighbours");
-    site.hasUnmergedNeighbour = site.space == Space::Shared && site.bytes >= 4;
-  }
-
-  std::vector<Site> &sites;
+  std::vector<IrSite> &sites;
   BatchAAResults aliases;
   const AnalysisOptions &options;
-  const Notes &notes;
   /// Shared addresses have 32 bits, so an index that wraps makes no difference to them.
   Polynomials global, shared;
   DenseMap<const Value *, uint64_t> starts;
@@ -243,9 +189,9 @@ private:
 
 } // namespace
 
-void mergeNeighbours(std::vector<Site> &sites, const Analyses &analyses,
-                     const AnalysisOptions &options, const Notes &notes) {
-  Merger(sites, analyses, options, notes).mergeAll();
+void mergeNeighbours(std::vector<IrSite> &sites, const Analyses &analyses,
+                     const AnalysisOptions &options) {
+  Merger(sites, analyses, options).mergeAll();
 }
 
 } // namespace warplint::engine

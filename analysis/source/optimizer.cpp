@@ -1,12 +1,12 @@
 #include "analysis/source/optimizer.h"
 
 #include "analysis/source/dead_arrays.h"
+#include "analysis/source/marks.h"
 #include "analysis/source/rewrites.h"
 #include "analysis/source/space_alias.h"
 #include "analysis/source/struct_copies.h"
 #include "analysis/source/unroll.h"
 
-#include <llvm/ADT/SetOperations.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -42,33 +42,6 @@ bool hasVariables(const Function &function) {
   return any_of(function.getEntryBlock(), IsaPred<AllocaInst>);
 }
 
-bool isUsedBehindNextBranch(const Instruction &load) {
-  const Instruction *user = load.hasOneUse() ? load.user_back() : nullptr;
-  return user && user->getParent()->getSinglePredecessor() == load.getParent();
-}
-
-/// The pointers that are all that a loop uses of a `__restrict__` array. Every compiler keeps such
-/// a word in a register.
-DenseSet<const Value *> solePointers(const LoopInfo &loops) {
-  DenseSet<const Value *> sole, rivals;
-  for (const Loop *loop : loops) {
-    DenseMap<const Value *, const Value *> first;
-    for (const BasicBlock *block : loop->blocks())
-      for (const Instruction &access : *block) {
-        const Value *pointer = getLoadStorePointerOperand(&access);
-        const auto *array =
-            pointer ? dyn_cast_or_null<llvm::Argument>(pointeeOf(pointer).object) : nullptr;
-        if (!array || !array->hasNoAliasAttr())
-          continue;
-        sole.insert(pointer);
-        if (const Value *other = first.try_emplace(array, pointer).first->second; other != pointer)
-          rivals.insert_range(std::array{other, pointer});
-      }
-  }
-  set_subtract(sole, rivals);
-  return sole;
-}
-
 } // namespace
 
 struct Optimizer::Passes {
@@ -102,53 +75,39 @@ struct Optimizer::Passes {
       run(function, SROAPass(SROAOptions::ModifyCFG));
     Provenance provenance(function);
     run(function, EarlyCSEPass());
-    if (forTotals && function.size() > 1)
-      markFreedLoads(function, [&] { run(function, SimplifyCFGPass()); });
-    else
-      run(function, SimplifyCFGPass());
+    run(function, SimplifyCFGPass());
     provenance.restore();
   }
 
-  /// Marks `access` as moved to the loop whose preheader it is in, if it is in one. Returns
-  /// whether.
-  bool markIfBeforeLoop(Instruction &access, Mark mark) {
+  /// Marks a load as moved to the loop whose preheader it is in, if it is in one.
+  void markIfBeforeLoop(Instruction &access) {
     BasicBlock *next = access.getParent()->getSingleSuccessor();
     Loop *loop = next ? loopsOf(*access.getFunction()).getLoopFor(next) : nullptr;
-    if (!loop || loop->getHeader() != next || loop->contains(&access) || !isa<LoadInst>(access))
-      return false;
-    setMark(access, mark, loop->getStartLoc());
-    return true;
+    if (loop && loop->getHeader() == next && !loop->contains(&access) && isa<LoadInst>(access))
+      setMark(access, Mark::Moved, loop->getStartLoc());
   }
 
   void hoistFromLoops(Function &function) {
     if (loopsOf(function).empty())
       return;
     run(function, createFunctionToLoopPassAdaptor(LoopRotatePass()));
-    DenseSet<const Value *> alone =
-        forTotals ? solePointers(loopsOf(function)) : DenseSet<const Value *>();
     Provenance provenance(function);
     run(function, createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
     provenance.restore([&](Instruction &access, bool isNew) {
-      if (forTotals &&
-          (isNew ? !alone.contains(getLoadStorePointerOperand(&access)) : isa<StoreInst>(access)))
-        setMark(access, Mark::Reused);
       if (!isNew || compiler == Compiler::Clang)
-        markIfBeforeLoop(access, Mark::Moved);
+        markIfBeforeLoop(access);
     });
   }
 
-  void unroll(Function &function, Notes &notes) {
+  void unroll(Function &function, bool forTotals) {
     for (unsigned round = 0; round < maxUnrollRounds && !loopsOf(function).empty(); ++round) {
       run(function, LoopSimplifyPass(), LCSSAPass());
-      if (!unrollLoops(function, functions, compiler, notes, forTotals))
+      if (!unrollLoops(function, functions, compiler, forTotals))
         return;
       changed(function);
       if (compiler == Compiler::Nvcc)
         splitCopiesByField(function);
-      if (forTotals)
-        markChangedCopies(function, [&] { simplify(function); });
-      else
-        simplify(function);
+      simplify(function);
     }
   }
 
@@ -167,39 +126,26 @@ struct Optimizer::Passes {
         kept.emplace_back(load);
       }
     run(function, GVNPass(), DSEPass());
-    provenance.restore([&](Instruction &access, bool isNew) {
-      if (isNew && !markIfBeforeLoop(access, Mark::Carried))
-        setMark(access, Mark::Rerouted);
-    });
+    provenance.restore();
     for (Value *value : kept)
-      if (auto *load = cast_or_null<LoadInst>(value)) {
+      if (auto *load = cast_or_null<LoadInst>(value))
         load->setVolatile(false);
-        setMark(*load, Mark::Reused);
-      }
   }
 
   /// Every compiler moves a load to its only user, if that is just behind the next branch.
-  void sinkLoads(Function &function, Notes &notes) {
+  void sinkLoads(Function &function) {
     if (function.size() == 1)
       return;
     run(function, LoopSimplifyPass());
     Provenance provenance(function);
-    DenseMap<const Instruction *, BasicBlock *> unsure;
-    for (Instruction &load : instructions(function))
-      if (isa<LoadInst>(load) && !isUsedBehindNextBranch(load))
-        unsure[&load] = load.getParent();
     run(function, SinkingPass());
     provenance.restore([&](Instruction &access, bool) {
-      if (BasicBlock *from = unsure.lookup(&access))
-        notes.sunk.emplace_back(&access, from);
       if (compiler == Compiler::Clang)
-        markIfBeforeLoop(access, Mark::Moved);
+        markIfBeforeLoop(access);
     });
   }
 
   Compiler compiler;
-  /// Of the function at hand. See `KernelCompiler::compile`.
-  bool forTotals = false;
   PassBuilder builder;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -210,9 +156,7 @@ struct Optimizer::Passes {
 Optimizer::Optimizer(Compiler compiler) : passes(std::make_unique<Passes>(compiler)) {}
 Optimizer::~Optimizer() = default;
 
-Notes Optimizer::optimize(Function &function, bool forTotals) {
-  passes->forTotals = forTotals;
-  Notes notes;
+void Optimizer::optimize(Function &function, bool forTotals) {
   bool isNvcc = passes->compiler == Compiler::Nvcc;
   copyWrittenArguments(function);
   forwardCopies(function, [&] { passes->run(function, MemCpyOptPass()); });
@@ -224,16 +168,15 @@ Notes Optimizer::optimize(Function &function, bool forTotals) {
   passes->simplify(function);
   if (foldSpaceTests(function))
     passes->simplify(function);
-  notes.readsUnwritten = forTotals && readsUnwrittenArray(function);
   passes->hoistFromLoops(function);
-  passes->unroll(function, notes);
+  passes->unroll(function, forTotals);
   if (splitCopiesByAlignment(function, passes->compiler)) {
     passes->changed(function);
     passes->simplify(function);
   }
 
   if (forTotals) {
-    markChangedCopies(function, [&] { passes->dropRedundantAccesses(function); });
+    passes->dropRedundantAccesses(function);
     passes->run(function, InstSimplifyPass());
   }
   passes->run(function, ADCEPass());
@@ -241,25 +184,20 @@ Notes Optimizer::optimize(Function &function, bool forTotals) {
     passes->changed(function);
     passes->run(function, ADCEPass());
   }
-  if (forTotals) {
-    notes.readsUnwritten |= readsUnwrittenArray(function);
-    passes->sinkLoads(function, notes);
-  }
+  if (forTotals)
+    passes->sinkLoads(function);
   unpinReadOnlyLoads(function);
   forget(function);
-  return notes;
 }
 
-void Optimizer::normalize(Function &kernel, Notes &notes) {
+void Optimizer::normalize(Function &kernel) {
   if (hasVariables(kernel))
     passes->run(kernel, SROAPass(SROAOptions::PreserveCFG));
   passes->run(kernel, LowerSwitchPass());
   ignoreAborts(kernel);
-  notes.readsUnwritten |= notes.callsFunction && readsUnwrittenArray(kernel);
   passes->changed(kernel);
   ReversePostOrderTraversal<const Function *> order(&kernel);
-  notes.wasIrreducible = containsIrreducibleCFG<const BasicBlock *>(order, passes->loopsOf(kernel));
-  if (notes.wasIrreducible)
+  if (containsIrreducibleCFG<const BasicBlock *>(order, passes->loopsOf(kernel)))
     passes->run(kernel, FixIrreduciblePass());
   passes->run(kernel, LoopSimplifyPass(), LCSSAPass());
 }

@@ -2,7 +2,6 @@
 
 #include "analysis/report/options.h"
 #include "analysis/source/analyses.h"
-#include "analysis/source/notes.h"
 
 #include <memory>
 
@@ -17,10 +16,10 @@ public:
   ~Optimizer();
 
   /// See `KernelCompiler::compile` for `forTotals`.
-  Notes optimize(llvm::Function &function, bool forTotals);
+  void optimize(llvm::Function &function, bool forTotals);
 
-  /// Brings the control flow into the form that `CompiledKernel` describes.
-  void normalize(llvm::Function &kernel, Notes &notes);
+  /// Brings the control flow into the form that `Kernel` describes.
+  void normalize(llvm::Function &kernel);
 
   /// They hold until `forget`.
   Analyses analysesOf(llvm::Function &kernel);

@@ -1,4 +1,5 @@
-#include "analysis/source/guesses.h"
+#include "analysis/source/private_arrays.h"
+
 #include "analysis/source/unroll.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -16,7 +17,7 @@ constexpr uint64_t selectableBytes = 256;
 
 enum class Index { Constant, ConstantIfUnrolled, Variable };
 
-Index indexOf(const Site &site, ScalarEvolution &evolution) {
+Index indexOf(const IrSite &site, ScalarEvolution &evolution) {
   if (!site.address || !site.address->getType()->isPointerTy())
     return Index::Variable;
   const SCEV *offset = evolution.removePointerBase(evolution.getSCEV(site.address));
@@ -33,28 +34,24 @@ Index indexOf(const Site &site, ScalarEvolution &evolution) {
 
 } // namespace
 
-void guessAboutPrivateArrays(std::vector<Site> &sites, const Analyses &analyses) {
-  MapVector<const AllocaInst *, std::vector<Site *>> arrays;
-  for (Site &site : sites)
+void dropArraysInRegisters(std::vector<IrSite> &sites, const Analyses &analyses) {
+  MapVector<const AllocaInst *, std::vector<IrSite *>> arrays;
+  for (IrSite &site : sites)
     if (const auto *array = dyn_cast_or_null<AllocaInst>(site.object))
       arrays[array].push_back(&site);
+  SmallPtrSet<const Value *, 8> inRegisters;
   for (auto &[array, accesses] : arrays) {
     Index reads = Index::Constant, writes = Index::Constant;
-    for (const Site *site : accesses) {
+    for (const IrSite *site : accesses) {
       Index &worst = site->op == Op::Load ? reads : writes;
       worst = std::max(worst, indexOf(*site, analyses.evolution));
     }
     std::optional<TypeSize> size = array->getAllocationSize(array->getDataLayout());
     bool isSmall = size && *size <= selectableBytes;
-    bool inRegisters = writes != Index::Variable && (reads != Index::Variable || isSmall);
-    for (Site *site : accesses) {
-      site->isInRegisters = inRegisters;
-      if (inRegisters)
-        site->addGuess("the compiler is expected to keep the array in registers");
-      else if (isSmall || reads != Index::Variable)
-        site->addGuess("the compiler may keep parts of the array in registers");
-    }
+    if (writes != Index::Variable && (reads != Index::Variable || isSmall))
+      inRegisters.insert(array);
   }
+  std::erase_if(sites, [&](const IrSite &site) { return inRegisters.contains(site.object); });
 }
 
 } // namespace warplint::engine

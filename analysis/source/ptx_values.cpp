@@ -164,6 +164,4 @@ void PtxValues::replaceOutputs() {
       replace(*output, output->getIndices()[0]);
 }
 
-bool PtxValues::areOutputsUsed() const { return outputs < 2 || call.getNumUses() >= outputs; }
-
 } // namespace warplint::engine

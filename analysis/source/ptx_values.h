@@ -24,9 +24,6 @@ public:
   /// Makes the users of each output that is known use its value.
   void replaceOutputs();
 
-  /// Whether the code around uses all outputs.
-  bool areOutputsUsed() const;
-
 private:
   llvm::Value *compute(const PtxStatement &statement);
   llvm::Value *specialRegister(llvm::StringRef name);

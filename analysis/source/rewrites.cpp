@@ -1,8 +1,8 @@
 #include "analysis/source/rewrites.h"
 
+#include "analysis/kernel/objects.h"
+#include "analysis/kernel/polynomial.h"
 #include "analysis/report/names.h"
-#include "analysis/source/objects.h"
-#include "analysis/source/polynomial.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>

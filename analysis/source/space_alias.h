@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/objects.h"
+#include "analysis/kernel/objects.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/source/struct_copies.h"
 
-#include "analysis/source/notes.h"
-#include "analysis/source/objects.h"
+#include "analysis/kernel/objects.h"
+#include "analysis/source/marks.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -72,7 +72,7 @@ std::vector<Piece> fieldsAt(Value *pointer, const MemIntrinsic &copy) {
   return pieces;
 }
 
-void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, std::optional<Mark> mark) {
+void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, bool isFixed) {
   IRBuilder<> builder(&copy);
   auto at = [&](Value *base, const Piece &piece) {
     return piece.offset == 0
@@ -82,8 +82,8 @@ void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, std::optional<M
   auto finish = [&](Instruction *access) {
     access->setAAMetadata(AAMDNodes(nullptr, nullptr, copy.getAAMetadata().Scope,
                                     copy.getAAMetadata().NoAlias, nullptr));
-    if (mark)
-      setMark(*access, *mark);
+    if (isFixed)
+      setMark(*access, Mark::Fixed);
     if (const DILocation *read = locationIn(copy, Mark::Forwarded); read && isa<LoadInst>(access)) {
       setMark(*access, Mark::Forwarded, copy.getDebugLoc());
       access->setDebugLoc(read);
@@ -108,7 +108,7 @@ void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, std::optional<M
   for (auto [piece, value] : zip(pieces, values))
     // nvcc stores all fields of a struct, also those that it has just loaded from the same place.
     finish(builder.CreateAlignedStore(
-        leavesKernel && mark != Mark::Fixed ? builder.CreateFreeze(value) : value,
+        leavesKernel && !isFixed ? builder.CreateFreeze(value) : value,
         at(copy.getRawDest(), piece),
         commonAlignment(copy.getDestAlign().valueOrOne(), piece.offset), copy.isVolatile()));
   copy.eraseFromParent();
@@ -164,13 +164,7 @@ void splitCopiesByField(Function &function) {
     std::vector<Piece> from = fieldsAt(transfer->getRawSource(), *copy);
     if (to.empty() == from.empty())
       continue;
-    const std::vector<Piece> &pieces = to.empty() ? from : to;
-    auto size = [&](const Piece &piece) {
-      return copy->getDataLayout().getTypeStoreSize(piece.type);
-    };
-    bool isRegular =
-        all_of(pieces, [&](const Piece &piece) { return size(piece) == size(pieces[0]); });
-    replaceByPieces(*copy, pieces, isRegular ? std::nullopt : std::optional(Mark::UnsurePiece));
+    replaceByPieces(*copy, to.empty() ? from : to, /*isFixed=*/false);
   }
 }
 
@@ -195,8 +189,7 @@ bool splitCopiesByAlignment(Function &function, Compiler compiler) {
       pieces.push_back({offset, IntegerType::get(function.getContext(), 8 * width)});
     }
     // nvcc fills a struct field by field, and the fields are no longer known.
-    bool isSure = compiler == Compiler::Clang || isa<MemTransferInst>(copy);
-    replaceByPieces(*copy, pieces, isSure ? Mark::Fixed : Mark::UnsurePiece);
+    replaceByPieces(*copy, pieces, compiler == Compiler::Clang || isa<MemTransferInst>(copy));
     changed = true;
   }
   return changed;

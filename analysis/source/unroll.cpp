@@ -1,7 +1,9 @@
 #include "analysis/source/unroll.h"
 
-#include "analysis/source/objects.h"
+#include "analysis/kernel/objects.h"
+#include "analysis/kernel/polynomial.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -24,13 +26,48 @@ constexpr uint64_t clangUnrolls = 300;
 /// A kernel is not grown past this, whatever its pragmas ask for.
 constexpr uint64_t maxUnrolledSize = 8'000;
 
-bool isInvariantWithin(const Value *value, const Loop &loop, unsigned depth) {
+/// Whether a value is the same in all iterations, also if it is still computed in each.
+bool isInvariant(const Value *value, const Loop &loop, unsigned depth = 12) {
   const auto *instruction = dyn_cast<Instruction>(value);
   if (!instruction || !loop.contains(instruction))
     return true;
   return depth > 0 && !isa<PHINode>(instruction) && !instruction->mayReadOrWriteMemory() &&
          all_of(instruction->operands(),
-                [&](const Value *operand) { return isInvariantWithin(operand, loop, depth - 1); });
+                [&](const Value *operand) { return isInvariant(operand, loop, depth - 1); });
+}
+
+/// By how many bytes an address grows in each iteration, if by a constant.
+std::optional<int64_t> strideOf(const Value *pointer, const Loop &loop, Polynomials &polynomials) {
+  std::optional<int64_t> stride;
+  for (const auto &[monomial, coefficient] : polynomials.of(pointer).terms) {
+    if (all_of(monomial, [&](unsigned atom) { return isInvariant(polynomials.atom(atom), loop); }))
+      continue;
+    const auto *counter = dyn_cast<PHINode>(polynomials.atom(monomial[0]));
+    if (monomial.size() > 1 || !counter || counter->getParent() != loop.getHeader())
+      return std::nullopt;
+    Polynomial step = polynomials.of(counter->getIncomingValueForBlock(loop.getLoopLatch()));
+    step.add(monomial, -1);
+    if (!step.terms.empty())
+      return std::nullopt;
+    stride = stride.value_or(0) + static_cast<uint64_t>(coefficient) * step.constant;
+  }
+  return stride;
+}
+
+using Followers = SmallSetVector<Instruction *, 32>;
+
+/// The values in a loop that are computed from its own counters, and not just from inner loops'.
+Followers followersOf(const Loop &loop) {
+  Followers followers;
+  for (PHINode &phi : loop.getHeader()->phis())
+    if (phi.getType()->isIntOrPtrTy())
+      followers.insert(&phi);
+  for (size_t done = 0; done < followers.size(); ++done)
+    if (!followers[done]->mayReadOrWriteMemory())
+      for (User *user : followers[done]->users())
+        if (loop.contains(cast<Instruction>(user)))
+          followers.insert(cast<Instruction>(user));
+  return followers;
 }
 
 /// Casts and constant offsets end up inside other instructions.
@@ -113,62 +150,14 @@ unsigned iterationsToMerge(const Loop &loop) {
   return count;
 }
 
-/// The copies of a load from a fixed address may or may not be folded into one.
-void markRepeatedLoads(const Loop &loop) {
-  for (BasicBlock *block : loop.blocks())
-    for (Instruction &load : *block)
-      if (isa<LoadInst>(load) && !load.isVolatile() && loop.isLoopInvariant(load.getOperand(0)))
-        setMark(load, Mark::Reused);
-}
-
 } // namespace
-
-bool isInvariant(const Value *value, const Loop &loop) {
-  return isInvariantWithin(value, loop, 12);
-}
-
-std::optional<int64_t> strideOf(const Value *pointer, const Loop &loop, Polynomials &polynomials) {
-  std::optional<int64_t> stride;
-  for (const auto &[monomial, coefficient] : polynomials.of(pointer).terms) {
-    if (all_of(monomial, [&](unsigned atom) { return isInvariant(polynomials.atom(atom), loop); }))
-      continue;
-    const auto *counter = dyn_cast<PHINode>(polynomials.atom(monomial[0]));
-    if (monomial.size() > 1 || !counter || counter->getParent() != loop.getHeader())
-      return std::nullopt;
-    Polynomial step = polynomials.of(counter->getIncomingValueForBlock(loop.getLoopLatch()));
-    step.add(monomial, -1);
-    if (!step.terms.empty())
-      return std::nullopt;
-    stride = stride.value_or(0) + static_cast<uint64_t>(coefficient) * step.constant;
-  }
-  return stride;
-}
-
-Followers followersOf(const Loop &loop) {
-  Followers followers;
-  for (PHINode &phi : loop.getHeader()->phis())
-    if (phi.getType()->isIntOrPtrTy())
-      followers.insert(&phi);
-  for (size_t done = 0; done < followers.size(); ++done)
-    if (!followers[done]->mayReadOrWriteMemory())
-      for (User *user : followers[done]->users())
-        if (loop.contains(cast<Instruction>(user)))
-          followers.insert(cast<Instruction>(user));
-  return followers;
-}
-
-bool hasFewTrips(const Loop &loop, ScalarEvolution &evolution) {
-  constexpr unsigned mostTrips = 64;
-  return !isUnrollingForbidden(loop) &&
-         evolution.getSmallConstantMaxTripCount(&loop) - 1 < mostTrips;
-}
 
 bool isUnrollingForbidden(const Loop &loop) {
   return hasUnrollTransformation(&loop) == TM_SuppressedByUser;
 }
 
 bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler compiler,
-                 Notes &notes, bool forTotals) {
+                 bool forTotals) {
   LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
   ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   OptimizationRemarkEmitter remarks(&function, nullptr);
@@ -202,11 +191,8 @@ bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler
       if (how.Count == 0)
         continue;
     }
-    if (kernelSize + how.Count * size > maxUnrolledSize) {
-      notes.unrollingStopped = true;
+    if (kernelSize + how.Count * size > maxUnrolledSize)
       continue;
-    }
-    markRepeatedLoads(*loop);
     Loop *remainder = nullptr;
     LoopUnrollResult result = UnrollLoop(loop, how, &loops, &evolution,
                                          &analyses.getResult<DominatorTreeAnalysis>(function),
@@ -221,8 +207,6 @@ bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler
       remainder->setLoopAlreadyUnrolled();
     changed = true;
     kernelSize += how.Count * size;
-    notes.unrolledLargeLoop |= !isWhole || (!isAsked && trips * size > surelyUnrolled);
-    notes.unrolledInPart |= !isWhole && how.Runtime;
   }
   return changed;
 }

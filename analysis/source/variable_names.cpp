@@ -4,6 +4,8 @@
 
 #include "analysis/source/variable_names.h"
 
+#include "analysis/kernel/special_registers.h"
+
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -71,19 +73,6 @@ std::string fieldName(const Value *pointer, const Spellings &spellings) {
   return outer.empty() || name.empty() ? name : outer + "." + name;
 }
 
-std::string builtinName(const IntrinsicInst &call) {
-  StringRef name = call.getCalledFunction()->getName();
-  if (!name.consume_front("llvm.nvvm.read.ptx.sreg."))
-    return "";
-  for (auto [ptx, cuda] : {std::pair{"tid.", "threadIdx."},
-                           {"ntid.", "blockDim."},
-                           {"ctaid.", "blockIdx."},
-                           {"nctaid.", "gridDim."}})
-    if (name.consume_front(ptx))
-      return cuda + name.str();
-  return name == "laneid" ? "%laneid" : name == "warpsize" ? "warpSize" : "";
-}
-
 std::string globalName(const GlobalValue &global) {
   std::string name = demangle(global.getName());
   StringRef last = name;
@@ -113,8 +102,8 @@ void keepVariableNames(Function &function) {
 }
 
 std::string variableName(const Value *value) {
-  if (const auto *call = dyn_cast<IntrinsicInst>(value))
-    if (std::string name = builtinName(*call); !name.empty())
+  if (std::optional<SpecialRegister> special = specialRegisterOf(value))
+    if (std::string name = cudaName(*special); !name.empty())
       return name;
   if (const auto *global = dyn_cast<GlobalValue>(value))
     return globalName(*global);

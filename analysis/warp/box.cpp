@@ -78,6 +78,7 @@ void Box::pin(const Steps &steps) {
 }
 
 void Box::confine(const Steps &steps, Wide down, Wide up) {
+  assert(down >= 0 && up >= 0 && "the warp that is run lies in its own box");
   confineRise(steps, 1, up);
   confineRise(steps, -1, down);
 }
@@ -97,6 +98,7 @@ void Box::confineRise(const Steps &steps, int sign, Wide room) {
     for (unsigned s = 0; s < maxSymbols; ++s)
       if (rises(s) && (chosen == maxSymbols || s >= launchSymbols || slope(s) > slope(chosen)))
         chosen = s;
+    assert(chosen < maxSymbols);
     uint64_t &extent = symbols[chosen].extent;
     rise -= slope(chosen) * (extent - 1);
     extent = rise > room ? 1 : static_cast<uint64_t>((room - rise) / slope(chosen)) + 1;

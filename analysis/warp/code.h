@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/site.h"
+#include "analysis/kernel/site.h"
 #include "analysis/warp/lanes.h"
 
 #include <optional>
@@ -9,6 +9,7 @@
 namespace llvm {
 class BasicBlock;
 class Value;
+class raw_ostream;
 } // namespace llvm
 
 namespace warplint::engine {
@@ -136,8 +137,7 @@ struct Block {
   /// None for a return. With two, the first is taken where `condition` holds.
   std::vector<Edge> edges;
   Register condition = 0;
-  /// Its bit, if it is a loose join.
-  JoinSet looseJoin = 0;
+  bool isInLoop = false;
   /// For the header of a loop, which is a run of blocks: one past its last block. Else 0.
   unsigned loopEnd = 0;
   /// For the header of a loop, the blocks whose branches decide when a lane leaves it.
@@ -150,6 +150,12 @@ struct Code {
   std::vector<Block> blocks;
   /// As they are before the kernel starts: constants hold their values.
   std::vector<Lanes> registers;
+  /// For each site, the number of its block.
+  std::vector<unsigned> siteBlocks;
+
+  bool isInLoop(unsigned site) const { return blocks[siteBlocks[site]].isInLoop; }
 };
+
+void dump(const Code &code, llvm::raw_ostream &out);
 
 } // namespace warplint::engine

@@ -1,6 +1,6 @@
 #include "analysis/warp/doubt.h"
 
-#include "analysis/warp/addresses.h"
+#include "analysis/kernel/addresses.h"
 
 #include <algorithm>
 #include <utility>

@@ -30,35 +30,36 @@ Register Emitter::threadIndex(unsigned axis) {
   return entry->second = add(Opcode::URem, 32, number, launchValue(LaunchValue::BlockDim, axis));
 }
 
-std::optional<Register> Emitter::ofSpecialRegister(StringRef name) {
-  if (name == "warpsize")
-    return constant(warpSize);
-  if (name == "laneid")
+Register Emitter::ofSpecialRegister(SpecialRegister which) {
+  using Kind = SpecialRegister::Kind;
+  switch (which.kind) {
+  case Kind::ThreadIndex:
+    return threadIndex(which.axis);
+  case Kind::BlockDim:
+    return launchValue(LaunchValue::BlockDim, which.axis);
+  case Kind::BlockIndex:
+    return launchValue(LaunchValue::BlockIndex, which.axis);
+  case Kind::GridDim:
+    return launchValue(LaunchValue::GridDim, which.axis);
+  case Kind::Lane:
     return launchValue(LaunchValue::Lane);
-  auto [kind, part] = name.split('.');
-  if (kind == "lanemask") {
-    Register own = add(Opcode::Shl, 32, constant(1), launchValue(LaunchValue::Lane));
-    Register below = add(Opcode::Sub, 32, own, constant(1));
-    Register mask = part == "lt" || part == "ge" ? below : add(Opcode::Or, 32, below, own);
-    return part == "eq" ? own : part[0] == 'l' ? mask : add(Opcode::Xor, 32, mask, constant(-1));
+  case Kind::WarpSize:
+    return constant(warpSize);
+  default:
+    break;
   }
-  if (part != "x" && part != "y" && part != "z")
-    return std::nullopt;
-  unsigned axis = part[0] - 'x';
-  if (kind == "tid")
-    return threadIndex(axis);
-  auto which = StringSwitch<std::optional<LaunchValue>>(kind)
-                   .Case("ntid", LaunchValue::BlockDim)
-                   .Case("nctaid", LaunchValue::GridDim)
-                   .Case("ctaid", LaunchValue::BlockIndex)
-                   .Default(std::nullopt);
-  return which ? std::optional(launchValue(*which, axis)) : std::nullopt;
+  Register own = add(Opcode::Shl, 32, constant(1), launchValue(LaunchValue::Lane));
+  Register mask = add(Opcode::Sub, 32, own, constant(1));
+  if (which.kind != Kind::MaskLt && which.kind != Kind::MaskGe)
+    mask = add(Opcode::Or, 32, mask, own);
+  bool isAbove = which.kind == Kind::MaskGt || which.kind == Kind::MaskGe;
+  return which.kind == Kind::MaskEq ? own
+         : isAbove                  ? add(Opcode::Xor, 32, mask, constant(-1))
+                                    : mask;
 }
 
 std::optional<Register> Emitter::ofWarpIntrinsic(const CallBase &call, StringRef name) {
   auto argument = [&](unsigned n) { return registerOf(call.getArgOperand(n)); };
-  if (name.consume_front("read.ptx.sreg."))
-    return ofSpecialRegister(name);
   if (name == "activemask")
     return add(Opcode::Ballot, 32, constant(-1));
   if (name.consume_front("shfl.sync.")) {
@@ -90,6 +91,8 @@ std::optional<Register> Emitter::ofCall(const CallBase &call) {
   unsigned bits = bitsOf(call.getType());
   auto argument = [&](unsigned n) { return registerOf(call.getArgOperand(n)); };
   StringRef name = call.getCalledOperand()->getName();
+  if (std::optional<SpecialRegister> special = specialRegisterOf(&call))
+    return ofSpecialRegister(*special);
   if (name.consume_front("llvm.nvvm."))
     return ofWarpIntrinsic(call, name);
   if (name == "__nv_umul64hi")

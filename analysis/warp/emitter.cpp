@@ -2,9 +2,8 @@
 
 #include "analysis/warp/emitter.h"
 
-#include "analysis/source/inline_ptx.h"
-#include "analysis/source/objects.h"
-#include "analysis/warp/addresses.h"
+#include "analysis/kernel/addresses.h"
+#include "analysis/kernel/objects.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -47,7 +46,10 @@ bool isTable(const Value *object) {
 
 } // namespace
 
-Emitter::Emitter(Code &code, const DataLayout &layout) : code(code), layout(layout) { constant(0); }
+Emitter::Emitter(Code &code, const Kernel &kernel)
+    : code(code), kernel(kernel), layout(kernel.function->getDataLayout()) {
+  constant(0);
+}
 
 unsigned Emitter::bitsOf(const Type *type) {
   if (type->isPointerTy())
@@ -210,7 +212,7 @@ Register Emitter::ofInstruction(const Instruction &instruction) {
   // All that is known of any other function is that equal inputs give equal results. That does
   // not hold for one that can see which lane it runs in.
   const auto *call = dyn_cast<CallBase>(&instruction);
-  bool isLoad = call && call->isInlineAsm() && call->hasMetadata(ptxLoadMetadata);
+  bool isLoad = kernel.loadCalls.contains(&instruction);
   if (call && !isLoad && (!call->doesNotAccessMemory() || inputs.empty() || call->isConvergent()))
     return newRegister(opaqueLanes(
         call->mayReadFromMemory() && !inputs.empty() ? source::data : source::unmodelled));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/kernel/kernel.h"
 #include "analysis/warp/code.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -23,7 +24,7 @@ std::optional<Result> lookUp(const std::map<Key, Result> &table, Key key) {
 /// Turns IR values into operations on registers.
 class Emitter {
 public:
-  Emitter(Code &code, const llvm::DataLayout &layout);
+  Emitter(Code &code, const Kernel &kernel);
 
   /// The width of a type's values, or 0 if a register cannot hold them.
   static unsigned bitsOf(const llvm::Type *type);
@@ -60,11 +61,12 @@ private:
   std::optional<Register> ofFloat(const llvm::Instruction &instruction);
   std::optional<Register> ofCall(const llvm::CallBase &call);
   std::optional<Register> ofWarpIntrinsic(const llvm::CallBase &call, llvm::StringRef name);
-  std::optional<Register> ofSpecialRegister(llvm::StringRef name);
+  Register ofSpecialRegister(SpecialRegister which);
   Register launchValue(LaunchValue which, unsigned axis = 0);
   Register threadIndex(unsigned axis);
 
   Code &code;
+  const Kernel &kernel;
   const llvm::DataLayout &layout;
   std::vector<Operation> *operations = nullptr;
   const llvm::Value *origin = nullptr;

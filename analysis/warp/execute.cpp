@@ -1,6 +1,6 @@
 // Carries out one operation. Those that need more than their operands are written here.
 
-#include "analysis/warp/addresses.h"
+#include "analysis/kernel/addresses.h"
 #include "analysis/warp/doubt.h"
 #include "analysis/warp/interpreter.h"
 
@@ -146,7 +146,10 @@ void Interpreter::access(const Operands &in, unsigned detours) {
   run.sites[number].predicate = run.sites[number].predicate | in.b.doubt;
   if (active == 0)
     return;
-  watch.see(number, in.a, active);
+  if (site.isGeneric)
+    for (LaneMask rest = active & ~in.a.doubt.opaque; rest != 0; rest &= rest - 1)
+      run.sites[number].strayed |=
+          addresses::tagOf(in.a.first(rest)) != static_cast<uint64_t>(site.space);
   run.steps += run.tally.add(number, site.space, in.a, site.offset, active, detours);
 }
 

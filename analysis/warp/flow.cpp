@@ -37,7 +37,7 @@ void Flow::place(const Loop *loop, ArrayRef<BasicBlock *> order) {
     unsigned number = blocks.size();
     if (inner == loop) {
       numbers[block] = number;
-      blocks.push_back({.origin = block});
+      blocks.push_back({.origin = block, .isInLoop = loop != nullptr});
       continue;
     }
     std::vector<BasicBlock *> inside;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/kernel/explanation.h"
 #include "analysis/report/launch.h"
 #include "analysis/warp/code.h"
 
@@ -7,9 +8,6 @@
 #include <map>
 
 namespace warplint::engine {
-
-/// A scalar in the kernel's arguments: the parameter's position, and the offset within it.
-using ArgumentPlace = std::pair<unsigned, unsigned>;
 
 /// A launch, with something assumed for all that is not known of it.
 struct Scenario {

@@ -13,8 +13,8 @@ namespace warplint::engine {
 Interpreter::Interpreter(const Code &code, llvm::ArrayRef<Site> sites, const Scenario &scenario,
                          bool shortcuts, Run &run)
     : code(code), sites(sites), scenario(scenario), shortcuts(shortcuts), run(run),
-      inputs(scenario), watch(sites, run.sites), registers(code.registers),
-      waiting(code.blocks.size()), growth(code.registers.size()) {}
+      inputs(scenario), registers(code.registers), waiting(code.blocks.size()),
+      growth(code.registers.size()) {}
 
 const Box &Interpreter::runWarps(const WarpSet &set, uint64_t sampleStep, uint64_t stopStep) {
   warps = set;
@@ -25,11 +25,11 @@ const Box &Interpreter::runWarps(const WarpSet &set, uint64_t sampleStep, uint64
     box.symbols[s] = {.extent = warps[s].count, .horizon = warps[s].count};
   uint64_t threads = uint64_t{scenario.block[0]} * scenario.block[1] * scenario.block[2];
   llvm::fill(waiting, Waiting{});
-  watch.restart();
   waiting[0].lanes = llvm::maskTrailingOnes<LaneMask>(
       std::min<uint64_t>(warpSize, threads - warps[0].first * warpSize));
   run.steps += 8 + waiting.size() / 16;
   runBlocks(0, code.blocks.size());
+  assert(loops.empty());
   return box;
 }
 
@@ -56,14 +56,14 @@ void Interpreter::runBlocks(unsigned first, unsigned end) {
 Doubt Interpreter::doubtOf(llvm::ArrayRef<unsigned> branches) const {
   Doubt doubt;
   for (unsigned number : branches)
-    doubt = doubt | run.blocks[number].branch;
+    doubt = doubt | run.branches[number];
   return doubt;
 }
 
 void Interpreter::runBlock(unsigned number) {
   const Block &block = code.blocks[number];
   Waiting here = std::exchange(waiting[number], {});
-  run.blocks[number].lanes += std::popcount(here.lanes);
+  assert(here.lanes != 0);
   if (Doubt choice = doubtOf(block.selectors); choice.sources != 0)
     for (const Phi &phi : block.phis)
       addChoice(registers[phi.value], choice);
@@ -85,14 +85,12 @@ void Interpreter::branch(unsigned number, Waiting from) {
   LaneMask opaque = condition.doubt.opaque & from.lanes, truth = condition.truth();
   std::array<LaneMask, 2> lanes{(truth | opaque) & from.lanes, (~truth | opaque) & from.lanes};
 
-  BlockTrace &trace = run.blocks[number];
   Doubt doubt = condition.doubt;
   doubt.opaque = opaque != 0 ? allLanes : 0;
-  trace.branch = trace.branch | doubt;
+  run.branches[number] = run.branches[number] | doubt;
 
   bool explores = condition.doubt.sources != 0 && condition.uniform;
   for (unsigned way = 0; way < 2; ++way) {
-    trace.took[way] |= lanes[way] != 0;
     if (lanes[way] != 0)
       follow(block.edges[way], {lanes[way], from.detours});
     else if (explores)
@@ -116,8 +114,6 @@ void Interpreter::follow(const Edge &edge, Waiting from, bool withValues) {
     return;
   LaneMask kept = from.detours == there.detours ? there.lanes : 0, taken = from.lanes & ~kept;
   there = {kept | taken, from.detours};
-  if (JoinSet join = code.blocks[edge.target].looseJoin; join != 0 && kept != 0)
-    watch.meet(join, kept, from.lanes);
 
   // A header's phis may take each other's values, so all are read before any is written.
   scratch.resize(std::max(scratch.size(), edge.copies.size()));

@@ -60,7 +60,6 @@ private:
   bool shortcuts;
   Run &run;
   Inputs inputs;
-  Watch watch;
   std::vector<Lanes> registers;
   std::vector<Waiting> waiting;
   std::vector<OpenLoop> loops;

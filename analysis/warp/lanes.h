@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 
 namespace warplint::engine {
@@ -78,7 +79,10 @@ struct Lanes {
     lane.fill(value);
     uniform = true;
   }
-  int64_t first(LaneMask mask) const { return lane[std::countr_zero(mask)]; }
+  int64_t first(LaneMask mask) const {
+    assert(mask != 0);
+    return lane[std::countr_zero(mask)];
+  }
   bool isSameIn(LaneMask mask) const {
     for (LaneMask rest = uniform ? 0 : mask; rest != 0; rest &= rest - 1)
       if (first(rest) != first(mask))
@@ -108,6 +112,7 @@ inline Lanes opaqueLanes(Sources sources) {
 
 /// The stored form of the low `bits` of `value`.
 inline int64_t wrap(uint64_t value, unsigned bits) {
+  assert(bits >= 1 && bits <= 64);
   return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
 }
 

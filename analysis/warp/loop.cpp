@@ -87,10 +87,8 @@ private:
     for (size_t phi = 0; phi < before.size(); ++phi)
       before[phi] = valueOf(phi);
     for (uint64_t n = 0; n < period && waitingLanes() != 0; ++n, ++iterations) {
-      LaneMask entered = waitingLanes();
       warp.runBlock(header);
       warp.runBlocks(header + 1, block.loopEnd);
-      warp.run.blocks[header].ragged |= waitingLanes() != 0 && waitingLanes() != entered;
     }
   }
 

@@ -82,7 +82,7 @@ void sample(Interpreter &interpreter, Run &run, llvm::ArrayRef<WarpSet> sets, ui
 Run runLaunch(const Code &code, llvm::ArrayRef<Site> sites, const Scenario &scenario,
               const Limits &limits) {
   Run run(sites.size());
-  run.blocks.resize(code.blocks.size());
+  run.branches.resize(code.blocks.size());
 
   run.tally.isCoarse = limits.isCoarse;
   Interpreter interpreter(code, sites, scenario, limits.shortcuts, run);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "analysis/source/site.h"
+#include "analysis/kernel/site.h"
 #include "analysis/warp/inputs.h"
 #include "analysis/warp/tally.h"
-#include "analysis/warp/watch.h"
 
 namespace warplint::engine {
 
@@ -16,17 +15,12 @@ struct Limits {
   bool isCoarse = false;
 };
 
-/// What happened in one block of the code, over a whole launch.
-struct BlockTrace {
-  /// Of its branch's condition.
-  Doubt branch;
-
-  /// For a loop's header: some lanes left while others went on.
-  bool ragged = false;
-  /// Lanes left it by its first edge, and by its second.
-  std::array<bool, 2> took{};
-  /// The lanes that were run through it, each counted once whatever it stands for.
-  uint64_t lanes = 0;
+/// What was seen of one site, over a whole launch, that bears on how sure its counts are.
+struct SiteTrace {
+  /// Of its predicate.
+  Doubt predicate;
+  /// A request went outside the space that the site was thought to be in.
+  bool strayed = false;
 };
 
 /// What the warps of a launch did.
@@ -35,7 +29,8 @@ struct Run {
 
   Tally tally;
   std::vector<SiteTrace> sites;
-  std::vector<BlockTrace> blocks;
+  /// For each block, the doubt of its branch's condition.
+  std::vector<Doubt> branches;
   std::vector<AssumedValue> assumed;
   /// The budget ran out, so some requests stand for others that were not seen.
   bool sampled = false;

@@ -66,6 +66,7 @@ unsigned Tally::add(unsigned site, Space space, const Lanes &address, int64_t of
 }
 
 void Tally::repeat(size_t mark, unsigned symbol, uint64_t extent) {
+  assert(mark <= open.size() && extent >= 1);
   for (OpenRequest &request : llvm::drop_begin(open, extent > 1 ? mark : open.size())) {
     if (static_cast<uint64_t>(request.step[symbol]) % request.period == 0)
       request.first.weight = llvm::SaturatingMultiply(request.first.weight, extent);

@@ -14,21 +14,13 @@ namespace {
 /// The instructions that the sites depend on, by their operands or through branches.
 class Slice {
 public:
-  Slice(const CompiledKernel &kernel, const Flow &flow) : flow(flow) {
+  Slice(const Kernel &kernel, const Flow &flow) : flow(flow) {
     for (const Site &site : kernel.sites)
       if (site.address) {
         addBlock(site.at->getParent());
         add(site.address);
         add(site.predicate);
       }
-    // Lanes must part as they really do, to be seen meeting.
-    JoinSet watched = 0;
-    for (const Site &site : kernel.sites)
-      watched |= site.looseJoins;
-    for (auto [join, bit] : kernel.looseJoins)
-      if ((bit & watched) != 0)
-        for (const BasicBlock *from : predecessors(join))
-          add(from->getTerminator());
     for (const Block &block : flow.blocks)
       if (!flow.canEnd(block.origin))
         add(block.origin->getTerminator());
@@ -80,19 +72,20 @@ void addComparisons(const Value *condition, DenseSet<const Value *> &tests) {
 
 } // namespace
 
-Code translate(const CompiledKernel &kernel) {
+Code translate(const Kernel &kernel) {
   Flow flow(*kernel.function);
   Slice slice(kernel, flow);
   Code code{.blocks = flow.blocks};
-  Emitter emitter(code, kernel.function->getDataLayout());
+  Emitter emitter(code, kernel);
 
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> sitesAt;
-  for (auto [number, site] : enumerate(kernel.sites))
+  for (auto [number, site] : enumerate(kernel.sites)) {
+    code.siteBlocks.push_back(flow.numberOf(site.at->getParent()));
     if (site.address)
       sitesAt[site.at].push_back(number);
+  }
   DenseSet<const Value *> exitTests;
   for (Block &block : code.blocks) {
-    block.looseJoin = kernel.looseJoins.lookup(block.origin);
     if (flow.leavesLoop(block.origin))
       addComparisons(block.origin->getTerminator()->getOperand(0), exitTests);
     for (const PHINode &phi : block.origin->phis())
@@ -121,6 +114,7 @@ Code translate(const CompiledKernel &kernel) {
       block.condition = emitter.registerOf(branch->getCondition());
     for (const BasicBlock *target : targets) {
       Edge edge{flow.numberOf(target), flow.sharedDepth(block.origin, target)};
+      assert(edge.target > flow.numberOf(block.origin) || code.blocks[edge.target].loopEnd != 0);
       for (const PHINode &phi : target->phis())
         if (slice.contains(phi))
           edge.copies.push_back({emitter.registerOf(&phi),

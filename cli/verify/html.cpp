@@ -1,5 +1,6 @@
 #include "cli/formats/html.h"
 
+#include "analysis/report/findings.h"
 #include "cli/verify/formats.h"
 #include "cli/verify/wording.h"
 

@@ -1,5 +1,6 @@
 #include "plugin/examine/examine.h"
 
+#include "analysis/report/findings.h"
 #include "plugin/examine/launch_settings.h"
 #include "plugin/host/launches.h"
 #include "plugin/lower/kernels.h"
@@ -89,7 +90,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
 
   Program program{lowered.module.get(), std::move(lowered.kernels),
                   [&](llvm::StringRef name) { return files.isSystemFile(name); },
-                  settings.isCancelled};
+                  settings.isCancelled, settings.dumpIr ? &llvm::errs() : nullptr};
   outcome.report = analyze(program, settings.analysis);
   widenToExpressions(outcome.report, lowered.definitions, files);
   forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });

@@ -82,7 +82,7 @@ private:
 
 std::vector<Problem> applyLaunchSettings(const Settings &settings,
                                          llvm::ArrayRef<const clang::FunctionDecl *> decls,
-                                         llvm::MutableArrayRef<Kernel> kernels) {
+                                         llvm::MutableArrayRef<KernelFunction> kernels) {
   LaunchEditor editor;
   for (auto [decl, kernel] : llvm::zip(decls, kernels)) {
     if (kernel.function == nullptr)

@@ -17,6 +17,6 @@ namespace warplint {
 /// replaces them. `decls` are the kernels' declarations. Returns the values that fit no parameter.
 std::vector<Problem> applyLaunchSettings(const Settings &settings,
                                          llvm::ArrayRef<const clang::FunctionDecl *> decls,
-                                         llvm::MutableArrayRef<Kernel> kernels);
+                                         llvm::MutableArrayRef<KernelFunction> kernels);
 
 } // namespace warplint

@@ -1,6 +1,5 @@
 #include "plugin/lower/lower.h"
 
-#include "analysis/report/outcome.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/reach.h"
 #include "plugin/parse/errors.h"
@@ -76,7 +75,7 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels) {
     info.name = kernelName(*kernel);
     info.symbol = kernelSymbol(*kernel);
     if (kernel->isTemplated()) {
-      info.skipped = neverInstantiated;
+      info.skipped = "the template is never instantiated";
       continue;
     }
     Reach::Definitions reached = reach.from(*kernel);

@@ -21,7 +21,7 @@ struct Lowered {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   /// One for each kernel asked for, without a location or launches.
-  std::vector<Kernel> kernels;
+  std::vector<KernelFunction> kernels;
   /// The functions and variables that went into the module.
   std::vector<const clang::Decl *> definitions;
 };

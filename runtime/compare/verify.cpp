@@ -1,3 +1,4 @@
+#include "analysis/report/findings.h"
 #include "analysis/report/metrics.h"
 #include "analysis/report/names.h"
 #include "runtime/compare/counters.h"
@@ -120,14 +121,10 @@ private:
   void addFinding(Finding finding, Op op) {
     auto [entry, isNew] =
         findingNumbers.try_emplace({finding.location, finding.check, op}, result.findings.size());
-    if (isNew) {
+    if (isNew)
       result.findings.push_back(std::move(finding));
-      return;
-    }
-    Finding &kept = result.findings[entry->second];
-    if (finding.waste > kept.waste)
-      std::swap(kept, finding);
-    llvm::append_range(kept.accesses, finding.accesses);
+    else
+      mergeFinding(result.findings[entry->second], std::move(finding));
   }
 
   void notice(const std::string &text) {

@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       {function->getArg(0), function->getArg(1), function->getArg(2)});
   builder.CreateRet(call);
 
-  std::vector<warplint::engine::Site> sites;
+  std::vector<warplint::engine::IrSite> sites;
   warplint::engine::readInlinePtx(*call, sites);
   if (llvm::verifyFunction(*function, &llvm::errs()))
     __builtin_trap();

@@ -1,4 +1,4 @@
-#include "analysis/source/polynomial.h"
+#include "analysis/kernel/polynomial.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>

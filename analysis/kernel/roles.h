@@ -1,16 +1,20 @@
 #pragma once
 
-#include "analysis/predict/indices.h"
-#include "analysis/source/compile.h"
+#include "analysis/kernel/indices.h"
 
 #include <set>
+
+namespace llvm {
+class Instruction;
+} // namespace llvm
 
 namespace warplint::engine {
 
 /// What a kernel's integer arguments are for, judged by their use alone.
 class Roles {
 public:
-  Roles(const CompiledKernel &kernel, Indices &indices);
+  Roles(const llvm::Function &kernel, llvm::ArrayRef<const llvm::Value *> addresses,
+        Indices &indices);
 
   /// A plausible value. Round ones keep rows aligned; odd ones show what holds only for those.
   int64_t valueFor(ArgumentPlace place, bool isRound) const;

@@ -1,4 +1,4 @@
-#include "analysis/predict/places.h"
+#include "analysis/source/places.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
@@ -14,7 +14,7 @@ Location pointOf(const llvm::DILocation &location) {
 bool Places::isUsers(const llvm::DILocation &location) const {
   auto [entry, isNew] = userFiles.try_emplace(location.getFile());
   if (isNew)
-    entry->second = !program.isSystemFile || !program.isSystemFile(location.getFilename());
+    entry->second = !isSystemFile || !isSystemFile(location.getFilename());
   return entry->second && location.getLine() != 0;
 }
 
@@ -32,7 +32,7 @@ std::optional<Location> Places::forFinding(const llvm::DILocation *location) con
     if (!isUsers(*location))
       continue;
     best = location;
-    if (!compiler.isAccessor(location->getScope()->getSubprogram()))
+    if (!inliner.isAccessor(location->getScope()->getSubprogram()))
       break;
   }
   return best ? std::optional(pointOf(*best)) : std::nullopt;

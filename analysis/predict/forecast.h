@@ -1,8 +1,6 @@
 #pragma once
 
-#include "analysis/predict/places.h"
 #include "analysis/predict/prediction.h"
-#include "analysis/predict/roles.h"
 #include "analysis/predict/scenarios.h"
 
 namespace warplint::engine {
@@ -21,13 +19,15 @@ struct Forecast {
   std::vector<Prediction> sites;
   /// One for each `SiteGroup`.
   std::vector<Prediction> groups;
+  /// Where the loop of `Run::endlessLoop` stands.
+  std::optional<Location> endlessLoop;
 };
 
 /// A kernel, ready to be run for any launch.
 class PreparedKernel {
 public:
-  PreparedKernel(const Kernel &source, KernelCompiler &compiler, const Places &places,
-                 const AnalysisOptions &options);
+  /// `home` is the place of the sites that have none of their own.
+  PreparedKernel(const Kernel &kernel, const Location &home, const AnalysisOptions &options);
 
   /// `launch` must outlive the result.
   Forecast forecast(const Launch &launch, std::function<bool()> isCancelled);
@@ -35,13 +35,8 @@ public:
   /// What each group costs with other plausible values for all that is unknown.
   std::vector<Effort> effortsOtherwise(Launch launch);
 
-  Indices &indices() { return structure; }
-  /// The same in the user's variables.
-  Indices &namedIndices() { return named; }
-  const Roles &roles();
-
   const AnalysisOptions &options;
-  const CompiledKernel compiled;
+  const Kernel &kernel;
   const Code code;
   std::vector<SiteGroup> groups;
 
@@ -49,8 +44,6 @@ private:
   Forecast run(const Launch &launch, bool isFirstChoice, std::function<bool()> isCancelled);
 
   Axes axes;
-  Indices structure, named;
-  std::optional<Roles> foundRoles;
 };
 
 } // namespace warplint::engine

@@ -1,10 +1,8 @@
-#include "analysis/predict/kernel.h"
-
-#include "analysis/source/variable_names.h"
+#include "analysis/predict/forecast.h"
 
 #include "analysis/warp/translate.h"
 
-#include <llvm/IR/Type.h>
+#include <llvm/IR/BasicBlock.h>
 
 namespace warplint::engine {
 namespace {
@@ -18,36 +16,24 @@ uint64_t budgetFor(const Launch &launch, const Code &code, uint64_t budget) {
   return std::min(budget, budget / nominalShare + 4 * code.registers.size());
 }
 
-bool isNamed(const llvm::Value *value) {
-  return value->getType()->isIntegerTy() && !variableName(value).empty();
-}
-
 /// Whether the distances between the site's lanes may change from one iteration to the next.
-bool changesShape(const Site &site, Indices &indices) {
-  return llvm::any_of(indices.of(site.ownAddress()).terms, [&](const auto &term) {
-    unsigned variation = indices.variation(term.first);
-    return (variation & varies::thread) != 0 && (variation & varies::iteration) != 0;
+bool changesShape(const Formula &address) {
+  return llvm::any_of(address.terms, [](const Term &term) {
+    return (term.variation() & varies::thread) != 0 && (term.variation() & varies::iteration) != 0;
   });
 }
 
 } // namespace
 
-PreparedKernel::PreparedKernel(const Kernel &source, KernelCompiler &compiler, const Places &places,
+PreparedKernel::PreparedKernel(const Kernel &kernel, const Location &home,
                                const AnalysisOptions &options)
-    : options(options),
-      compiled(compiler.compile(*source.function, llvm::any_of(source.launches, hasKnownSize))),
-      code(translate(compiled)), axes(axesOf(*source.function)), structure(*source.function),
-      named(structure, isNamed) {
+    : options(options), kernel(kernel), code(translate(kernel)), axes(axesOf(*kernel.function)) {
   using Key = std::tuple<std::vector<Location>, std::string, Space, Op, unsigned>;
   std::map<Key, std::vector<unsigned>> byPlace;
-  for (auto [number, site] : llvm::enumerate(compiled.sites)) {
-    std::vector<Location> chain = places.chainOf(site.movedTo ? site.movedTo : site.location);
-    if (chain.empty())
-      chain.push_back(source.info.location);
-    byPlace[{std::move(chain), site.object ? variableName(site.object) : "", site.space, site.op,
-             site.bytes}]
+  for (auto [number, site, description] : llvm::enumerate(kernel.sites, kernel.descriptions))
+    byPlace[{description.chain.empty() ? std::vector{home} : description.chain, description.array,
+             site.space, site.op, site.bytes}]
         .push_back(number);
-  }
   for (auto &[key, sites] : byPlace) {
     const auto &[chain, array, space, op, bytes] = key;
     groups.push_back({std::move(sites), Access{.location = chain[0],
@@ -59,22 +45,16 @@ PreparedKernel::PreparedKernel(const Kernel &source, KernelCompiler &compiler, c
   }
 }
 
-const Roles &PreparedKernel::roles() {
-  if (!foundRoles)
-    foundRoles.emplace(compiled, structure);
-  return *foundRoles;
-}
-
 Forecast PreparedKernel::run(const Launch &launch, bool isFirstChoice,
                              std::function<bool()> isCancelled) {
   Scenario scenario = makeScenario(axes, launch, isFirstChoice);
   scenario.assume = [this, isFirstChoice](ArgumentPlace place) {
-    return roles().valueFor(place, isFirstChoice);
+    return kernel.explainer->roles().valueFor(place, isFirstChoice);
   };
   uint64_t steps = budgetFor(launch, code, options.stepBudget);
   Limits limits{isFirstChoice ? steps : steps / 2, options.shortcuts, std::move(isCancelled),
                 /*isCoarse=*/!isFirstChoice};
-  return {scenario, runLaunch(code, compiled.sites, scenario, limits)};
+  return {scenario, runLaunch(code, kernel.sites, scenario, limits)};
 }
 
 std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
@@ -87,7 +67,7 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
   for (auto [group, effort] : llvm::zip(groups, efforts))
     for (unsigned number : group.sites)
       for (const RequestClass &requests : other.run.tally.sites[number].classes) {
-        const Site &site = compiled.sites[number];
+        const Site &site = kernel.sites[number];
         effort += effortOf(options.gpus[0], site.space,
                            costs.of(site, requests.pattern, requests.address)[0], requests.weight);
       }
@@ -96,17 +76,20 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
 
 Forecast PreparedKernel::forecast(const Launch &launch, std::function<bool()> isCancelled) {
   Forecast result = run(launch, /*isFirstChoice=*/true, std::move(isCancelled));
-  result.sites = predict(compiled, code, result.scenario, result.run, options.gpus);
+  result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
   // Other values may take a loop to iterations that were not seen, and whose lanes lie otherwise.
-  for (auto [site, prediction] : llvm::zip(compiled.sites, result.sites))
-    if (site.isInLoop && site.address && prediction.control.sources != 0 &&
-        prediction.address.shape == 0 && changesShape(site, structure))
+  for (auto [number, site, prediction] : llvm::enumerate(kernel.sites, result.sites))
+    if (code.isInLoop(number) && site.address && prediction.control.sources != 0 &&
+        prediction.address.shape == 0 && changesShape(kernel.addressOf(number).formula()))
       prediction.range.include(anyAddresses(options.gpus[0], site, 1, site.lanes));
   for (const SiteGroup &group : groups) {
     Prediction &sum = result.groups.emplace_back(result.sites[group.sites[0]]);
     for (unsigned site : llvm::drop_begin(group.sites))
       sum.add(result.sites[site]);
   }
+  if (std::optional<unsigned> header = result.run.endlessLoop)
+    result.endlessLoop =
+        kernel.placeOf(*code.blocks[code.blocks[*header].loopEnd - 1].origin->getTerminator());
   return result;
 }
 

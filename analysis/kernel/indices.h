@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/source/polynomial.h"
-#include "analysis/warp/inputs.h"
+#include "analysis/kernel/explanation.h"
+#include "analysis/kernel/polynomial.h"
 
 #include <map>
 #include <memory>
@@ -12,13 +12,6 @@ class PHINode;
 } // namespace llvm
 
 namespace warplint::engine {
-
-/// What a value changes with, as a set of bits.
-namespace varies {
-inline constexpr unsigned threadX = 1, threadY = 2, threadZ = 4, lane = 8;
-inline constexpr unsigned thread = threadX | threadY | threadZ | lane;
-inline constexpr unsigned block = 16, iteration = 32, data = 64;
-} // namespace varies
 
 /// The place in the kernel's arguments that a value is read from, if it is one of them.
 std::optional<ArgumentPlace> argumentPlaceOf(const llvm::Value *value);

@@ -1,4 +1,4 @@
-#include "analysis/predict/roles.h"
+#include "analysis/kernel/roles.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -8,6 +8,15 @@ using namespace llvm;
 
 namespace warplint::engine {
 namespace {
+
+struct Sizes {
+  int64_t round, odd;
+};
+
+/// By the most sizes that one product has, from two on: the more there are, the smaller each must
+/// be for the product to fit an `int`. The odd ones share no factor with a sector or a bank.
+constexpr std::array sizesByDegree{Sizes{1024, 4001}, Sizes{1024, 997}, Sizes{128, 127},
+                                   Sizes{32, 33}};
 
 /// Whether the work that a condition guards is done where it holds, as in `if (c) work();`, and not
 /// where it fails, as in `if (c) return;`.
@@ -30,12 +39,12 @@ bool guardsByHolding(const Value &condition, unsigned depth = 0) {
 
 } // namespace
 
-Roles::Roles(const CompiledKernel &kernel, Indices &indices) : indices(indices) {
-  for (const Instruction &instruction : instructions(*kernel.function))
+Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices &indices)
+    : indices(indices) {
+  for (const Instruction &instruction : instructions(kernel))
     see(instruction);
-  for (const Site &site : kernel.sites)
-    if (site.address)
-      seeAddress(indices.of(site.ownAddress()));
+  for (const Value *address : addresses)
+    seeAddress(indices.of(address));
 }
 
 void Roles::assign(const Monomial &monomial, Role role) {
@@ -116,9 +125,8 @@ int64_t Roles::valueFor(ArgumentPlace place, bool isRound) const {
     // Like any divisor that is larger than the indices, it gives a quotient of 0.
     return 1;
   default:
-    if (degree <= 3)
-      return isRound ? 1024 : degree == 3 ? 997 : 4001;
-    return degree == 4 ? (isRound ? 128 : 127) : (isRound ? 32 : 33);
+    const Sizes &sizes = sizesByDegree[std::clamp<size_t>(degree, 2, sizesByDegree.size() + 1) - 2];
+    return isRound ? sizes.round : sizes.odd;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/predict/indices.h"
+#include "analysis/kernel/indices.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
@@ -13,14 +13,20 @@ namespace {
 constexpr unsigned maxLoopDepth = 8;
 
 unsigned ownVariation(const Instruction &instruction) {
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
-    StringRef name = call->getCalledFunction()->getName();
-    if (name.consume_front("llvm.nvvm.read.ptx.sreg."))
-      return name.consume_front("tid.")  ? varies::threadX << (name[0] - 'x')
-             : name.starts_with("lane")  ? varies::lane
-             : name.starts_with("ctaid") ? varies::block
-                                         : 0;
-  }
+  using Kind = SpecialRegister::Kind;
+  if (std::optional<SpecialRegister> special = specialRegisterOf(&instruction))
+    switch (special->kind) {
+    case Kind::ThreadIndex:
+      return varies::threadX << special->axis;
+    case Kind::BlockIndex:
+      return varies::block;
+    case Kind::BlockDim:
+    case Kind::GridDim:
+    case Kind::WarpSize:
+      return 0;
+    default:
+      return varies::lane;
+    }
   if (isa<PHINode>(instruction))
     return instruction.getNumOperands() > 1 ? varies::iteration : 0;
   return instruction.mayReadFromMemory() && !argumentPlaceOf(&instruction) ? varies::data : 0;

@@ -1,4 +1,4 @@
-#include "analysis/source/objects.h"
+#include "analysis/kernel/objects.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/GlobalVariable.h>
@@ -78,11 +78,6 @@ Pointee pointeeOf(const Value *address) {
     pointee = {value, spaceOf(value), argument && argument->hasByValAttr()};
   }
   return pointee;
-}
-
-bool isBarrier(const Instruction &instruction) {
-  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  return call && call->getCalledFunction()->getName().starts_with("llvm.nvvm.barrier");
 }
 
 } // namespace warplint::engine

@@ -5,7 +5,6 @@
 #include <optional>
 
 namespace llvm {
-class Instruction;
 class Value;
 } // namespace llvm
 
@@ -30,8 +29,5 @@ struct Pointee {
 
 /// Follows a pointer or an integer through offsets, casts, phis and selects.
 Pointee pointeeOf(const llvm::Value *address);
-
-/// Whether an instruction makes all threads of a block wait for each other.
-bool isBarrier(const llvm::Instruction &instruction);
 
 } // namespace warplint::engine

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "analysis/analyze.h"
-#include "analysis/source/compile.h"
+#include "analysis/report/location.h"
+#include "analysis/source/inliner.h"
 
 #include <llvm/ADT/DenseMap.h>
+
+namespace llvm {
+class DILocation;
+} // namespace llvm
 
 namespace warplint::engine {
 
 /// Tells where in the user's source an instruction stands.
 class Places {
 public:
-  Places(const Program &program, const KernelCompiler &compiler)
-      : program(program), compiler(compiler) {}
+  Places(const std::function<bool(llvm::StringRef)> &isSystemFile, const Inliner &inliner)
+      : isSystemFile(isSystemFile), inliner(inliner) {}
 
   /// The places outside system headers, innermost first. Empty if there are none.
   std::vector<Location> chainOf(const llvm::DILocation *location) const;
@@ -22,8 +26,8 @@ public:
 private:
   bool isUsers(const llvm::DILocation &location) const;
 
-  const Program &program;
-  const KernelCompiler &compiler;
+  const std::function<bool(llvm::StringRef)> &isSystemFile;
+  const Inliner &inliner;
   mutable llvm::DenseMap<const void *, bool> userFiles;
 };
 

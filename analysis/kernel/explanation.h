@@ -1,0 +1,89 @@
+#pragma once
+
+// An address as a reader sees it, in plain data. It gives causes their words; no count rests on it.
+
+#include "analysis/kernel/special_registers.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace warplint::engine {
+
+/// A scalar in the kernel's arguments: the parameter's position, and the offset within it.
+using ArgumentPlace = std::pair<unsigned, unsigned>;
+
+/// What a value changes with, as a set of bits.
+namespace varies {
+inline constexpr unsigned threadX = 1, threadY = 2, threadZ = 4, lane = 8;
+inline constexpr unsigned thread = threadX | threadY | threadZ | lane;
+inline constexpr unsigned block = 16, iteration = 32, data = 64;
+} // namespace varies
+
+/// A value that a formula does not look into. Within one kind of formula, its address is its
+/// identity.
+struct Variable {
+  /// Empty if the user has no name for it.
+  std::string name;
+  /// The same, but for a special register the variable that it was stored to, if there is one.
+  std::string preferredName;
+  unsigned variation = 0;
+  /// Of an integer; else 0.
+  unsigned bits = 0;
+  /// The start of an array, which the other terms count from.
+  bool isBase = false;
+  std::optional<ArgumentPlace> argument;
+  std::optional<SpecialRegister> special;
+
+  /// Whether it is the size of the block or of the grid along some axis.
+  bool isExtent() const {
+    return special && (special->kind == SpecialRegister::Kind::BlockDim ||
+                       special->kind == SpecialRegister::Kind::GridDim);
+  }
+};
+
+struct Term {
+  /// In bytes.
+  int64_t coefficient = 0;
+  llvm::SmallVector<const Variable *, 3> factors;
+
+  unsigned variation() const {
+    unsigned all = 0;
+    for (const Variable *factor : factors)
+      all |= factor->variation;
+    return all;
+  }
+  bool operator<(const Term &other) const {
+    return std::tie(factors, coefficient) < std::tie(other.factors, other.coefficient);
+  }
+};
+
+/// `&a[x * n + y + 1]` on floats is `a + 4 x n + 4 y + 4`. A variable that a loop adds to is its
+/// start plus its step times a counter.
+struct Formula {
+  std::vector<Term> terms;
+  int64_t constant = 0;
+};
+
+/// A struct that an address indexes an array of.
+struct Record {
+  std::string name;
+  uint64_t bytes = 0;
+};
+
+/// What is known of the array that an address lies in. Its address is the array's identity.
+struct ArrayShape {
+  /// It is a variable in shared, constant or global memory. Else the other members are empty.
+  bool isVariable = false;
+  unsigned dimensions = 0;
+  /// Of the last dimension.
+  uint64_t rowLength = 0;
+  /// 0 for an `extern` array, whose type says little.
+  uint64_t elementBytes = 0;
+  bool hasInitializer = false;
+  /// The compiler made it of a `const` array in a function.
+  bool isLocalTable = false;
+};
+
+} // namespace warplint::engine

@@ -1,0 +1,50 @@
+#include "analysis/kernel/reason.h"
+
+#include <llvm/Support/ErrorHandling.h>
+
+namespace warplint::engine {
+
+std::string wordingOf(const Reason &reason) {
+  const std::string &subject = reason.subject;
+  switch (reason.why) {
+  case Why::None:
+    return "";
+  case Why::Instruction:
+    return "'" + subject + "' is not modelled";
+  case Why::InlinePtx:
+    return "this form of inline PTX is not modelled";
+  case Why::TextureArray:
+    return "the layout of a texture array is not documented";
+  case Why::LongCopy:
+    return "a copy of variable or great length is not modelled";
+  case Why::IndirectCall:
+    return "it calls a function through a pointer";
+  case Why::ExternalCall:
+    return "'" + subject + "' is defined in another file";
+  case Why::LargeCall:
+    return "'" + subject + "' is recursive or too large to inline";
+  case Why::SeveralSpaces:
+    return "the pointer leads into more than one memory space";
+  case Why::OpaqueAddresses:
+    return "the addresses depend on " + subject;
+  case Why::OpaqueLanes:
+    return "which lanes take part depends on " + subject;
+  case Why::EndlessLoop:
+    return "a loop does not end within the step budget";
+  case Why::Assumptions:
+    return "assumes " + subject;
+  case Why::Sampled:
+    return "sampled, as the step budget did not cover all warps and iterations";
+  case Why::Rounding:
+    return "an index is computed with floats, which a compiler may round otherwise";
+  case Why::Overflow:
+    return "the totals pass 2^62";
+  case Why::AsyncCopy:
+    return "an asynchronous copy takes more unless both of its ends are contiguous";
+  case Why::SourceCode:
+    return "counted from source; the compiler may add, drop or merge accesses";
+  }
+  llvm_unreachable("a reason without a wording");
+}
+
+} // namespace warplint::engine

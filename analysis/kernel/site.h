@@ -1,0 +1,48 @@
+#pragma once
+
+#include "analysis/hardware/request.h"
+#include "analysis/kernel/reason.h"
+
+namespace llvm {
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace warplint::engine {
+
+/// One memory instruction: all that its counts depend on, and nothing of its names or its place.
+struct Site {
+  enum class Kind {
+    Plain,
+    /// The shared half of a `cp.async`, or a global half that bypasses L1 or is cut short. Lanes
+    /// share no word in it.
+    AsyncCopy,
+    /// `ldmatrix` or `stmatrix`: each lane names a row of 16 bytes.
+    Matrix,
+    /// An atomic that adds 1. In shared memory, the lanes on one word are counted in one pass.
+    Increment,
+    /// A load through a generic address that leads into shared memory. Lanes do not pair up in it.
+    GenericLoad,
+  };
+
+  /// The request is made just before this instruction.
+  llvm::Instruction *at = nullptr;
+  /// A pointer or an integer, to which `offset` is added. Null if the addresses are not modelled.
+  llvm::Value *address = nullptr;
+  int64_t offset = 0;
+  /// If set, only lanes in which it holds take part.
+  llvm::Value *predicate = nullptr;
+  /// The lanes that give an address at all.
+  LaneMask lanes = ~LaneMask{0};
+
+  Kind kind = Kind::Plain;
+  Space space = Space::Global;
+  Op op = Op::Load;
+  unsigned bytes = 0;
+  /// It may point into another space than `space` as well.
+  bool isGeneric = false;
+  /// Why `address` is null.
+  Reason unmodelled;
+};
+
+} // namespace warplint::engine
