@@ -62,6 +62,8 @@ public:
         take(node, parseGpus(llvm::join(strings(node), ",")), result.gpus);
       else if (key == "compiler")
         take(node, parseCompiler(string(node)), result.compiler);
+      else if (key == "code")
+        take(node, parseCode(string(node)), result.code);
       else if (key == "exclude")
         readExcluded(node);
       else if (key == "step-budget")
@@ -73,7 +75,8 @@ public:
       else if (key == "launch")
         readLaunches(node);
       else if (key != "version")
-        unknown(key, "version, arch, compiler, exclude, step-budget, checks, thresholds, launch");
+        unknown(key,
+                "version, arch, compiler, code, exclude, step-budget, checks, thresholds, launch");
     }
   }
 

@@ -14,6 +14,7 @@ struct Configuration {
   Settings settings;
   std::vector<Gpu> gpus;
   std::optional<Compiler> compiler;
+  std::optional<CodeChoice> code;
 };
 
 inline constexpr const char *configurationName = ".warplint.toml";

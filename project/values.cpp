@@ -25,6 +25,13 @@ llvm::Expected<Compiler> parseCompiler(llvm::StringRef name) {
   return llvm::createStringError("unknown compiler '" + name + "'; known are nvcc and clang");
 }
 
+llvm::Expected<CodeChoice> parseCode(llvm::StringRef name) {
+  if (std::optional<CodeChoice> code = fromName<CodeChoice>(name))
+    return *code;
+  return llvm::createStringError("unknown kind of code '" + name +
+                                 "'; known are auto, machine and source");
+}
+
 llvm::Error setChecks(llvm::StringRef name, llvm::StringRef level, AnalysisOptions &options) {
   std::optional<Severity> severity = fromName<Severity>(level);
   if (!severity && level != "off" && level != "on")

@@ -14,6 +14,9 @@ llvm::Expected<std::vector<Gpu>> parseGpus(llvm::StringRef list);
 
 llvm::Expected<Compiler> parseCompiler(llvm::StringRef name);
 
+/// "auto", "machine" or "source".
+llvm::Expected<CodeChoice> parseCode(llvm::StringRef name);
+
 /// Sets the checks that the glob `name` matches to "off", "on", or a severity.
 llvm::Error setChecks(llvm::StringRef name, llvm::StringRef level, AnalysisOptions &options);
 

@@ -17,6 +17,7 @@ enum class Check {
   NotAnalysed,
   StaleSuppression,
   NotIdeal,
+  RegisterSpill,
 };
 
 enum class Severity { Remark, Warning, Error };
@@ -53,6 +54,8 @@ inline constexpr std::array checks{
               "A NOLINT comment suppresses nothing"},
     CheckInfo{Check::NotIdeal, "not-ideal", Severity::Error,
               "A line marked `warplint: ideal` cannot be shown to be ideal"},
+    CheckInfo{Check::RegisterSpill, "register-spill", Severity::Remark,
+              "The compiler ran out of registers, and keeps values in local memory"},
 };
 
 constexpr const CheckInfo &infoOf(Check check) { return checks[static_cast<size_t>(check)]; }

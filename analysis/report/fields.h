@@ -3,6 +3,7 @@
 // The stored fields of each type, named once for JSON and for the packed form. `io` has:
 //
 //   required(name, value)   a field that is always there
+//   added(name, value)      the same, but older reports lack it
 //   optional(name, value)   a field that is left out when empty or zero
 
 #include "analysis/report/names.h"
@@ -50,6 +51,9 @@ void fields(auto &io, KernelInfo &kernel) {
   io.required("symbol", kernel.symbol);
   fields(io, kernel.location);
   io.optional("skipped", kernel.skipped);
+  io.added("code", kernel.code);
+  io.optional("registers", kernel.registers);
+  io.optional("spill_bytes", kernel.spillBytes);
 }
 
 void fields(auto &io, ArgumentField &field) {
@@ -71,6 +75,12 @@ void fields(auto &io, LaunchInfo &info) {
   io.optional("incomplete", info.incomplete);
 }
 
+void fields(auto &io, InstructionCounts &instruction) {
+  io.required("offset", instruction.offset);
+  io.required("certainty", instruction.certainty);
+  io.optional("totals", instruction.totals);
+}
+
 /// Apart from the totals, whose form depends on the report's architectures.
 void fields(auto &io, Access &access) {
   fields(io, access.location);
@@ -85,6 +95,7 @@ void fields(auto &io, Access &access) {
   io.required("best", access.best);
   io.required("worst", access.worst);
   io.optional("typical", access.typical);
+  io.optional("instructions", access.instructions);
 }
 
 void fields(auto &io, Note &note) {

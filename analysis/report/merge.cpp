@@ -13,10 +13,10 @@
 namespace warplint {
 namespace {
 
-using KernelKey = std::tuple<Location, std::string, std::string, std::string>;
+using KernelKey = std::tuple<Location, std::string, std::string, std::string, CodeKind>;
 
 KernelKey keyOf(const KernelInfo &kernel) {
-  return {kernel.location, kernel.name, kernel.symbol, kernel.skipped};
+  return {kernel.location, kernel.name, kernel.symbol, kernel.skipped, kernel.code};
 }
 
 /// A launch with its accesses: the unit that is kept or dropped as a repeat.
@@ -63,6 +63,7 @@ public:
   void add(const Outcome &outcome) {
     const Report &report = outcome.report;
     files.insert(outcome.files.begin(), outcome.files.end());
+    notices.insert(outcome.notices.begin(), outcome.notices.end());
     problems.insert(outcome.problems.begin(), outcome.problems.end());
     for (const KernelInfo &kernel : report.kernels) {
       kernels.try_emplace(keyOf(kernel), kernel);
@@ -81,6 +82,7 @@ public:
   void finish(Outcome &merged) {
     Report &report = merged.report;
     merged.files.assign(files.begin(), files.end());
+    merged.notices.assign(notices.begin(), notices.end());
     merged.problems.assign(problems.begin(), problems.end());
     std::map<KernelKey, unsigned> kernelIndex;
     // The templates that one file leaves without an instantiation, and another does not.
@@ -142,7 +144,7 @@ private:
     return ids;
   }
 
-  std::set<std::string> files;
+  std::set<std::string> files, notices;
   std::set<Problem> problems;
   std::map<KernelKey, KernelInfo> kernels;
   std::set<Location> instantiated;

@@ -13,12 +13,24 @@ namespace warplint {
 /// The compiler whose optimised build is predicted.
 enum class Compiler { Nvcc, Clang };
 
+/// What counts are taken from.
+enum class CodeKind {
+  /// Clang's IR, optimised much as the compiler would. Counts are estimates at best.
+  Source,
+  /// The SASS that the user's compiler made.
+  Machine,
+};
+
+/// What to count from. `Auto` is machine code where it can be had, and else source.
+enum class CodeChoice { Auto, Machine, Source };
+
 struct AnalysisOptions {
   /// Never empty. Findings are for the first; the others only get counts.
   std::vector<Gpu> gpus{Gpu{}};
   Compiler compiler = Compiler::Nvcc;
-  /// The device code is built without optimisation (`-G`), so no count is exact.
+  /// The device code is built without optimisation (`-G`).
   bool debugBuild = false;
+  CodeChoice code = CodeChoice::Auto;
   /// Severities that differ from the checks' defaults; `nullopt` turns a check off.
   std::map<Check, std::optional<Severity>> severities;
   /// Actual over ideal cost from which a global access is reported.

@@ -32,6 +32,8 @@ struct Shard {
 struct Outcome {
   Report report;
   std::vector<Problem> problems;
+  /// What the user should know of how the counts came about. Each is said once for a whole run.
+  std::vector<std::string> notices;
   /// The translation units.
   std::vector<std::string> files;
   std::optional<Shard> shard;

@@ -10,6 +10,7 @@ namespace {
 /// Walks a value's numbers and strings in a fixed order, for `Io` to store or to fill in.
 template <class Io> struct Walker : Io {
   void required(llvm::StringRef, auto &field) { walk(field); }
+  void added(llvm::StringRef, auto &field) { walk(field); }
   void optional(llvm::StringRef, auto &field) { walk(field); }
 
   template <class T> void walk(T &value) {
@@ -30,7 +31,7 @@ template <class Io> struct Walker : Io {
     } else if constexpr (std::is_same_v<T, Outcome>) {
       Report &report = value.report;
       walkAll(report.gpus, report.compiler, report.kernels, report.launches, report.accesses,
-              report.findings, value.problems, value.files, value.shard);
+              report.findings, value.problems, value.notices, value.files, value.shard);
     } else {
       fields(*this, value);
       if constexpr (std::is_same_v<T, Access>)

@@ -30,6 +30,8 @@ struct Reader {
     optional(name, field);
   }
 
+  void added(llvm::StringRef name, auto &field) { optional(name, field); }
+
   void optional(llvm::StringRef name, auto &field) {
     if (const json::Value *value = object.get(name); isGood && value != nullptr)
       isGood = read(*value, field, path.field(name));
@@ -128,6 +130,7 @@ llvm::Expected<Outcome> readJson(llvm::StringRef text) {
   reader.required("accesses", report.accesses);
   reader.required("findings", report.findings);
   reader.required("problems", outcome.problems);
+  reader.optional("notices", outcome.notices);
   for (size_t i = 0; reader.isGood && i < report.accesses.size(); ++i)
     reader.isGood = readTotals(*(*object->getArray("accesses"))[i].getAsObject(), report,
                                report.accesses[i], reader.path.field("accesses").index(i));

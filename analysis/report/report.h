@@ -16,7 +16,7 @@ namespace warplint {
 enum class Certainty {
   /// The GPU will count this.
   Exact,
-  /// Sampled, or resting on a guess about the compiler's back end.
+  /// Counted from source, sampled, or not determined by the code.
   Estimated,
   /// Holds under a stated assumption.
   Conditional,
@@ -33,6 +33,9 @@ struct KernelInfo {
   Location location;
   /// Why it was not analysed; empty if it was.
   std::string skipped;
+  CodeKind code = CodeKind::Source;
+  /// For each thread. Only machine code tells them.
+  std::optional<unsigned> registers, spillBytes;
 };
 
 /// One analysis of a kernel, for one launch.
@@ -46,7 +49,16 @@ struct LaunchInfo {
   std::string incomplete;
 };
 
-/// One memory instruction of the predicted build, in one launch.
+/// What one machine instruction adds to an access.
+struct InstructionCounts {
+  /// In bytes from the start of its kernel's code.
+  uint32_t offset = 0;
+  Certainty certainty = Certainty::Unknown;
+  /// On the first GPU. Absent if they are not known.
+  std::optional<Counts> totals;
+};
+
+/// The memory instructions that one access in the source became, in one launch.
 struct Access {
   /// Index into `Report::launches`.
   unsigned launch = 0;
@@ -70,6 +82,8 @@ struct Access {
   /// The least and the most that one request can cost on the first GPU. All 0 if none is made.
   Counts best;
   Counts worst;
+  /// Only for a recorded launch that is counted from machine code.
+  std::vector<InstructionCounts> instructions;
 };
 
 struct Note {

@@ -19,6 +19,8 @@ struct Writer {
     json.attributeEnd();
   }
 
+  void added(llvm::StringRef name, const auto &field) { required(name, field); }
+
   template <class T> void optional(llvm::StringRef name, const T &field) {
     if (!isEmpty(field))
       required(name, field);
@@ -141,6 +143,8 @@ void writeJson(const Outcome &outcome, llvm::raw_ostream &out) {
   });
   writeLines(out, "findings", report.findings, plain);
   writeLines(out, "problems", outcome.problems, plain);
+  if (!outcome.notices.empty())
+    writeLines(out, "notices", outcome.notices, plain);
   out << "\n}\n";
 }
 

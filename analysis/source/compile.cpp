@@ -32,7 +32,7 @@ struct KernelCompiler::Parts {
   }
 
   Kernel kernelOf(llvm::Function &function, const FoundSites &found) const {
-    Kernel kernel{.function = &function};
+    Kernel kernel{.function = &function, .caveat = {Why::SourceCode}};
     std::vector<const llvm::Value *> addresses;
     for (const IrSite &site : found.sites)
       if (site.address)

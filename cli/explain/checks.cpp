@@ -86,6 +86,14 @@ std::span<const Topic> checkTopics() {
        "", WorkedExample{.code = "v = in[threadIdx.x * 2];  // warplint: ideal", .stride = 2},
        "A profiler measures one launch; the assertion covers every launch that the analysis sees.",
        "Restore the access pattern, or remove the comment."},
+      {"register-spill",
+       "A thread needs more values at once than it may have registers, so the compiler stores some "
+       "to local memory and loads them again. Only machine code shows it.",
+       "A warp that spills one register in each of 100 iterations stores 400 sectors, and loads as "
+       "many.",
+       std::nullopt,
+       "Counters of local memory include spills, private arrays and the stacks of calls.",
+       "Allow more registers, with __launch_bounds__ or -maxrregcount, or keep fewer values live."},
   }};
   return topics;
 }

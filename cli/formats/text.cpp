@@ -108,6 +108,8 @@ void writeProblems(const Outcome &outcome, llvm::raw_ostream &out, bool verbose)
                  problem.fatal ? HighlightColor::Error : HighlightColor::Tag, problem.message);
     writeExcerpt(out, problem.location, sources);
   }
+  for (const std::string &notice : outcome.notices)
+    writeMessage(out, {}, "note", HighlightColor::Tag, notice);
   if (hidden != 0)
     writeMessage(out, {}, "note", HighlightColor::Tag,
                  "--verbose shows " + counted(hidden, "more compiler error") +

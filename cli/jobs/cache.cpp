@@ -53,9 +53,9 @@ struct Key {
   }
 
   void add(const AnalysisOptions &options) {
-    const auto &[gpus, compiler, debugBuild, severities, uncoalesced, bankConflict, budget,
+    const auto &[gpus, compiler, debugBuild, code, severities, uncoalesced, bankConflict, budget,
                  shortcuts] = options;
-    all(gpus, compiler, debugBuild, severities, uncoalesced, bankConflict, budget, shortcuts);
+    all(gpus, compiler, debugBuild, code, severities, uncoalesced, bankConflict, budget, shortcuts);
   }
 
   void add(const LaunchSetting &launch) {

@@ -37,6 +37,9 @@ public:
     if (!options.architectures.empty())
       if (llvm::Error error = parseGpus(llvm::join(options.architectures, ",")).moveInto(gpus))
         return error;
+    if (!options.code.empty())
+      if (llvm::Error error = parseCode(options.code).moveInto(code))
+        return error;
     if (!options.compiler.empty())
       if (llvm::Error error = parseCompiler(options.compiler).moveInto(compiler))
         return error;
@@ -63,6 +66,7 @@ public:
     if (llvm::Error error = chooseGpus(*configuration, flags))
       return error;
     job.settings.analysis.gpus = gpus;
+    job.settings.analysis.code = code.value_or(configuration->code.value_or(CodeChoice::Auto));
     job.settings.analysis.compiler =
         compiler.value_or(configuration->compiler.value_or(flags.compiler));
     job.settings.analysis.debugBuild = flags.debugBuild;
@@ -113,6 +117,7 @@ private:
   std::vector<Gpu> gpus;
   bool isArchGiven = false;
   std::optional<Compiler> compiler;
+  std::optional<CodeChoice> code;
   LaunchSetting launch;
   std::map<std::string, Configuration> configurations;
 };

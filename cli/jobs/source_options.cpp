@@ -14,6 +14,8 @@ void SourceOptions::addBuildOptions(Command &command) {
       {{"-p", "BUILD_DIR", "Take files and flags from its compile_commands.json", &buildDirectory},
        {"--arch", "LIST", "GPUs to predict for, such as sm_90 or sm_20,sm_90", &architectures},
        {"--compiler", "nvcc|clang", "Whose optimised build to predict", &compiler},
+       {"--code", "auto|machine|source", "What to count from; auto: machine code if it can be had",
+        &code},
        {"--cuda-path", "DIR", "The CUDA toolkit whose headers are used", &toolkit},
        {"--config", "FILE", "Use this file instead of the nearest .warplint.toml", &configuration},
        {"--checks", "LIST", "Turn checks on or off: -misaligned,local-array=warning", &checks},

@@ -14,6 +14,7 @@ struct SourceOptions {
   /// Each a comma-separated list.
   std::vector<std::string> architectures;
   std::string compiler;
+  std::string code;
   std::string toolkit;
   /// Empty to search upward from each file.
   std::string configuration;

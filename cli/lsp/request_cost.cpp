@@ -21,8 +21,9 @@ bool isWorse(const Report &report, const Access &first, const Access &second) {
 std::string shortCost(const Report &report, const Access &access) {
   const Gpu &gpu = report.gpus.front();
   Cost cost = typicalCost(report, access);
+  // An estimate is about how many requests there are, and not about what one of them costs.
   if (cost.actual > 0 && access.certainty != Certainty::Unknown)
-    return llvm::formatv("{0}{1}/{2} {3}s", access.certainty == Certainty::Exact ? "" : "~",
+    return llvm::formatv("{0}{1}/{2} {3}s", access.certainty == Certainty::Conditional ? "~" : "",
                          cost.actual, cost.ideal, cost.unit);
   uint64_t least = headline(gpu, access.space, access.best).actual;
   uint64_t most = headline(gpu, access.space, access.worst).actual;

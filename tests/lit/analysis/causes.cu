@@ -9,7 +9,7 @@ __global__ void strided(float *a, int step) {
   a[i * step] = 1;
   //! warning uncoalesced ~store to 'a' takes 20 sectors per request where 4 would do
   //! warning uncoalesced ~20 bytes apart: 'i' follows threadIdx.x and is multiplied by 'step' (5)
-  //! warning uncoalesced ~32 threads a block: 16 excessive sectors of 20 ~the stride is 1
+  //! warning uncoalesced ~32 threads a block: about 16 excessive sectors of 20 ~the stride is 1
 }
 
 __global__ void swapped(float *a, int n) {

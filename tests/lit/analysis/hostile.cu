@@ -26,7 +26,7 @@ __global__ void wanders(volatile float *out, unsigned n) {
 __global__ void waits(volatile int *flag, float *out) {
   while (*flag == 0) {
   }
-  out[T] = 1; //= store exact sectors=4
+  out[T] = 1; //= store estimated sectors=4
 }
 
 __device__ float walk(const float *p, int n) {
@@ -36,7 +36,7 @@ __global__ void recursive(float *out, const float *in, int n) { out[T] = walk(in
 
 __device__ int bits(int n) { return n > 1 ? 1 + bits(n / 2) : 0; }
 __global__ void recursive_constant(float *out) {
-  out[T + bits(256)] = 1; //= store exact sectors=4
+  out[T + bits(256)] = 1; //= store estimated sectors=4
 }
 
 // The second half of the loop runs four times, the first three.
@@ -44,7 +44,7 @@ __global__ void into_loop(volatile float *out, int k) {
   if (k > 0)
     goto middle;
   for (; k < 5; ++k) {
-    out[T] = 1; //= store estimated requests=3 ~a jump leads into a loop
+    out[T] = 1; //= store estimated requests=3
   middle:
     out[T + 32] = 2; //= store estimated requests=4
   }
@@ -66,7 +66,7 @@ __global__ void by_zero(float *out, int n) {
 
 #define TEN(x) x x x x x x x x x x
 __global__ void crowded(volatile float *out) {
-  TEN(TEN(TEN(TEN(out[T] = 1;)))) //= store exact requests=10'000 sectors=40'000
+  TEN(TEN(TEN(TEN(out[T] = 1;)))) //= store estimated requests=10'000 sectors=40'000
 }
 
 __device__ void elsewhere(float *);

@@ -14,53 +14,53 @@ struct Shape { int strides[3]; float *data; };
 __device__ const int offsets[4] = {0, 8, 16, 24};
 
 __global__ void halves(__half2 *a, const __nv_bfloat162 *b) {
-  a[T] = __float22half2_rn(__bfloat1622float2(b[T])); //= store exact bytes=4 sectors=4
+  a[T] = __float22half2_rn(__bfloat1622float2(b[T])); //= store estimated bytes=4 sectors=4
 }
 
 // Sixteen lanes share a block of 18 bytes: bytes 2 to 35 lie in two sectors.
 __global__ void quantised(float *out, const Quantised *blocks) {
-  out[T] = blocks[T / 16].values[T % 16]; //= load exact sectors=2 //! warning uncoalesced
+  out[T] = blocks[T / 16].values[T % 16]; //= load estimated sectors=2 //! warning uncoalesced
 }
 
 // 160 bytes, read a byte at a time.
 __global__ void packed(int *out, const Packed *in) {
-  out[T] = in[T].value; //= load exact bytes=1 requests=4 sectors=20 //! warning split-access
+  out[T] = in[T].value; //= load estimated bytes=1 requests=4 sectors=20 //! warning split-access
 }
 
 __global__ void streaming(float *out, const float *in) {
-  __stcg(out + T, __ldca(in + T) + __ldlu(in + 32 + T)); //= load exact sectors=8 //= store exact sectors=4
+  __stcg(out + T, __ldca(in + T) + __ldlu(in + 32 + T)); //= load estimated sectors=8 //= store estimated sectors=4
 }
 
 __global__ void predicated(float *out, const float *in) {
   float v = 0;
   asm("{ .reg .pred p; setp.lt.u32 p, %2, 8; @p ld.global.f32 %0, [%1+32]; }" : "+f"(v) : "l"(in + T), "r"(T));
-  //= load exact lanes=8 sectors=1
+  //= load estimated lanes=8 sectors=1
   out[T] = v;
 }
 
 __global__ void compacted(float *out) {
   unsigned votes = __ballot_sync(~0U, T % 4 == 0);
   if (T % 4 == 0)
-    out[__popc(votes & ((1U << T) - 1))] = 1; //= store exact lanes=8 sectors=1
+    out[__popc(votes & ((1U << T) - 1))] = 1; //= store estimated lanes=8 sectors=1
 }
 
 __global__ void by_table(float *out) {
-  out[offsets[T % 4]] = 1; //= store exact sectors=4
+  out[offsets[T % 4]] = 1; //= store estimated sectors=4
 }
 
 __global__ void by_argument(Shape shape, int axis) {
-  shape.data[T * shape.strides[axis]] = 1; //= store exact sectors=8 //! warning uncoalesced
+  shape.data[T * shape.strides[axis]] = 1; //= store estimated sectors=8 //! warning uncoalesced
 }
 
 __global__ void asserted(float *out, const float *in) {
   assert(in[T] > 0);
-  out[T] = 1; //= store exact sectors=4
+  out[T] = 1; //= store estimated sectors=4
 }
 
 __global__ void switched(float *out, int which) {
   switch (which) {
   case 1: out[T] = 1; return;
-  case 2: atomicAdd(out + 32 + T, 1); return; //= atomic exact sectors=4
+  case 2: atomicAdd(out + 32 + T, 1); return; //= atomic estimated sectors=4
   }
 }
 

@@ -6,8 +6,8 @@
 __global__ void transpose(float *out, const float *in, int n) {
   int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < n && y < n) {
-    float v = in[y * n + x]; //= load exact requests=8'016'501 sectors=39'018'001
-    out[x * n + y] = v;      //= store exact sectors=256'032'001 ideal_sectors=32'018'001
+    float v = in[y * n + x]; //= load estimated requests=8'016'501 sectors=39'018'001
+    out[x * n + y] = v;      //= store estimated sectors=256'032'001 ideal_sectors=32'018'001
     //! warning uncoalesced
   }
 }
@@ -17,8 +17,8 @@ __global__ void product(float *c, const float *a, const float *b, int n) {
   int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
   float sum = 0;
   for (int k = 0; k < n; ++k) {
-    float left = a[row * n + k];     //= load exact requests=2'147'483'648 sectors=2'147'483'648
-    sum += left * b[k * n + column]; //= load exact requests=2'147'483'648 sectors=8'589'934'592
+    float left = a[row * n + k];     //= load estimated requests=2'147'483'648 sectors=2'147'483'648
+    sum += left * b[k * n + column]; //= load estimated requests=2'147'483'648 sectors=8'589'934'592
   }
   c[row * n + column] = sum;
 }
@@ -27,25 +27,25 @@ __global__ void product(float *c, const float *a, const float *b, int n) {
 __global__ void grid_stride(float *out, unsigned long n) {
   unsigned long step = (unsigned long)gridDim.x * blockDim.x;
   for (unsigned long i = (unsigned long)blockIdx.x * blockDim.x + threadIdx.x; i < n; i += step)
-    out[i] = 1; //= store exact requests=268'435'456 sectors=1'073'741'824
+    out[i] = 1; //= store estimated requests=268'435'456 sectors=1'073'741'824
 }
 
 // One iteration in eight starts at a sector: 2^27 * (4 + 7 * 5).
 __global__ void long_loop(volatile float *out, int n) {
   for (int k = 0; k < n; ++k)
-    out[(long)k + threadIdx.x] = 1; //= store exact requests=1'073'741'824 sectors=5'234'491'392
+    out[(long)k + threadIdx.x] = 1; //= store estimated requests=1'073'741'824 sectors=5'234'491'392
 }
 
 // The remainder repeats every three iterations, with 4, 5 and 5 sectors: 14 * 10^8.
 __global__ void periodic(volatile float *out, int n) {
   for (int k = 0; k < n; ++k)
-    out[k % 3 + threadIdx.x] = 1; //= store exact sectors=1'400'000'000
+    out[k % 3 + threadIdx.x] = 1; //= store estimated sectors=1'400'000'000
 }
 
 // A row is 24 whole warps: 3 * 2^20 * 8 requests.
 __global__ void unflatten(float *out, int columns, int pitch) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  out[i / columns * pitch + i % columns] = 1; //= store exact requests=25'165'824 sectors=100'663'296
+  out[i / columns * pitch + i % columns] = 1; //= store estimated requests=25'165'824 sectors=100'663'296
 }
 
 // No two warps are alike, so some stand for the others.

@@ -10,7 +10,7 @@ __global__ void merged(float *out, const float *in) {
   FILL(s);
   float sum = 0;
   for (int k = 0; k < 4; ++k)
-    sum += s[4 * T + k]; //= shared load exact bytes=16 wavefronts=4 ideal_wavefronts=4
+    sum += s[4 * T + k]; //= shared load estimated bytes=16 wavefronts=4 ideal_wavefronts=4
   out[T] = sum;
 }
 
@@ -49,7 +49,7 @@ __global__ void matrices(int *out, const float *in) {
   FILL(s);
   unsigned row = __cvta_generic_to_shared(s + T * 32), a, b;
   asm("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];" : "=r"(a), "=r"(b) : "r"(row));
-  //= shared load exact lanes=16 wavefronts=16 ideal_wavefronts=2 //! warning bank-conflict
+  //= shared load estimated lanes=16 wavefronts=16 ideal_wavefronts=2 //! warning bank-conflict
   out[T] = a + b;
 }
 
@@ -63,14 +63,14 @@ __global__ void atomics(int *out, int step) {
 
 __global__ void copies(float *out, const float *in) {
   __shared__ float s[32];
-  __pipeline_memcpy_async(&s[T], &in[2 * T], 4); //= load exact sectors=8 //! warning uncoalesced
+  __pipeline_memcpy_async(&s[T], &in[2 * T], 4); //= load estimated sectors=8 //! warning uncoalesced
   //= shared store estimated wavefronts=1
   out[T] = s[T];
 }
 
 __global__ void constants(float *out) {
-  float sum = weights[blockIdx.x]; //= constant load exact wavefronts=1
-  out[T] = sum + weights[T / 2];   //= constant load exact wavefronts=16 //! warning constant-divergence
+  float sum = weights[blockIdx.x]; //= constant load estimated wavefronts=1
+  out[T] = sum + weights[T / 2];   //= constant load estimated wavefronts=16 //! warning constant-divergence
 }
 
 __global__ void private_arrays(float *out, const float *in, int n) {
@@ -78,9 +78,9 @@ __global__ void private_arrays(float *out, const float *in, int n) {
   for (int k = 0; k < 8; ++k)
     small[k] = in[k * 32 + T];
   for (int k = 0; k < n; ++k)
-    large[k] = k;         //= local store exact sectors=512
-  float v = small[T % 8]; //= local load estimated sectors=0 ~registers
-  out[T] = v + large[T];  //= local load exact sectors=32 //! remark local-array ~'large'
+    large[k] = k;         //= local store estimated sectors=512
+  float v = small[T % 8]; //= local load none
+  out[T] = v + large[T];  //= local load estimated sectors=32 //! remark local-array ~'large'
 }
 
 __global__ void textured(float *out, cudaTextureObject_t line, cudaTextureObject_t image) {

@@ -4,7 +4,7 @@
 
 __global__ void row_length(float *a, int n) {
   int y = blockIdx.y;
-  a[I * n + y] = 1; //= store conditional totals=none ~blocks of 256 threads ~any 'n' >= 8
+  a[I * n + y] = 1; //= store conditional totals=none ~blocks of 256 threads
   //! warning uncoalesced ~32 sectors per request where 4 would do, for any 'n' >= 8
 }
 
@@ -84,10 +84,10 @@ __global__ void ends_if_odd(volatile float *a, unsigned n) {
 
 // With a known launch, an unknown matters only if it can change a count.
 __global__ void launched(float *a, float *foreign, float *one, int offset) {
-  a[offset * 32 + I] = 1;        //= store exact sectors=64
+  a[offset * 32 + I] = 1;        //= store estimated sectors=64
   a[offset + I + (1 << 20)] = 1; //= store conditional best.sectors=4 worst.sectors=5 ~'offset' = 0
   foreign[I] = 1;                //= store conditional sectors=64 ~'foreign' aligned as by cudaMalloc
-  *one = 1;                      //= store exact sectors=16
+  *one = 1;                      //= store estimated sectors=16
 }
 
 __global__ void two_ends(float *first, float *last) {
