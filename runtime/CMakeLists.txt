@@ -18,7 +18,6 @@ if(NOT (nlohmann_json_FOUND AND CLI11_FOUND AND ZLIB_FOUND AND WARPLINT_LIBDW AN
   return()
 endif()
 
-# The toolkit's headers come first: a newer CUPTI takes the calls of an older one.
 set(cuda_roots ENV CUDA_PATH ENV CUDA_HOME ${PROJECT_SOURCE_DIR}/.deps/cuda /usr/local/cuda /opt/cuda
   ${WARPLINT_CUPTI_ROOT})
 set(cuda_target targets/${CMAKE_SYSTEM_PROCESSOR}-linux)

@@ -15,7 +15,7 @@ namespace {
 class Schedule {
 public:
   Schedule(CUdevice device, const std::vector<std::string> &only) {
-    CUPTI_PARAMS(CUpti_Profiler_Host_Initialize_Params, init);
+    CUPTI_PARAMS(CUpti_Profiler_Host_Initialize_Params, init, pHostObject);
     init.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER;
     init.pChipName = chipName(device);
     CUPTI(cuptiProfilerHostInitialize, &init);
@@ -32,17 +32,17 @@ public:
 
     // Added one by one, each counter would take a pass of its own.
     std::vector<const char *> names = metrics();
-    CUPTI_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add);
+    CUPTI_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add, numMetrics);
     add.pHostObject = host_;
     add.ppMetricNames = names.data();
     add.numMetrics = names.size();
     CUPTI(cuptiProfilerHostConfigAddMetrics, &add);
 
-    CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params, size);
+    CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params, size, configImageSize);
     size.pHostObject = host_;
     CUPTI(cuptiProfilerHostGetConfigImageSize, &size);
     config_.resize(size.configImageSize);
-    CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params, image);
+    CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params, image, pConfigImage);
     image.pHostObject = host_;
     image.configImageSize = config_.size();
     image.pConfigImage = config_.data();
@@ -63,7 +63,7 @@ public:
   protocol::Values evaluate(const std::vector<uint8_t> &data) const {
     std::vector<const char *> names = metrics();
     std::vector<double> values(names.size());
-    CUPTI_PARAMS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, evaluate);
+    CUPTI_PARAMS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, evaluate, pMetricValues);
     evaluate.pHostObject = host_;
     evaluate.pCounterDataImage = data.data();
     evaluate.counterDataImageSize = data.size();
@@ -83,7 +83,7 @@ private:
   using Counter = std::pair<std::string, std::string>;
 
   bool addIfKnown(const std::string &name, const std::string &metric) {
-    CUPTI_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params, properties);
+    CUPTI_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params, properties, metricType);
     properties.pHostObject = host_;
     properties.pMetricName = metric.c_str();
     if (VENDOR(cuptiProfilerHostGetMetricProperties)(&properties) != CUPTI_SUCCESS)
@@ -103,13 +103,13 @@ public:
 
   void attach(CUcontext context, CUdevice device) override {
     schedule_ = &schedules_.try_emplace(device, device, only_).first->second;
-    CUPTI_PARAMS(CUpti_RangeProfiler_Enable_Params, enable);
+    CUPTI_PARAMS(CUpti_RangeProfiler_Enable_Params, enable, pRangeProfilerObject);
     enable.ctx = context;
     CUPTI(cuptiRangeProfilerEnable, &enable);
     profiler_ = enable.pRangeProfilerObject;
 
     std::vector<const char *> metrics = schedule_->metrics();
-    CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, size);
+    CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params, size, counterDataSize);
     size.pRangeProfilerObject = profiler_;
     size.pMetricNames = metrics.data();
     size.numMetrics = metrics.size();
@@ -120,19 +120,19 @@ public:
   }
 
   void detach() override {
-    CUPTI_PARAMS(CUpti_RangeProfiler_Disable_Params, disable);
+    CUPTI_PARAMS(CUpti_RangeProfiler_Disable_Params, disable, pRangeProfilerObject);
     disable.pRangeProfilerObject = profiler_;
     CUPTI(cuptiRangeProfilerDisable, &disable);
   }
 
   void start() override {
-    CUPTI_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, clear);
+    CUPTI_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, clear, pCounterData);
     clear.pRangeProfilerObject = profiler_;
     clear.counterDataSize = data_.size();
     clear.pCounterData = data_.data();
     CUPTI(cuptiRangeProfilerCounterDataImageInitialize, &clear);
 
-    CUPTI_PARAMS(CUpti_RangeProfiler_SetConfig_Params, config);
+    CUPTI_PARAMS(CUpti_RangeProfiler_SetConfig_Params, config, targetNestingLevel);
     config.pRangeProfilerObject = profiler_;
     config.configSize = schedule_->config().size();
     config.pConfig = schedule_->config().data();
@@ -144,20 +144,20 @@ public:
     config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
     CUPTI(cuptiRangeProfilerSetConfig, &config);
 
-    CUPTI_PARAMS(CUpti_RangeProfiler_Start_Params, start);
+    CUPTI_PARAMS(CUpti_RangeProfiler_Start_Params, start, pRangeProfilerObject);
     start.pRangeProfilerObject = profiler_;
     CUPTI(cuptiRangeProfilerStart, &start);
   }
 
   void stop(protocol::Launch &launch) override {
-    CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params, stop);
+    CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params, stop, isAllPassSubmitted);
     stop.pRangeProfilerObject = profiler_;
     CUPTI(cuptiRangeProfilerStop, &stop);
-    CUPTI_PARAMS(CUpti_RangeProfiler_DecodeData_Params, decode);
+    CUPTI_PARAMS(CUpti_RangeProfiler_DecodeData_Params, decode, numOfRangeDropped);
     decode.pRangeProfilerObject = profiler_;
     CUPTI(cuptiRangeProfilerDecodeData, &decode);
 
-    CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, info);
+    CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, info, numTotalRanges);
     info.pCounterDataImage = data_.data();
     info.counterDataImageSize = data_.size();
     CUPTI(cuptiRangeProfilerGetCounterDataInfo, &info);

@@ -42,15 +42,14 @@ bool isAmong(const auto &names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-/// CUPTI 13.2 allocates a copy of the function's name for each record and leaves it to us, without
-/// saying so. A CUPTI whose records share their names keeps them itself.
+/// The headers do not say who owns a record's name. CUPTI 13.2 makes each with `strdup` and never
+/// frees it, as a trace of both calls shows. With any other, a leak is safer than a second `free`.
 void freeNames(std::span<const CUpti_SassMetrics_Data> records) {
-  std::set<const char *> names;
-  for (const CUpti_SassMetrics_Data &record : records)
-    names.insert(record.functionName);
-  if (names.size() == records.size() && records.size() > 1)
-    for (const char *name : names)
-      std::free(const_cast<char *>(name));
+  uint32_t version = 0;
+  CUPTI(cuptiGetVersion, &version);
+  if (version / 100 == 1302)
+    for (const CUpti_SassMetrics_Data &record : records)
+      std::free(const_cast<char *>(record.functionName));
 }
 
 class InstructionMeter : public Meter {
@@ -61,20 +60,20 @@ public:
     if (configured_.insert(device).second)
       configure(device);
     context_ = context;
-    CUPTI_PARAMS(CUpti_SassMetricsEnable_Params, enable);
+    CUPTI_PARAMS(CUpti_SassMetricsEnable_Params, enable, enableLazyPatching);
     enable.ctx = context;
     enable.enableLazyPatching = 1;
     CUPTI(cuptiSassMetricsEnable, &enable);
   }
 
   void detach() override {
-    CUPTI_PARAMS(CUpti_SassMetricsDisable_Params, disable);
+    CUPTI_PARAMS(CUpti_SassMetricsDisable_Params, disable, numOfDroppedRecords);
     disable.ctx = context_;
     CUPTI(cuptiSassMetricsDisable, &disable);
   }
 
   void stop(protocol::Launch &launch) override {
-    CUPTI_PARAMS(CUpti_SassMetricsGetDataProperties_Params, properties);
+    CUPTI_PARAMS(CUpti_SassMetricsGetDataProperties_Params, properties, numOfInstances);
     properties.ctx = context_;
     CUPTI(cuptiSassMetricsGetDataProperties, &properties);
     size_t instances = properties.numOfInstances;
@@ -85,7 +84,7 @@ public:
     std::vector<CUpti_SassMetrics_InstanceValue> values(records.size() * instances);
     for (size_t i = 0; i < records.size(); ++i)
       records[i] = {.structSize = sizeof records[i], .pInstanceValues = &values[i * instances]};
-    CUPTI_PARAMS(CUpti_SassMetricsFlushData_Params, flush);
+    CUPTI_PARAMS(CUpti_SassMetricsFlushData_Params, flush, numOfInstances);
     flush.ctx = context_;
     flush.numOfPatchedInstructionRecords = records.size();
     flush.numOfInstances = instances;
@@ -104,11 +103,11 @@ public:
 private:
   /// Asks for those of our metrics that this chip has.
   void configure(CUdevice device) {
-    CUPTI_PARAMS(CUpti_SassMetrics_GetNumOfMetrics_Params, number);
+    CUPTI_PARAMS(CUpti_SassMetrics_GetNumOfMetrics_Params, number, numOfMetrics);
     number.pChipName = chipName(device);
     CUPTI(cuptiSassMetricsGetNumOfMetrics, &number);
     std::vector<CUpti_SassMetrics_MetricDetails> available(number.numOfMetrics);
-    CUPTI_PARAMS(CUpti_SassMetrics_GetMetrics_Params, list);
+    CUPTI_PARAMS(CUpti_SassMetrics_GetMetrics_Params, list, pMetricsList);
     list.pChipName = number.pChipName;
     list.numOfMetrics = available.size();
     list.pMetricsList = available.data();
@@ -128,7 +127,7 @@ private:
     if (!lacking.empty())
       throw VendorError("this GPU has no per-instruction count of " + std::string(*lacking.begin()),
                         CUPTI_ERROR_INVALID_METRIC_NAME);
-    CUPTI_PARAMS(CUpti_SassMetricsSetConfig_Params, config);
+    CUPTI_PARAMS(CUpti_SassMetricsSetConfig_Params, config, deviceIndex);
     config.numOfMetricConfig = configs.size();
     config.pConfigs = configs.data();
     config.deviceIndex = device;
@@ -167,7 +166,7 @@ private:
 } // namespace
 
 const char *chipName(CUdevice device) {
-  CUPTI_PARAMS(CUpti_Device_GetChipName_Params, chip);
+  CUPTI_PARAMS(CUpti_Device_GetChipName_Params, chip, pChipName);
   chip.deviceIndex = device;
   CUPTI(cuptiDeviceGetChipName, &chip);
   return chip.pChipName;

@@ -43,7 +43,7 @@ void Measurer::choose() {
   uint32_t version = 0;
   CUPTI(cuptiGetVersion, &version);
   // This fails until a context exists.
-  CUPTI_PARAMS(CUpti_Profiler_Initialize_Params, init);
+  CUPTI_PARAMS(CUpti_Profiler_Initialize_Params, init, pPriv);
   CUPTI(cuptiProfilerInitialize, &init);
   bool losesRecords = version / 100 == 1300;
   if (losesRecords && !settings_.counters)

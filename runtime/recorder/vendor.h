@@ -4,6 +4,7 @@
 #include <cuda.h>
 #include <cupti_result.h>
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
 
@@ -36,6 +37,8 @@ void checkCupti(const char *call, CUptiResult result);
 /// Calls CUPTI, and throws a `VendorError` if that fails.
 #define CUPTI(name, ...) ::warplint::recorder::checkCupti(#name, VENDOR(name)(__VA_ARGS__))
 
-/// Declares a zeroed block of parameters for CUPTI, with its size set.
-#define CUPTI_PARAMS(Type, name)                                                                   \
-  Type name { Type##_STRUCT_SIZE }
+/// Declares a zeroed block of parameters for CUPTI that ends with the member `last`, as in
+/// CUDA 13.0. The headers' own sizes grow with each release, and a CUPTI refuses those of a later
+/// one.
+#define CUPTI_PARAMS(Type, name, last)                                                             \
+  Type name { offsetof(Type, last) + sizeof(Type::last) }

@@ -193,7 +193,11 @@ CUPTI(cuptiSassMetricsGetDataProperties(CUpti_SassMetricsGetDataProperties_Param
 })
 
 CUPTI(cuptiProfilerHostConfigAddMetrics(CUpti_Profiler_Host_ConfigAddMetrics_Params *), {})
-CUPTI(cuptiProfilerHostInitialize(CUpti_Profiler_Host_Initialize_Params *), {})
+CUptiResult cuptiProfilerHostInitialize(CUpti_Profiler_Host_Initialize_Params *p) {
+  // In CUDA 13.0 the block ends with pHostObject. 13.2 has added to it.
+  size_t size = offsetof(CUpti_Profiler_Host_Initialize_Params, pHostObject) + sizeof(void *);
+  return has("cuda-13.0") && p->structSize != size ? CUPTI_ERROR_INVALID_PARAMETER : CUPTI_SUCCESS;
+}
 CUPTI(cuptiProfilerHostGetConfigImageSize(CUpti_Profiler_Host_GetConfigImageSize_Params *), {})
 CUPTI(cuptiProfilerHostGetConfigImage(CUpti_Profiler_Host_GetConfigImage_Params *), {})
 CUPTI(cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params *p),
