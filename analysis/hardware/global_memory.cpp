@@ -50,6 +50,21 @@ void addShrunkSegments(const Request &request, LaneMask lanes, unsigned segment,
   }
 }
 
+/// Compute capability 2.x and 3.x, past L1: one transaction for each line, which moves the sectors
+/// that are used. nvprof describes its events uncached_global_load_transaction and
+/// global_store_transaction as counting 1 for 32, 64, 96 or 128 bytes.
+void addPartialLines(const Request &request, LaneMask lanes, Transactions &issued) {
+  std::optional<uint64_t> line;
+  for (uint64_t sector : touchedBlocks(request, lanes, sectorBytes)) {
+    if (std::exchange(line, sector / lineBytes) != sector / lineBytes)
+      issued.push_back({sector});
+    Transaction &transaction = issued.back();
+    transaction.skippedBytes += sector - transaction.address - transaction.bytes;
+    transaction.bytes = sector + sectorBytes - transaction.address;
+    transaction.lanes |= lanesTouching(request, lanes, sector, sectorBytes);
+  }
+}
+
 /// Compute capability 1.0 and 1.1: lane k takes word k of a segment, or every lane pays alone.
 void addStrictHalfWarp(const Request &request, LaneMask lanes, Transactions &issued) {
   unsigned leader = std::countr_zero(lanes);
@@ -82,7 +97,7 @@ Request sequential(Request request) {
 void addTransactions(const Gpu &gpu, const Request &request, Counts &counts) {
   for (const Transaction &transaction : transactionsOf(gpu, request)) {
     ++counts.transactions;
-    counts.bytesMoved += transaction.bytes;
+    counts.bytesMoved += transaction.bytes - transaction.skippedBytes;
   }
   counts.idealTransactions += transactionsOf(gpu, sequential(request)).size();
 }
@@ -99,10 +114,10 @@ Transactions transactionsOf(const Gpu &gpu, const Request &request) {
                         std::min(lineBytes, sectorBytes * std::bit_ceil(request.bytes)), issued);
     else if (gpu.capability >= 50)
       addBlocks(request, lanes, sectorBytes, issued);
-    else if (request.op != Op::Load)
-      addShrunkSegments(request, lanes, lineBytes, issued);
+    else if (request.op == Op::Load && loadsLines(gpu, request.space))
+      addBlocks(request, lanes, lineBytes, issued);
     else
-      addBlocks(request, lanes, loadsLines(gpu, request.space) ? lineBytes : sectorBytes, issued);
+      addPartialLines(request, lanes, issued);
   });
   return issued;
 }

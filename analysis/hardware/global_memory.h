@@ -12,6 +12,8 @@ struct Transaction {
   unsigned bytes = 0;
   /// The lanes that it serves.
   LaneMask lanes = 0;
+  /// Of `bytes`, those in sectors that it leaves out.
+  unsigned skippedBytes = 0;
 };
 
 using Transactions = llvm::SmallVector<Transaction, 32>;

@@ -64,7 +64,8 @@ std::string drawGlobal(const Gpu &gpu, const Request &request, const char *unit,
     for (unsigned at = 0; at < transaction.bytes; at += step)
       used += lanesTouching(request, transaction.lanes, transaction.address + at, step) ? '#' : '.';
     rows.push_back(formatv("{0} {1,2}: {2,3} bytes at {3,-8} [{4}] {5}", unit, rows.size(),
-                           transaction.bytes, static_cast<int64_t>(transaction.address), used,
+                           transaction.bytes - transaction.skippedBytes,
+                           static_cast<int64_t>(transaction.address), used,
                            nameLanes(transaction.lanes)));
   }
   auto numberOf = [&](unsigned lane) {

@@ -25,8 +25,8 @@ constexpr std::array topics{
         "gst_coherent gst_incoherent gld_32b gld_64b gld_128b",
         "The transfers that serve the requests, in the generation's unit. 1.0 and 1.1: 1 or 2 for "
         "a half-warp in perfect order, else 16. 1.2 and 1.3: one for each segment that a "
-        "half-warp touches. 2.x: 128-byte lines, or 32-byte units with -dlcm=cg. 3.x: 32-byte "
-        "units for loads. From 5.0 on: 32-byte sectors.",
+        "half-warp touches. 2.x and 3.x: one for each 128-byte line, of which stores and "
+        "uncached loads move only the sectors in use. From 5.0 on: 32-byte sectors.",
         "",
         WorkedExample{.code = "float v = in[threadIdx.x + 1];",
                       .architectures = "sm_10 sm_13 sm_20 sm_90",

@@ -32,8 +32,8 @@ TEST(Guide, AlignedAndSequential) {
   EXPECT_EQ(issued("sm_10", request), "1x64@128 1x64@192");
   EXPECT_EQ(issued("sm_13", request), "1x64@128 1x64@192");
   EXPECT_EQ(issued("sm_20", request), "1x128@128");
-  EXPECT_EQ(issued("sm_20:cg", request), "1x32@128 1x32@160 1x32@192 1x32@224");
-  EXPECT_EQ(issued("sm_30", request), "1x32@128 1x32@160 1x32@192 1x32@224");
+  EXPECT_EQ(issued("sm_20:cg", request), "1x128@128");
+  EXPECT_EQ(issued("sm_30", request), "1x128@128");
 }
 
 TEST(Guide, AlignedAndNotSequential) {
@@ -48,7 +48,7 @@ TEST(Guide, MisalignedAndSequential) {
   EXPECT_EQ(issued("sm_10", request), "7x32@128 8x32@160 8x32@192 8x32@224 1x32@256");
   EXPECT_EQ(issued("sm_13", request), "1x128@128 1x64@192 1x32@256");
   EXPECT_EQ(issued("sm_20", request), "1x128@128 1x128@256");
-  EXPECT_EQ(issued("sm_35", request), "1x32@128 1x32@160 1x32@192 1x32@224 1x32@256");
+  EXPECT_EQ(issued("sm_35", request), "1x128@128 1x32@256");
   EXPECT_EQ(issued("sm_35:ca", request), "1x128@128 1x128@256");
   EXPECT_EQ(issued("sm_30:ca", request), issued("sm_30", request));
   EXPECT_EQ(issued("sm_90", request), "1x32@128 1x32@160 1x32@192 1x32@224 1x32@256");
@@ -80,6 +80,18 @@ TEST(Global, StoresOfFermiShrink) {
   EXPECT_EQ(issued("sm_20", requestFor(Space::Global, Op::Store, 1, stride(1))), "1x32@0");
   EXPECT_EQ(issued("sm_20:cg", requestFor(Space::Global, Op::Store, 4, stride(1, 1))),
             "1x128@0 1x32@128");
+}
+
+// nvprof: uncached loads and stores count 1 for a transaction of 32, 64, 96 or 128 bytes.
+TEST(Global, PastL1OnlyTheUsedSectorsOfALineMove) {
+  for (Op op : {Op::Load, Op::Store}) {
+    EXPECT_EQ(issued("sm_20:cg", requestFor(Space::Global, op, 4, stride(1, 11))),
+              "1x96@32 1x64@128");
+    Counts counts = count(gpuNamed("sm_35"), requestFor(Space::Global, op, 4, stride(16)));
+    EXPECT_EQ(counts.transactions, 16U);
+    EXPECT_EQ(counts.idealTransactions, 1U);
+    EXPECT_EQ(counts.bytesMoved, 32U * 32);
+  }
 }
 
 TEST(Global, ThirtyTwoByteWords) {
