@@ -8,12 +8,14 @@
 #include "plugin/lint.h"
 #include "plugin/parse/errors.h"
 #include "project/compile_settings.h"
+#include "project/configuration.h"
 #include "support/isolate.h"
 #include "support/output.h"
 
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Frontend/Utils.h>
 
 using namespace clang;
 
@@ -56,6 +58,14 @@ void reportError(DiagnosticsEngine &diagnostics, llvm::Error error) {
       << llvm::toString(std::move(error));
 }
 
+/// Lists `path` in the output of -MD. Every side of the compile must, as the last one's file stays.
+void addDependency(CompilerInstance &compiler, llvm::StringRef path) {
+  if (llvm::sys::fs::is_regular_file(path))
+    for (const auto &collector : compiler.getDependencyCollectors())
+      collector->maybeAddDependency(path, /*FromModule=*/false, /*IsSystem=*/false,
+                                    /*IsModuleFile=*/false, /*IsMissing=*/false);
+}
+
 class PluginConsumer : public ASTConsumer {
 public:
   PluginConsumer(CompilerInstance &compiler, PluginOptions options, Settings settings)
@@ -80,6 +90,12 @@ public:
     Outcome outcome = lintInChild(ast, files);
     if (!options.json.empty())
       save(outcome);
+    // A diagnostic needs a place in a file that Clang has opened.
+    if (files.isPreprocessed())
+      forEachLocation(outcome, [&](const Location &at) {
+        if (OptionalFileEntryRef file = compiler.getFileManager().getOptionalFileRef(at.file))
+          ast.getSourceManager().getOrCreateFileID(*file, SrcMgr::C_User);
+      });
 
     bool isSilent = diagnostics.getIgnoreAllWarnings();
     // Clang has already shown its own errors, and what they cost comes as findings.
@@ -136,13 +152,20 @@ class PluginAction : public PluginASTAction {
     // The parse that proves a fix turns the plugin off.
     if (llvm::is_contained(given, "off"))
       return false;
-    return compiler.getLangOpts().CUDAIsDevice && compiler.getTarget().getTriple().isNVPTX() &&
-           isChosenArchitecture(compiler.getTargetOpts().CPU);
+    return compiler.getLangOpts().CUDA && !compiler.getLangOpts().HIP;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  llvm::StringRef file) override {
     llvm::Expected<PluginOptions> options = parseOptions(arguments);
+    if (options)
+      addDependency(compiler, options->compile.config.empty() ? findConfiguration(file)
+                                                              : options->compile.config);
+    if (!compiler.getLangOpts().CUDAIsDevice || !compiler.getTarget().getTriple().isNVPTX() ||
+        !isChosenArchitecture(compiler.getTargetOpts().CPU)) {
+      llvm::consumeError(options.takeError());
+      return std::make_unique<ASTConsumer>();
+    }
     llvm::Expected<Settings> settings =
         options ? settingsForCompile(file, compiler.getTargetOpts().CPU, options->compile)
                 : options.takeError();
@@ -152,6 +175,8 @@ class PluginAction : public PluginASTAction {
     }
     settings->proveFixes = options->fixes || compiler.getDiagnosticOpts().ShowParseableFixits ||
                            compiler.getFrontendOpts().ProgramAction == frontend::FixIt;
+    // Edits to the preprocessor's output would mean nothing in the source.
+    settings->proveFixes &= !compiler.getFrontendOpts().Inputs.front().isPreprocessed();
     return std::make_unique<PluginConsumer>(compiler, std::move(*options), std::move(*settings));
   }
 

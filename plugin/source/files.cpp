@@ -67,7 +67,13 @@ const std::string &SourceFiles::absolute(llvm::StringRef name) {
   return entry->second;
 }
 
+bool SourceFiles::isPreprocessed() const {
+  return sources.getBufferData(sources.getMainFileID()).starts_with("# 1 \"");
+}
+
 std::string SourceFiles::mainFile() {
+  if (isPreprocessed())
+    return absolute(locate(sources.getLocForEndOfFile(sources.getMainFileID())).file);
   OptionalFileEntryRef entry = sources.getFileEntryRefForID(sources.getMainFileID());
   return entry ? absolute(entry->getName()) : "";
 }

@@ -37,6 +37,10 @@ public:
   /// The absolute path of the file called `name`, without dots.
   const std::string &absolute(llvm::StringRef name);
 
+  /// Whether the compile reads the preprocessor's output, as under -save-temps. That is one file
+  /// without comments, whose line markers name the sources.
+  bool isPreprocessed() const;
+
   /// The absolute path of the translation unit.
   std::string mainFile();
 

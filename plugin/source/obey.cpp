@@ -95,13 +95,24 @@ public:
                                                 !function->isTemplateInstantiation());
       analysed[range] |= isWhole;
     }
+    std::vector<Directive> found;
     for (FileID id : ids)
-      for (Directive &directive : findDirectives(sources, ast.getLangOpts(), id))
-        if (!isExcluded(directive.location.file, settings.excluded) &&
-            llvm::none_of(directives, [&](const Directive &it) {
-              return it.location == directive.location && it.kind == directive.kind;
-            }))
-          directives.push_back(std::move(directive));
+      llvm::append_range(found, findDirectives(sources, ast.getLangOpts(), id));
+    if (files.isPreprocessed()) {
+      std::set<std::string> paths{mainFile};
+      for (const Finding &finding : report.findings)
+        paths.insert(finding.location.file);
+      for (const Location &range : llvm::make_first_range(analysed))
+        paths.insert(range.file);
+      for (const std::string &path : paths)
+        llvm::append_range(found, readDirectives(path));
+    }
+    for (Directive &directive : found)
+      if (!isExcluded(directive.location.file, settings.excluded) &&
+          llvm::none_of(directives, [&](const Directive &it) {
+            return it.location == directive.location && it.kind == directive.kind;
+          }))
+        directives.push_back(std::move(directive));
   }
 
   void run() {
