@@ -1,9 +1,12 @@
 #include "cli/apply_fixes.h"
+#include "cli/baseline/sites.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
 #include "cli/jobs/run.h"
+#include "cli/jobs/watched_files.h"
 #include "cli/report_options.h"
 #include "plugin/lower/kernels.h"
+#include "support/paths.h"
 
 namespace warplint {
 namespace {
@@ -18,6 +21,14 @@ llvm::Expected<Shard> parseShard(llvm::StringRef text) {
       shard.index == 0 || shard.index > shard.count)
     return llvm::createStringError("bad --shard '" + text + "': expected I/N, with I from 1 to N");
   return shard;
+}
+
+/// The same in any checkout.
+std::string hashOfFiles(llvm::ArrayRef<Job> jobs) {
+  std::string names;
+  for (const Job &job : jobs)
+    names += baselinePath(job.source.file, absolutePath(".")) + "\n";
+  return hashOf(names);
 }
 
 class CheckCommand : public Command {
@@ -90,6 +101,7 @@ private:
     if (own.empty() && !jobs.empty())
       outcome.report = {jobs[0].settings.analysis.gpus, jobs[0].settings.analysis.compiler};
     outcome.shard = shard;
+    outcome.shard->project = hashOfFiles(jobs);
     return outcome;
   }
 

@@ -6,6 +6,7 @@
 #include "project/configuration.h"
 #include "project/toolkit.h"
 #include "support/paths.h"
+#include "support/printable.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Options/OptionUtils.h>
@@ -54,7 +55,7 @@ public:
 
 private:
   static void tell(llvm::StringRef topic, llvm::StringRef text, llvm::StringRef mark = "ok") {
-    llvm::outs() << llvm::formatv("{0,-8}{1,-17}{2}\n", mark, topic, text);
+    llvm::outs() << llvm::formatv("{0,-8}{1,-17}{2}\n", mark, topic, printable(text));
   }
 
   void complain(llvm::StringRef topic, llvm::StringRef text) {

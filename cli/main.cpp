@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "generated/build_info.h"
+#include "support/printable.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/STLExtras.h>
@@ -51,7 +52,7 @@ std::vector<std::string> splitTails(const std::vector<std::string> &words,
 }
 
 int fail(const std::string &message) {
-  llvm::errs() << "warplint: error: " << message << "\n";
+  llvm::errs() << "warplint: error: " << printable(message) << "\n";
   return exitFailure;
 }
 

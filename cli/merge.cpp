@@ -22,15 +22,23 @@ llvm::Expected<Outcome> readReport(const std::string &path) {
 
 /// A lost shard must not pass for a part without findings.
 llvm::Error checkComplete(llvm::ArrayRef<Outcome> outcomes) {
-  std::map<unsigned, std::set<unsigned>> present;
+  std::map<std::pair<unsigned, std::string>, std::set<unsigned>> present;
   for (const Outcome &outcome : outcomes)
     if (outcome.shard)
-      present[outcome.shard->count].insert(outcome.shard->index);
-  for (const auto &[count, indices] : present)
-    for (unsigned index = 1; index <= count; ++index)
-      if (!indices.contains(index))
-        return llvm::createStringError("shard " + llvm::Twine(index) + "/" + llvm::Twine(count) +
-                                       " is missing");
+      present[{outcome.shard->count, outcome.shard->project}].insert(outcome.shard->index);
+  for (const auto &[run, indices] : present)
+    for (unsigned index = 1; index <= run.first; ++index) {
+      if (indices.contains(index))
+        continue;
+      bool isOfAnother = llvm::any_of(present, [&](const auto &other) {
+        return other.first.first == run.first && other.second.contains(index);
+      });
+      return llvm::createStringError(
+          "shard " + llvm::Twine(index) + "/" + llvm::Twine(run.first) +
+          (isOfAnother ? " was cut from a different list of files; run all shards on one "
+                         "commit, from the same folder"
+                       : " is missing"));
+    }
   return llvm::Error::success();
 }
 

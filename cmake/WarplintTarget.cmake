@@ -46,6 +46,15 @@ function(_warplint_add_steps target)
     set(tolerance || ${CMAKE_COMMAND} -E true)
   endif()
 
+  # The database also has the source's commands for other targets and other configurations.
+  set(objects ${BINARY_DIR}/CMakeFiles/${target}.dir)
+  set(stamp_folder ${CMAKE_BINARY_DIR}/CMakeFiles/${target}_warplint.dir)
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config)
+    string(APPEND objects /$<CONFIG>)
+    string(APPEND stamp_folder /$<CONFIG>)
+  endif()
+
   set(stamps "")
   list(REMOVE_DUPLICATES SOURCES)
   foreach(name IN LISTS SOURCES)
@@ -74,9 +83,10 @@ function(_warplint_add_steps target)
     string(REGEX REPLACE "[^A-Za-z0-9]" ".+" pattern "/${file}")
     _warplint_find_configuration(${source} configuration)
     string(MD5 hash "${source}")
-    set(stamp ${CMAKE_BINARY_DIR}/CMakeFiles/${target}_warplint.dir/${hash}.stamp)
+    set(stamp ${stamp_folder}/${hash}.stamp)
     add_custom_command(OUTPUT ${stamp}
-      COMMAND warplint::warplint check -p ${CMAKE_BINARY_DIR} ${WARPLINT_OPTIONS} ${source} ${tolerance}
+      COMMAND warplint::warplint check -p ${CMAKE_BINARY_DIR} --object-dir ${objects}
+        ${WARPLINT_OPTIONS} ${source} ${tolerance}
       COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
       DEPENDS "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,${pattern}>" warplint::warplint
         ${configuration} ${WARPLINT_BASELINE}

@@ -1,6 +1,7 @@
 #include "project/database.h"
 
 #include "project/flags.h"
+#include "support/encoding.h"
 #include "support/paths.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
@@ -57,6 +58,8 @@ llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
     return llvm::createStringError(
         "cannot read '" + file + "': " + buffer.getError().message() +
         "; CMake writes a compilation database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  if (llvm::Error error = refuseUtf16((*buffer)->getBuffer()))
+    return llvm::createFileError(file, std::move(error));
   std::string why;
   auto database = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
       (*buffer)->getBuffer(), why, clang::tooling::JSONCommandLineSyntax::Gnu);

@@ -1,5 +1,7 @@
 #include "support/json.h"
 
+#include "support/encoding.h"
+
 #include <llvm/Support/JSON.h>
 
 namespace warplint {
@@ -21,6 +23,8 @@ bool isTooDeepForJson(llvm::StringRef text) {
 }
 
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef text) {
+  if (llvm::Error error = refuseUtf16(text))
+    return error;
   text.consume_front("\xEF\xBB\xBF");
   if (isTooDeepForJson(text))
     return llvm::createStringError("JSON nested more than " + llvm::Twine(maxJsonDepth) + " deep");

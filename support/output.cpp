@@ -5,6 +5,7 @@
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <csignal>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,8 +19,14 @@ llvm::Error cannotWrite(llvm::StringRef path, std::error_code why) {
 }
 
 std::error_code send(llvm::raw_fd_ostream &out, llvm::StringRef text) {
+  // Past `ulimit -f` the write must fail, and not end the process.
+  struct sigaction ignore{};
+  struct sigaction before{};
+  ignore.sa_handler = SIG_IGN;
+  sigaction(SIGXFSZ, &ignore, &before);
   out << text;
   out.flush();
+  sigaction(SIGXFSZ, &before, nullptr);
   std::error_code error = out.error();
   out.clear_error();
   return error;

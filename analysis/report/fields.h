@@ -135,6 +135,7 @@ void fields(auto &io, Finding &finding) {
 void fields(auto &io, Shard &shard) {
   io.required("index", shard.index);
   io.required("count", shard.count);
+  io.optional("project", shard.project);
 }
 
 void fields(auto &io, Problem &problem) {

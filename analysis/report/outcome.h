@@ -24,6 +24,8 @@ struct Problem {
 struct Shard {
   unsigned index = 1;
   unsigned count = 1;
+  /// A hash of the list of files that was split. Empty if the shard does not tell.
+  std::string project;
 
   bool operator==(const Shard &) const = default;
 };

@@ -1,7 +1,5 @@
 #include "cli/formats/source_cache.h"
 
-#include "support/json.h"
-
 #include <llvm/Support/FileSystem.h>
 
 namespace warplint {
@@ -37,15 +35,6 @@ llvm::StringRef SourceCache::text(const Location &location) {
 llvm::StringRef SourceCache::contents(llvm::StringRef path) {
   const File &found = file(path);
   return found.buffer ? found.buffer->getBuffer() : "";
-}
-
-std::string printable(llvm::StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
-  std::string shown = validUtf8(text);
-  for (char &c : shown)
-    if ((static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f')
-      c = ' ';
-  return shown;
 }
 
 } // namespace warplint

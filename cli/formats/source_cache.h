@@ -2,6 +2,7 @@
 
 #include "analysis/report/location.h"
 #include "support/lines.h"
+#include "support/printable.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -33,9 +34,5 @@ private:
 
   llvm::StringMap<File> files;
 };
-
-/// `text` made safe to show: valid UTF-8, with no byte order mark, and spaces for control
-/// characters other than tabs.
-std::string printable(llvm::StringRef text);
 
 } // namespace warplint

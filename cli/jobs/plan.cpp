@@ -7,6 +7,8 @@
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Path.h>
 
 namespace warplint {
 namespace {
@@ -131,6 +133,19 @@ llvm::Expected<Selection> select(const SourceOptions &options) {
   return selectFrom(*database, options.files);
 }
 
+void keepWritersInto(const std::string &folder, std::vector<Job> &jobs) {
+  auto writesThere = [&](const Job &job) {
+    std::string parent = realPath(llvm::sys::path::parent_path(job.source.output));
+    return parent == folder || pathBelow(parent, folder) != parent;
+  };
+  llvm::StringSet<> files;
+  for (const Job &job : jobs)
+    if (writesThere(job))
+      files.insert(job.source.file);
+  std::erase_if(jobs,
+                [&](const Job &it) { return files.contains(it.source.file) && !writesThere(it); });
+}
+
 } // namespace
 
 llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
@@ -148,8 +163,10 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
     if (llvm::Error error = planner.add(command, selection->headers))
       return error;
 
-  // Two targets often compile one file in ways that do not differ for us.
   std::vector<Job> &jobs = planner.jobs;
+  if (!options.objectDirectory.empty())
+    keepWritersInto(realPath(absolutePath(options.objectDirectory)), jobs);
+  // Two targets often compile one file in ways that do not differ for us.
   auto key = [](const Job &job) {
     return std::tie(job.source.file, job.source.flags, job.source.arch, job.source.directory,
                     job.source.realArch, job.source.program, job.source.deviceArguments,

@@ -12,6 +12,8 @@ void SourceOptions::addBuildOptions(Command &command) {
   command.options.insert(
       command.options.end(),
       {{"-p", "BUILD_DIR", "Take files and flags from its compile_commands.json", &buildDirectory},
+       {"--object-dir", "DIR", "Of several commands for a file, take those that write into DIR",
+        &objectDirectory},
        {"--arch", "LIST", "GPUs to predict for, such as sm_90 or sm_20,sm_90", &architectures},
        {"--compiler", "nvcc|clang", "Whose optimised build to predict", &compiler},
        {"--code", "auto|machine|source", "What to count from; auto: machine code if it can be had",

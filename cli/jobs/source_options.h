@@ -9,6 +9,8 @@ struct SourceOptions {
   std::vector<std::string> files;
   /// The folder of `compile_commands.json`, or the file itself.
   std::string buildDirectory;
+  /// If some commands for a file write their objects below it, the others are left out.
+  std::string objectDirectory;
   /// nvcc's or Clang's. With a database, they follow its own.
   std::vector<std::string> flags;
   /// Each a comma-separated list.

@@ -1,6 +1,7 @@
 #include "plugin/entry/diagnostics.h"
 
 #include "analysis/report/outcome.h"
+#include "support/printable.h"
 
 #include <clang/Basic/Diagnostic.h>
 
@@ -22,7 +23,7 @@ void report(DiagnosticsEngine &diagnostics, SourceFiles &files, DiagnosticsEngin
   std::string place = range.isValid() || location.file.empty() ? "" : placeOf(location) + ": ";
   DiagnosticBuilder builder =
       diagnostics.Report(range.getBegin(), diagnostics.getCustomDiagID(level, "%0"));
-  builder << place + message;
+  builder << printable(place + message);
   if (range.isValid())
     builder << range;
   if (fix != nullptr)

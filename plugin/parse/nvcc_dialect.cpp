@@ -1,5 +1,7 @@
 #include "plugin/parse/nvcc_dialect.h"
 
+#include "plugin/parse/launch_braces.h"
+
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/Basic/SourceManager.h>
@@ -91,13 +93,13 @@ class RegisterEscaper {
 public:
   explicit RegisterEscaper(Preprocessor &preprocessor) : preprocessor(&preprocessor) {}
 
-  void operator()(const Token &token) {
+  void operator()(Token &token) {
     if (token.is(tok::kw_asm))
       isInTemplate = true;
     else if (token.isOneOf(tok::colon, tok::coloncolon, tok::r_paren))
       isInTemplate = false;
     else if (isInTemplate && token.is(tok::string_literal))
-      escape(const_cast<Token &>(token)); // The token on its way to the parser.
+      escape(token);
   }
 
 private:
@@ -126,7 +128,12 @@ public:
 
   void InitializeSema(Sema &sema) override {
     Preprocessor &preprocessor = sema.getPreprocessor();
-    preprocessor.setTokenWatcher(RegisterEscaper(preprocessor));
+    preprocessor.setTokenWatcher([escape = RegisterEscaper(preprocessor),
+                                  name = LaunchBraces(preprocessor)](const Token &seen) mutable {
+      auto &token = const_cast<Token &>(seen); // It is on its way to the parser.
+      escape(token);
+      name(token);
+    });
     preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
   }
 

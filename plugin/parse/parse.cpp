@@ -3,6 +3,7 @@
 #include "plugin/parse/errors.h"
 #include "plugin/parse/nvcc_dialect.h"
 #include "project/toolkit.h"
+#include "support/encoding.h"
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -89,6 +90,8 @@ llvm::Expected<Parse> prepare(const Source &source) {
   auto file = parse.files->getBufferForFile(source.file);
   if (!file)
     return llvm::createStringError("cannot read the file: " + file.getError().message());
+  if (llvm::Error error = refuseUtf16((*file)->getBuffer()))
+    return error;
 
   std::vector<std::string> command = commandFor(source);
   std::vector<const char *> arguments;

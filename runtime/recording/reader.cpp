@@ -1,6 +1,7 @@
 #include "analysis/report/names.h"
 #include "runtime/recording/format.h"
 #include "runtime/recording/recording.h"
+#include "support/encoding.h"
 #include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -206,6 +207,8 @@ private:
 } // namespace
 
 llvm::Expected<Recording> readRecording(llvm::StringRef text) {
+  if (llvm::Error error = refuseUtf16(text))
+    return error;
   text.consume_front("\xef\xbb\xbf");
   if (text.trim().empty())
     return llvm::createStringError("the recording is empty");
