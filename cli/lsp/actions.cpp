@@ -15,8 +15,7 @@ llvm::json::Value actionOf(std::string title, llvm::ArrayRef<Edit> edits, const 
   llvm::lsp::WorkspaceEdit change;
   for (const Edit &edit : edits) {
     File file = files(edit.range.file);
-    change.changes[file.uri.uri().str()].push_back(
-        {file.text->rangeOf(edit.range), validUtf8(edit.text)});
+    change.changes[file.uri].push_back({file.text->rangeOf(edit.range), validUtf8(edit.text)});
   }
   title[0] = llvm::toUpper(title[0]);
   return llvm::json::Object{{"title", validUtf8(title)},

@@ -1,7 +1,7 @@
 #include "cli/lsp/features.h"
 
 #include "analysis/report/names.h"
-#include "support/json.h"
+#include "support/printable.h"
 
 namespace warplint::lsp {
 
@@ -13,17 +13,16 @@ llvm::json::Value diagnosticOf(const Finding &finding, const Files &files) {
                         : finding.severity == Severity::Warning ? DiagnosticSeverity::Warning
                                                                 : DiagnosticSeverity::Information;
   diagnostic.source = "warplint";
-  diagnostic.message = validUtf8(finding.message);
+  diagnostic.message = printable(finding.message);
   llvm::json::Array related;
   for (const Note &note : finding.notes) {
     const Location &place = note.location.line == 0 ? finding.location : note.location;
     File file = files(place.file);
-    llvm::json::Object location{{"uri", file.uri.uri().str()},
-                                {"range", file.text->rangeOf(place)}};
+    llvm::json::Object location{{"uri", file.uri}, {"range", file.text->rangeOf(place)}};
     related.push_back(llvm::json::Object{{"location", std::move(location)},
-                                         {"message", validUtf8(note.message)}});
+                                         {"message", printable(note.message)}});
   }
-  // LLVM's diagnostic has no field for the code, and its JSON only borrows the text of a URI.
+  // LLVM's diagnostic has no field for the code.
   llvm::json::Value json = toJSON(diagnostic);
   (*json.getAsObject())["code"] = nameOf(finding.check);
   (*json.getAsObject())["relatedInformation"] = std::move(related);

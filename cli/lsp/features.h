@@ -13,7 +13,7 @@ namespace warplint::lsp {
 
 /// A file as the editor sees it, whether it is open or not.
 struct File {
-  llvm::lsp::URIForFile uri;
+  std::string uri;
   std::shared_ptr<const Text> text;
 };
 
@@ -27,7 +27,7 @@ llvm::json::Value inlayHints(const Report &report, const std::string &path, llvm
                              const Files &files);
 
 llvm::json::Value hover(const Report &report, const std::string &path, llvm::lsp::Position position,
-                        const Files &files);
+                        const Files &files, bool isMarkdown);
 
 /// The findings that touch the lines of `range`.
 std::vector<const Finding *> findingsAt(const Report &report, const std::string &path,

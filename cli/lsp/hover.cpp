@@ -3,7 +3,7 @@
 #include "cli/formats/wording.h"
 #include "cli/lsp/features.h"
 #include "cli/lsp/request_cost.h"
-#include "support/json.h"
+#include "support/printable.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -12,24 +12,40 @@
 namespace warplint::lsp {
 namespace {
 
-/// Messages quote the user's code, which must not turn into Markdown or HTML.
-std::string escaped(llvm::StringRef text) {
-  std::string plain;
-  for (char c : text) {
-    if (llvm::StringRef("\\`*_[]<>&~|$").contains(c))
-      plain += '\\';
-    plain += c;
-  }
-  return plain;
-}
+/// Markdown, or plain text.
+struct Style {
+  bool isMarkdown;
 
-void describeAccess(const Report &report, const Access &access, llvm::raw_ostream &out) {
+  /// Messages quote the user's code, which must not turn into Markdown or HTML.
+  std::string escaped(llvm::StringRef text) const {
+    std::string plain;
+    for (char c : printable(text)) {
+      if (isMarkdown && llvm::StringRef("\\`*_[]<>&~|$").contains(c))
+        plain += '\\';
+      plain += c;
+    }
+    return plain;
+  }
+
+  std::string bold(llvm::StringRef text) const {
+    return isMarkdown ? "**" + escaped(text) + "**" : escaped(text);
+  }
+
+  std::string block(const std::string &lines) const {
+    return isMarkdown ? "```text\n" + lines + "```\n" : lines;
+  }
+};
+
+void describeAccess(const Report &report, const Access &access, Style style,
+                    llvm::raw_ostream &out) {
   const Gpu &gpu = report.gpus.front();
   const LaunchInfo &launch = report.launches[access.launch];
   Cost cost = typicalCost(report, access);
-  out << llvm::formatv("**{0} {1} of {2} bytes{3}**: ", nameOf(access.space), nameOf(access.op),
-                       access.bytes,
-                       access.array.empty() ? "" : ", '" + escaped(access.array) + "'");
+  out << style.bold(llvm::formatv("{0} {1} of {2} bytes{3}", nameOf(access.space),
+                                  nameOf(access.op), access.bytes,
+                                  access.array.empty() ? "" : ", '" + access.array + "'")
+                        .str())
+      << ": ";
   if (cost.actual > 0 && access.certainty != Certainty::Unknown)
     out << llvm::formatv("{0} {1}{2} per request, ideal {3}", cost.actual, cost.unit,
                          cost.actual == 1 ? "" : "s", cost.ideal);
@@ -39,11 +55,11 @@ void describeAccess(const Report &report, const Access &access, llvm::raw_ostrea
     out << "no request is counted";
   out << " (" << nameOf(access.certainty) << ", " << gpu.name << ")\n\n";
   if (access.typical)
-    out << "```text\n" << drawLaneMap(gpu, *access.typical) << "```\n\n";
+    out << style.block(drawLaneMap(gpu, *access.typical)) << "\n";
 
   Launch shape = launch.launch;
   shape.location.reset();
-  out << "- " << escaped(report.kernelOf(access).name) << ", " << describeLaunch(shape);
+  out << "- " << style.escaped(report.kernelOf(access).name) << ", " << describeLaunch(shape);
   if (!access.totals.empty()) {
     Cost total = headline(gpu, access.space, access.totals.front());
     out << llvm::formatv(": {0:N} {1}s in {2:N} requests, ideal {3:N}", total.actual, total.unit,
@@ -51,16 +67,17 @@ void describeAccess(const Report &report, const Access &access, llvm::raw_ostrea
   }
   out << "\n";
   if (!access.reason.empty())
-    out << "- Not exact: " << escaped(access.reason) << "\n";
+    out << "- Not exact: " << style.escaped(access.reason) << "\n";
   for (const std::string &assumption : launch.assumptions)
-    out << "- Assumed: " << escaped(assumption) << "\n";
+    out << "- Assumed: " << style.escaped(assumption) << "\n";
   out << "\n";
 }
 
 } // namespace
 
 llvm::json::Value hover(const Report &report, const std::string &path, llvm::lsp::Position position,
-                        const Files &files) {
+                        const Files &files, bool isMarkdown) {
+  Style style{isMarkdown};
   std::shared_ptr<const Text> text = files(path).text;
   // In `a[b[i]]` the innermost place counts: it starts last, and ends first.
   const Location *inner = nullptr;
@@ -85,6 +102,8 @@ llvm::json::Value hover(const Report &report, const std::string &path, llvm::lsp
     return nullptr;
 
   llvm::lsp::Hover answer(text->rangeOf(*inner));
+  answer.contents.kind =
+      isMarkdown ? llvm::lsp::MarkupKind::Markdown : llvm::lsp::MarkupKind::PlainText;
   llvm::raw_string_ostream out(answer.contents.value);
   std::map<std::pair<Space, Op>, const Access *> worst;
   for (const Access &access : report.accesses) {
@@ -95,19 +114,19 @@ llvm::json::Value hover(const Report &report, const std::string &path, llvm::lsp
       shown = &access;
   }
   for (const auto &[kind, access] : worst)
-    describeAccess(report, *access, out);
+    describeAccess(report, *access, style, out);
   for (const Finding &finding : report.findings) {
     if (finding.location != *inner)
       continue;
-    out << "**" << nameOf(finding.check) << "**: " << escaped(finding.message) << "\n\n";
+    out << style.bold(nameOf(finding.check)) << ": " << style.escaped(finding.message) << "\n\n";
     for (const Note &note : finding.notes)
-      out << "- " << escaped(note.message) << "\n";
+      out << "- " << style.escaped(note.message) << "\n";
     out << "\n";
   }
   for (const KernelInfo &kernel : report.kernels)
     if (kernel.location == *inner && !kernel.skipped.empty())
-      out << escaped(kernel.name + " was not analysed: " + kernel.skipped) << "\n\n";
-  answer.contents.value = validUtf8(llvm::StringRef(answer.contents.value).rtrim());
+      out << style.escaped(kernel.name + " was not analysed: " + kernel.skipped) << "\n\n";
+  answer.contents.value = llvm::StringRef(answer.contents.value).rtrim().str();
   return answer;
 }
 

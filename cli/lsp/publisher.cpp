@@ -1,5 +1,7 @@
 #include "cli/lsp/publisher.h"
 
+#include "cli/lsp/uri.h"
+
 #include <set>
 
 namespace warplint::lsp {
@@ -11,8 +13,7 @@ Files filesOf(const Workspace &workspace) {
       return {document->uri, document->text};
     File &file = (*read)[path];
     if (!file.text) {
-      file.uri = llvm::expectedToOptional(llvm::lsp::URIForFile::fromFile(path))
-                     .value_or(llvm::lsp::URIForFile());
+      file.uri = uriOf(path);
       file.text = std::make_shared<Text>(readFile(path).value_or(""));
     }
     return file;
@@ -41,9 +42,10 @@ void Publisher::publish(Workspace &workspace, Connection &connection) {
       continue;
     Sent &last = sent[path];
     std::optional<int64_t> version = document ? std::optional(document->version) : std::nullopt;
-    if (document || !last.uri)
+    if (document || last.uri.empty())
       last.uri = files(path).uri;
-    if (last.uri && (last.diagnostics != diagnostics || (version && last.version != version))) {
+    if (!last.uri.empty() &&
+        (last.diagnostics != diagnostics || (version && last.version != version))) {
       llvm::json::Object parameters{{"uri", last.uri},
                                     {"diagnostics", llvm::json::Array(diagnostics)}};
       if (version)

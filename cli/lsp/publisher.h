@@ -18,7 +18,7 @@ public:
 
 private:
   struct Sent {
-    llvm::lsp::URIForFile uri;
+    std::string uri;
     llvm::json::Array diagnostics;
     std::optional<int64_t> version;
   };

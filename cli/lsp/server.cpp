@@ -1,7 +1,8 @@
 #include "cli/lsp/server.h"
 
+#include "cli/lsp/client.h"
 #include "cli/lsp/publisher.h"
-#include "generated/build_info.h"
+#include "cli/lsp/uri.h"
 #include "support/json.h"
 #include "support/paths.h"
 
@@ -14,14 +15,6 @@ namespace {
 
 namespace json = llvm::json;
 using llvm::lsp::ErrorCode;
-
-/// The member at the end of `keys`, or null.
-const json::Value *member(const json::Value &root, std::initializer_list<llvm::StringRef> keys) {
-  const json::Value *value = &root;
-  for (llvm::StringRef key : keys)
-    value = value && value->getAsObject() ? value->getAsObject()->get(key) : nullptr;
-  return value;
-}
 
 class Server {
 public:
@@ -59,8 +52,10 @@ private:
     llvm::Error error = handle(message);
     if (error && message.id)
       connection.reply(*message.id, std::move(error));
-    else if (error)
+    else if (error && isInitialized)
       log(message.method + ": " + llvm::toString(std::move(error)));
+    else
+      llvm::consumeError(std::move(error));
   }
 
   llvm::Error handle(const Message &message) {
@@ -89,6 +84,8 @@ private:
       return call(&Server::askHints, message);
     if (method == "textDocument/codeAction")
       return call(&Server::askActions, message);
+    if (method == "workspace/executeCommand")
+      return execute(message);
     if (method != "shutdown")
       return protocolError(ErrorCode::MethodNotFound, "unknown method '" + method + "'");
     refuse(ErrorCode::RequestCancelled, [](const Question &) { return true; });
@@ -101,41 +98,49 @@ private:
   llvm::Error call(void (Server::*handler)(const Parameters &, const std::string &path,
                                            const Message &),
                    const Message &message) {
+    const json::Value *named = member(message.parameters, {"textDocument", "uri"});
+    std::string uri = named ? named->getAsString().value_or("").str() : "";
+    // LLVM's types take only the URIs of files.
+    json::Value given = message.parameters;
+    if (uri.starts_with("untitled:"))
+      (*given.getAsObject()->getObject("textDocument"))["uri"] = uriOf(pathOf(uri, client.root));
     auto parameters =
-        llvm::lsp::MessageHandler::parse<Parameters>(message.parameters, message.method, "message");
+        llvm::lsp::MessageHandler::parse<Parameters>(given, message.method, "message");
     if (!parameters)
       return parameters.takeError();
     // A link may come to point elsewhere, and a new file comes to exist, while it is open.
-    const llvm::lsp::URIForFile &uri = parameters->textDocument.uri;
+    llvm::StringRef file = parameters->textDocument.uri.file();
     auto open =
-        llvm::find_if(workspace.all(), [&](const auto &it) { return it.second.uri == uri; });
-    std::string path = open != workspace.all().end() ? open->first : realPath(uri.file());
+        llvm::find_if(workspace.all(), [&](const auto &it) { return it.second.file == file; });
+    std::string path = open != workspace.all().end() ? open->first : realPath(file);
     (this->*handler)(*parameters, path, message);
     return llvm::Error::success();
   }
 
   llvm::Error initialize(const Message &message) {
-    const json::Value *refresh =
-        member(message.parameters, {"capabilities", "workspace", "inlayHint", "refreshSupport"});
-    refreshesHints = refresh && refresh->getAsBoolean() == true;
+    client = readClient(message.parameters);
     isInitialized = true;
-    json::Object capabilities{
-        {"textDocumentSync",
-         json::Object{{"openClose", true},
-                      {"change", static_cast<int>(llvm::lsp::TextDocumentSyncKind::Incremental)}}},
-        {"hoverProvider", true},
-        {"inlayHintProvider", true},
-        {"codeActionProvider", json::Object{{"codeActionKinds", json::Array{"quickfix"}}}}};
-    connection.reply(*message.id, json::Object{{"capabilities", std::move(capabilities)},
-                                               {"serverInfo", json::Object{{"name", "warplint"},
-                                                                           {"version", version}}}});
+    connection.reply(*message.id, introduction(client));
+    return llvm::Error::success();
+  }
+
+  llvm::Error execute(const Message &message) {
+    const json::Value *name = member(message.parameters, {"command"});
+    const json::Value *arguments = member(message.parameters, {"arguments"});
+    const json::Array *edits = arguments ? arguments->getAsArray() : nullptr;
+    if (!name || *name != applyCommand || !edits || edits->size() != 1)
+      return protocolError(ErrorCode::InvalidParams, "no code action has this command");
+    connection.call("workspace/applyEdit", json::Object{{"edit", edits->front()}}, ++requestsSent);
+    connection.reply(*message.id, nullptr);
     return llvm::Error::success();
   }
 
   void open(const llvm::lsp::DidOpenTextDocumentParams &parameters, const std::string &path,
-            const Message &) {
+            const Message &message) {
     const llvm::lsp::TextDocumentItem &item = parameters.textDocument;
-    workspace.set(path, {item.uri, std::make_shared<Text>(item.text), item.version});
+    llvm::StringRef uri = *member(message.parameters, {"textDocument", "uri"})->getAsString();
+    workspace.set(
+        path, {uri.str(), item.uri.file().str(), std::make_shared<Text>(item.text), item.version});
     publisher.publish(workspace, connection);
   }
 
@@ -152,7 +157,7 @@ private:
                                     text->contents.substr(std::max(begin, end)));
     }
     refuse(ErrorCode::ContentModified, [&](const Question &it) { return it.path == path; });
-    workspace.set(path, {document->uri, text, parameters.textDocument.version});
+    workspace.set(path, {document->uri, document->file, text, parameters.textDocument.version});
   }
 
   void close(const llvm::lsp::DidCloseTextDocumentParams &, const std::string &path,
@@ -165,7 +170,8 @@ private:
   void askHover(const llvm::lsp::TextDocumentPositionParams &parameters, const std::string &path,
                 const Message &message) {
     questions.push_back({*message.id, path, [=, this](const Report &report, bool) {
-                           return hover(report, path, parameters.position, filesOf(workspace));
+                           return hover(report, path, parameters.position, filesOf(workspace),
+                                        client.showsMarkdown);
                          }});
   }
 
@@ -186,7 +192,7 @@ private:
       std::vector<const Finding *> findings = findingsAt(report, path, parameters.range);
       if (!hasFixes && llvm::any_of(findings, [](auto *it) { return !it->repairs.empty(); }))
         return std::nullopt;
-      return codeActions(findings, filesOf(workspace));
+      return actionsFor(client, codeActions(findings, filesOf(workspace)));
     };
     questions.push_back({*message.id, path, answer});
   }
@@ -215,7 +221,7 @@ private:
 
   void announce(llvm::ArrayRef<std::string> finished) {
     publisher.publish(workspace, connection);
-    if (refreshesHints)
+    if (client.refreshesHints)
       connection.call("workspace/inlayHint/refresh", nullptr, ++requestsSent);
     // Of the compiler's errors, this one says that the set-up is wrong.
     for (const std::string &path : finished)
@@ -239,7 +245,7 @@ private:
   /// The documents for which a missing header was logged.
   std::set<std::string> missingHeaders;
   int64_t requestsSent = 0;
-  bool refreshesHints = false;
+  Client client;
   bool isInitialized = false;
   bool isShutDown = false;
 };

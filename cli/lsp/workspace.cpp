@@ -93,7 +93,7 @@ void Workspace::start(const std::string &path, Unit &unit) {
   for (const auto &[file, document] : documents) {
     unit.texts[file] = document.text;
     if (file == path || readFile(file) != document.text->contents)
-      unsaved[file] = unsaved[document.uri.file().str()] = document.text->contents;
+      unsaved[file] = unsaved[document.file] = document.text->contents;
   }
 
   if (!unit.worker) {
@@ -105,8 +105,7 @@ void Workspace::start(const std::string &path, Unit &unit) {
       (*std::ranges::min_element(idle, {}, &Unit::started))->worker.reset();
     // A second death in a row may be the preamble's doing, so the next worker does without.
     if (llvm::Error error =
-            Worker::start(documents[path].uri.file().str(), options, unit.deaths < 2)
-                .moveInto(unit.worker)) {
+            Worker::start(documents[path].file, options, unit.deaths < 2).moveInto(unit.worker)) {
       unit.results.fail(path, llvm::toString(std::move(error)), unit.texts);
       unit.hasFixes = true;
       return;

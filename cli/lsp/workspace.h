@@ -14,7 +14,9 @@ namespace warplint::lsp {
 class Workspace {
 public:
   struct Document {
-    llvm::lsp::URIForFile uri;
+    /// As the editor names it, and the path that this stands for.
+    std::string uri;
+    std::string file;
     std::shared_ptr<const Text> text;
     int64_t version = 0;
   };

@@ -15,6 +15,12 @@ WARPLINT = os.environ.get("WARPLINT", str(ROOT / "build/bin/warplint"))
 TINY = ["-nocudainc", "-include", str(ROOT / "tests/lit/Inputs/tiny_cuda.cuh")]
 # Only ends a test that hangs.
 PATIENCE = 60
+CAPABILITIES = {
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    }
+}
 
 STRIDED = """\
 __global__ void copy(float *out, const float *in) {
@@ -82,7 +88,7 @@ class Client:
         self.reader = threading.Thread(target=self._read, daemon=True)
         self.reader.start()
         if initialize:
-            self.request("initialize", {"capabilities": {}})
+            self.request("initialize", {"capabilities": CAPABILITIES})
             self.notify("initialized", {})
 
     def _read(self):

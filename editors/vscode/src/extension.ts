@@ -24,6 +24,7 @@ async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
     {
       documentSelector: [
         { scheme: "file", language: "cuda-cpp" },
+        { scheme: "untitled", language: "cuda-cpp" },
         // The server passes over the headers that no CUDA source includes.
         { scheme: "file", pattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inc,inl}" },
       ],
