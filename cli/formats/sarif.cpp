@@ -6,10 +6,14 @@
 #include "cli/jobs/watched_files.h"
 #include "generated/build_info.h"
 #include "support/json.h"
+#include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 namespace warplint {
 namespace {
@@ -34,7 +38,27 @@ Object message(llvm::StringRef text) {
   return Object{{"text", literal}};
 }
 
-Object artifact(llvm::StringRef path) {
+/// The nearest folder from `path` upward that is a checkout; empty if there is none.
+std::string checkoutOf(llvm::StringRef path) {
+  while (!path.empty() && !llvm::sys::fs::exists(path + "/.git"))
+    path = llvm::sys::path::parent_path(path);
+  return path.str();
+}
+
+/// What code scanning resolves paths against. The working directory's checkout comes first, as the
+/// sources may begin in a submodule of it.
+std::string sourceRoot(const Outcome &outcome) {
+  std::string here = realPath(absolutePath("."));
+  std::string source = outcome.files.empty() ? here : realPath(absolutePath(outcome.files.front()));
+  for (const std::string &root :
+       {checkoutOf(here), checkoutOf(source),
+        realPath(llvm::sys::Process::GetEnv("GITHUB_WORKSPACE").value_or(here))})
+    if (!root.empty() && pathBelow(source, root) != source)
+      return root;
+  return here;
+}
+
+Object artifactAt(llvm::StringRef path) {
   std::string uri;
   for (char c : path)
     uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
@@ -60,7 +84,7 @@ Array rules() {
 
 class SarifWriter {
 public:
-  explicit SarifWriter(const Outcome &outcome) : outcome(outcome) {}
+  explicit SarifWriter(const Outcome &outcome) : outcome(outcome), root(sourceRoot(outcome)) {}
 
   Object run() {
     Array results;
@@ -84,6 +108,12 @@ public:
   }
 
 private:
+  std::string pathOf(llvm::StringRef file) const {
+    return pathBelow(realPath(absolutePath(file)), root);
+  }
+
+  Object artifact(llvm::StringRef file) const { return artifactAt(pathOf(file)); }
+
   int64_t column(const std::string &file, unsigned line, unsigned byteColumn) {
     llvm::StringRef text = sources.line(file, line);
     if (text.empty() || byteColumn == 0)
@@ -143,7 +173,9 @@ private:
                   {"locations", Array{place(finding.location)}},
                   {"relatedLocations", std::move(related)},
                   {"fixes", std::move(fixes)},
-                  {"partialFingerprints", Object{{"warplint/v1", fingerprint}}},
+                  // GitHub matches alerts by the second alone.
+                  {"partialFingerprints",
+                   Object{{"warplint/v1", fingerprint}, {"primaryLocationLineHash", fingerprint}}},
                   {"properties", Object{{"waste", finding.waste}}}};
   }
 
@@ -158,8 +190,8 @@ private:
         subject = llvm::join_items("\n", plainName(report.kernelOf(access)), access.array,
                                    nameOf(access.op));
       }
-      alike[llvm::join_items("\n", nameOf(finding.check), finding.location.file, subject)].emplace(
-          finding.location, index);
+      alike[llvm::join_items("\n", nameOf(finding.check), pathOf(finding.location.file), subject)]
+          .emplace(finding.location, index);
     }
     std::vector<std::string> prints(report.findings.size());
     for (const auto &[key, members] : alike)
@@ -169,6 +201,7 @@ private:
   }
 
   const Outcome &outcome;
+  std::string root;
   SourceCache sources;
 };
 

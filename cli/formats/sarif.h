@@ -8,7 +8,7 @@ class raw_ostream;
 
 namespace warplint {
 
-/// SARIF 2.1.0. Relative paths stay relative, to the base `SRCROOT`.
+/// SARIF 2.1.0. Paths are relative to the base `SRCROOT`, which is the root of the repository.
 void writeSarif(const Outcome &outcome, llvm::raw_ostream &out);
 
 } // namespace warplint
