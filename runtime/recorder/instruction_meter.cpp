@@ -4,6 +4,7 @@
 
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
+#include <cupti_version.h>
 
 #include <algorithm>
 #include <set>
