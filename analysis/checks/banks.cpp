@@ -67,6 +67,10 @@ void checkBanks(Context &context) {
           {finding.location, (rank > 0 ? "or better, " : "") + advice(layout, name)});
       if (layout.kind == Layout::Kind::PadRows && layout.isDeclared)
         finding.repairs.push_back({Repair::Kind::PadSharedArray, draft->array, layout.amount});
+      if (auto length = static_cast<unsigned>(layout.rowLength);
+          layout.kind == Layout::Kind::Swizzle)
+        finding.repairs.push_back({Repair::Kind::SwizzleSharedArray, draft->array, layout.amount,
+                                   length, 1, length / layout.amount});
     }
     context.findings.add(std::move(*draft));
   }

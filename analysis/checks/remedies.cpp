@@ -127,7 +127,9 @@ Diagnosis diagnoseSplit(Context &context, unsigned number, uint64_t recordBytes,
                 "), so that it moves in one access",
             Repair{Repair::Kind::AlignStruct, record->name, static_cast<unsigned>(recordBytes)}};
   if (fitsOneAccess)
-    return {cause, "move the " + size + " bytes at once, through a vector type of that size"};
+    return {cause, "move the " + size + " bytes at once, through a vector type of that size",
+            Repair{Repair::Kind::VectorAccess, context.access(number).array,
+                   static_cast<unsigned>(recordBytes)}};
   return {cause,
           std::string(recordBytes < 16 ? "pad and align the record to " +
                                              std::to_string(std::bit_ceil(recordBytes)) + " bytes, "

@@ -18,6 +18,7 @@ enum class Check {
   StaleSuppression,
   NotIdeal,
   RegisterSpill,
+  MisalignedVector,
 };
 
 enum class Severity { Remark, Warning, Error };
@@ -56,6 +57,8 @@ inline constexpr std::array checks{
               "A line marked `warplint: ideal` cannot be shown to be ideal"},
     CheckInfo{Check::RegisterSpill, "register-spill", Severity::Remark,
               "The compiler ran out of registers, and keeps values in local memory"},
+    CheckInfo{Check::MisalignedVector, "misaligned-vector", Severity::Error,
+              "An address is no multiple of its access's width, so the kernel faults"},
 };
 
 constexpr const CheckInfo &infoOf(Check check) { return checks[static_cast<size_t>(check)]; }

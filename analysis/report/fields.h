@@ -14,8 +14,8 @@ namespace warplint {
 template <>
 inline constexpr std::array enumNames<ArgumentField::Kind>{"bits", "allocation", "identity"};
 template <>
-inline constexpr std::array enumNames<Repair::Kind>{"pad-shared-array", "align-struct",
-                                                    "swap-axes"};
+inline constexpr std::array enumNames<Repair::Kind>{"pad-shared-array", "align-struct", "swap-axes",
+                                                    "vector-access", "swizzle-shared-array"};
 template <> inline constexpr std::array enumNames<LoadCache>{"default", "ca", "cg"};
 
 void fields(auto &io, Location &location) {
@@ -107,6 +107,9 @@ void fields(auto &io, Repair &repair) {
   io.required("kind", repair.kind);
   io.optional("subject", repair.subject);
   io.optional("amount", repair.amount);
+  io.optional("row_length", repair.rowLength);
+  io.optional("rows_per_step", repair.rowsPerStep);
+  io.optional("period", repair.period);
 }
 
 void fields(auto &io, Edit &edit) {

@@ -100,11 +100,18 @@ struct Repair {
     AlignStruct,
     /// Swap the roles of x and y in the kernel and its launches.
     SwapAxes,
+    /// Make one access of every `amount` bytes of the finding's accesses to the array `subject`.
+    VectorAccess,
+    /// Keep column c of row r of the shared array `subject` at
+    /// `c ^ (r / rowsPerStep % period * amount)`. Cells of `amount` elements stay whole.
+    SwizzleSharedArray,
   };
 
   Kind kind = Kind::SwapAxes;
   std::string subject;
   unsigned amount = 0;
+  /// Of a swizzle. The length is in elements, and a multiple of `period * amount`.
+  unsigned rowLength = 0, rowsPerStep = 0, period = 0;
 };
 
 struct Edit {
@@ -137,6 +144,9 @@ struct Finding {
   uint64_t waste = 0;
   std::vector<Repair> repairs;
   std::vector<Fix> fixes;
+  /// If it stands for the findings at several places, which one edit would cure: those. They are
+  /// kept only until the comments that may suppress each have been read.
+  std::vector<Finding> parts;
 };
 
 /// The result of an analysis: plain data, from which every output format is made.

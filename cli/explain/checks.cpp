@@ -94,6 +94,13 @@ std::span<const Topic> checkTopics() {
        std::nullopt,
        "Counters of local memory include spills, private arrays and the stacks of calls.",
        "Allow more registers, with __launch_bounds__ or -maxrregcount, or keep fewer values live."},
+      {"misaligned-vector",
+       "The address of every access must be a multiple of its width. The check fires where a known "
+       "launch breaks this: as an error from machine code, and as a warning from source, since a "
+       "compiler may split the access.",
+       "*(float4 *)(in + 1) on floats from cudaMalloc lies 4 bytes past a multiple of 16.",
+       std::nullopt, "No profiler counts it: the launch fails with cudaErrorMisalignedAddress.",
+       "Round the offset or the pitch up to a multiple of the width, or use a narrower type."},
   }};
   return topics;
 }

@@ -31,6 +31,9 @@ std::optional<Proposal> propose(const Subject &subject, const Repair &repair) {
     return proposeAlignment(subject, repair);
   case Repair::Kind::SwapAxes:
     return proposeSwappedAxes(subject);
+  case Repair::Kind::VectorAccess:
+  case Repair::Kind::SwizzleSharedArray:
+    break;
   }
   return std::nullopt;
 }
