@@ -4,6 +4,7 @@
 
 #include "analysis/kernel/explainer.h"
 #include "analysis/kernel/site.h"
+#include "analysis/kernel/work.h"
 #include "analysis/report/location.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -54,6 +55,7 @@ struct Kernel {
   std::unique_ptr<Explainer> explainer;
   /// Where a finding about an instruction of `function` stands.
   std::function<std::optional<Location>(const llvm::Instruction &)> placeOf;
+  Work work;
 
   /// The address of a site as an expression of `function`, without its `offset`.
   Expression addressOf(unsigned site) const;

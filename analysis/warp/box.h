@@ -4,6 +4,13 @@
 
 namespace warplint::engine {
 
+struct Progression {
+  uint64_t first = 0, stride = 1, count = 1;
+};
+
+/// Warps by their number in the block, and the x, y and z of their block.
+using WarpSet = std::array<Progression, launchSymbols>;
+
 /// The warps and iterations that one run of the interpreter stands for: each symbol takes the
 /// values from 0 up to its extent. A run follows the warp at 0, and narrows the box whenever an
 /// operation would turn out otherwise in another part of it. What was cut off gets a later run.

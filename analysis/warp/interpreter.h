@@ -5,13 +5,6 @@
 
 namespace warplint::engine {
 
-struct Progression {
-  uint64_t first = 0, stride = 1, count = 1;
-};
-
-/// Warps by their number in the block, and the x, y and z of their block.
-using WarpSet = std::array<Progression, launchSymbols>;
-
 /// Runs a warp through the code. Blocks run in their order, each with all lanes that wait at it, so
 /// lanes that part come together again as early as they can.
 class Interpreter {

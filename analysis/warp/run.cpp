@@ -69,8 +69,9 @@ void sample(Interpreter &interpreter, Run &run, llvm::ArrayRef<WarpSet> sets, ui
   unsigned samples = 0;
   uint64_t allowance = budget / 8;
   do {
-    interpreter.runWarps(sampleOf(sets, volume, samples++), run.steps + allowance / 2,
-                         run.steps + allowance * 4);
+    WarpSet warp = sampleOf(sets, volume, samples++);
+    run.tally.sweeps.start(warp);
+    interpreter.runWarps(warp, run.steps + allowance / 2, run.steps + allowance * 4);
   } while (samples < std::min<double>(maxSamples, volume) && run.steps + allowance < budget &&
            !run.endlessLoop);
   double weight = std::round(volume / samples);
@@ -105,6 +106,7 @@ Run runLaunch(const Code &code, llvm::ArrayRef<Site> sites, const Scenario &scen
     }
     WarpSet warps = work.back();
     work.pop_back();
+    run.tally.sweeps.start(warps);
     const Box &box = interpreter.runWarps(warps, exactSteps, limits.steps);
     if (splitByStride(warps, box, work)) {
       run.tally.discard();

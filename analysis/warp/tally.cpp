@@ -49,6 +49,8 @@ unsigned Tally::add(unsigned site, Space space, const Lanes &address, int64_t of
       OpenRequest{site, costPeriod(space), detours, static_cast<unsigned>(std::popcount(active)),
                   RequestClass{opaque, first + offset, 1}, address.doubt, address.step});
   request.doubt.opaque &= active;
+  if (detours == 0)
+    sweeps.visit(site);
   if (request.doubt.opaque != 0) {
     request.step = {};
     return 1;
@@ -56,19 +58,28 @@ unsigned Tally::add(unsigned site, Space space, const Lanes &address, int64_t of
   Pattern pattern{.active = active};
   for (LaneMask rest = address.uniform ? 0 : active; rest != 0; rest &= rest - 1)
     pattern.offset[std::countr_zero(rest)] = address.first(rest) - first;
-  if (auto known = patternNumbers.find(pattern); known != patternNumbers.end()) {
-    request.first.pattern = known->second;
-    return 2;
+  auto known = patternNumbers.find(pattern);
+  bool isNew = known == patternNumbers.end();
+  request.first.pattern = isNew ? patterns.size() : known->second;
+  if (isNew) {
+    patternNumbers.emplace(patterns.emplace_back(pattern), request.first.pattern);
+    spans.push_back(std::ranges::minmax(pattern.offset));
   }
-  request.first.pattern = patterns.size();
-  patternNumbers.emplace(patterns.emplace_back(pattern), request.first.pattern);
-  return patternSteps;
+  if (detours == 0 && space == Space::Global)
+    sweeps.add(open.size() - 1, site, request.first.pattern, request.first.address, request.step);
+  return isNew ? patternSteps : 2;
 }
 
 void Tally::repeat(size_t mark, unsigned symbol, uint64_t extent) {
   assert(mark <= open.size() && extent >= 1);
+  sweeps.repeat(mark, symbol, extent);
   for (OpenRequest &request : llvm::drop_begin(open, extent > 1 ? mark : open.size())) {
-    if (static_cast<uint64_t>(request.step[symbol]) % request.period == 0)
+    auto step = static_cast<uint64_t>(request.step[symbol]);
+    if (request.step[symbol] < 0)
+      request.down -= step * (extent - 1);
+    else
+      request.up += step * (extent - 1);
+    if (step % request.period == 0)
       request.first.weight = llvm::SaturatingMultiply(request.first.weight, extent);
     else
       request.shifts.emplace_back(request.step[symbol], extent);
@@ -79,6 +90,7 @@ uint64_t Tally::commit(Weight times) {
   uint64_t steps = 0;
   llvm::SmallVector<RequestClass, 32> classes;
   for (const OpenRequest &request : open) {
+    widenBounds(request);
     classes.assign(1, request.first);
     classes[0].weight = llvm::SaturatingMultiply(classes[0].weight, times);
     for (auto [step, extent] : request.shifts) {
@@ -98,7 +110,22 @@ uint64_t Tally::commit(Weight times) {
     steps += classes.size() / 8 + (sites[request.site].classes.size() > before ? classSteps : 0);
   }
   open.clear();
+  sweeps.commit(static_cast<double>(times));
   return steps;
+}
+
+void Tally::discard() {
+  open.clear();
+  sweeps.discard();
+}
+
+void Tally::widenBounds(const OpenRequest &request) {
+  if (request.detours != 0 || request.first.pattern == opaque)
+    return;
+  SiteSweeps &site = sweeps.sites[request.site];
+  auto [least, greatest] = spans[request.first.pattern];
+  site.lowest = std::min(site.lowest, request.first.address + least - request.down);
+  site.highest = std::max(site.highest, request.first.address + greatest + request.up);
 }
 
 void Tally::count(const OpenRequest &request, const RequestClass &more) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/warp/box.h"
+#include "analysis/warp/sweeps.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -49,10 +49,12 @@ struct SiteTally {
 /// iterations each stands for.
 class Tally {
 public:
-  explicit Tally(size_t siteCount) : sites(siteCount), classNumbers(siteCount) {}
+  explicit Tally(size_t siteCount) : sites(siteCount), sweeps(siteCount), classNumbers(siteCount) {}
 
   std::vector<SiteTally> sites;
   std::deque<Pattern> patterns;
+  /// Of the requests without detours.
+  Sweeps sweeps;
   /// See `Limits::isCoarse`.
   bool isCoarse = false;
 
@@ -68,7 +70,7 @@ public:
 
   /// Counts the open requests, `times` over.
   uint64_t commit(Weight times);
-  void discard() { open.clear(); }
+  void discard();
 
 private:
   static constexpr unsigned opaque = ~0U;
@@ -78,6 +80,8 @@ private:
     RequestClass first;
     Doubt doubt;
     Steps step;
+    /// How far its repeats move the address down and up.
+    uint64_t down = 0, up = 0;
     /// Steps that change the class, and how many values each one's symbol takes.
     llvm::SmallVector<std::pair<int64_t, uint64_t>, 1> shifts;
   };
@@ -86,9 +90,12 @@ private:
     size_t operator()(const Pattern &pattern) const;
   };
 
+  void widenBounds(const OpenRequest &request);
   void count(const OpenRequest &request, const RequestClass &more);
 
   std::vector<OpenRequest> open;
+  /// The least and the greatest offset of each pattern.
+  std::vector<std::ranges::minmax_result<int64_t>> spans;
   std::unordered_map<std::reference_wrapper<const Pattern>, unsigned, PatternHash,
                      std::equal_to<Pattern>>
       patternNumbers;

@@ -14,8 +14,8 @@ namespace {
 /// The instructions that the sites depend on, by their operands or through branches.
 class Slice {
 public:
-  Slice(const Kernel &kernel, const Flow &flow) : flow(flow) {
-    for (const Site &site : kernel.sites)
+  Slice(ArrayRef<Site> sites, const Flow &flow) : flow(flow) {
+    for (const Site &site : sites)
       if (site.address) {
         addBlock(site.at->getParent());
         add(site.address);
@@ -72,14 +72,14 @@ void addComparisons(const Value *condition, DenseSet<const Value *> &tests) {
 
 } // namespace
 
-Code translate(const Kernel &kernel) {
+Code translate(const Kernel &kernel, ArrayRef<Site> sites) {
   Flow flow(*kernel.function);
-  Slice slice(kernel, flow);
+  Slice slice(sites, flow);
   Code code{.blocks = flow.blocks};
   Emitter emitter(code, kernel);
 
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> sitesAt;
-  for (auto [number, site] : enumerate(kernel.sites)) {
+  for (auto [number, site] : enumerate(sites)) {
     code.siteBlocks.push_back(flow.numberOf(site.at->getParent()));
     if (site.address)
       sitesAt[site.at].push_back(number);
@@ -100,7 +100,7 @@ Code translate(const Kernel &kernel) {
          make_range(block.origin->getFirstNonPHIIt(), block.origin->end())) {
       if (auto here = sitesAt.find(&instruction); here != sitesAt.end())
         for (unsigned number : here->second)
-          emitter.emitAccess(number, kernel.sites[number].address, kernel.sites[number].predicate);
+          emitter.emitAccess(number, sites[number].address, sites[number].predicate);
       if (slice.contains(instruction) && !instruction.isTerminator())
         emitter.emit(instruction, exitTests.contains(&instruction));
     }

@@ -6,6 +6,8 @@
 namespace warplint::engine {
 
 /// The part of a kernel that decides where its sites point and which lanes come to them.
-Code translate(const Kernel &kernel);
+Code translate(const Kernel &kernel, llvm::ArrayRef<Site> sites);
+
+inline Code translate(const Kernel &kernel) { return translate(kernel, kernel.sites); }
 
 } // namespace warplint::engine
