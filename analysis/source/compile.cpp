@@ -16,8 +16,8 @@ namespace warplint::engine {
 struct KernelCompiler::Parts {
   const AnalysisOptions &options;
   std::function<bool(llvm::StringRef)> isSystemFile;
-  Inliner inliner{options.compiler};
   Optimizer optimizer{options.compiler};
+  Inliner inliner{options.compiler, optimizer};
   Places places{isSystemFile, inliner};
 
   Description describe(const IrSite &site, Explainer &explainer) const {
@@ -62,13 +62,12 @@ KernelCompiler::KernelCompiler(llvm::Module &module, const AnalysisOptions &opti
 
 KernelCompiler::~KernelCompiler() = default;
 
-Kernel KernelCompiler::compile(llvm::Function &function, bool forTotals) {
+Kernel KernelCompiler::compile(llvm::Function &function, bool) {
   Optimizer &optimizer = parts->optimizer;
   parts->inliner.inlineInto(function);
-  optimizer.optimize(function, forTotals);
+  optimizer.optimize(function);
   // What the compiler does not inline, it does not optimise together with its caller either.
-  parts->inliner.inlineRest(function,
-                            [&](llvm::Function &callee) { optimizer.optimize(callee, true); });
+  parts->inliner.inlineRest(function);
   optimizer.normalize(function);
 
   FoundSites found = findSites(function);

@@ -24,9 +24,8 @@ public:
   KernelCompiler &operator=(const KernelCompiler &) = delete;
   ~KernelCompiler();
 
-  /// Changes `function` in place. Without `forTotals`, it leaves out what only changes how often an
-  /// access is made, and not what a request costs. The result must not outlive this object.
-  Kernel compile(llvm::Function &function, bool forTotals);
+  /// Changes `function` in place. The result must not outlive this object.
+  Kernel compile(llvm::Function &function, bool = true);
 
 private:
   struct Parts;

@@ -68,6 +68,13 @@ void promoteVariables(Function &function) {
   }
 }
 
+bool hasStructVariables(const Function &function) {
+  return any_of(function.getEntryBlock(), [](const Instruction &instruction) {
+    const auto *variable = dyn_cast<AllocaInst>(&instruction);
+    return variable && variable->getAllocatedType()->isStructTy();
+  });
+}
+
 /// It takes a pointer, runs straight through, and scales no index. A call operator is left out: the
 /// code that calls a lambda or a functor knows nothing of its arrays.
 bool looksLikeAccessor(const Function &function) {
@@ -114,13 +121,15 @@ void Inliner::flatten(Function &function, size_t limit, unsigned depth) {
   }
   if (!calls.empty() && depth > 0)
     promoteVariables(function);
+  if (depth > 0 && hasStructVariables(function))
+    optimizer.promoteStructs(function);
   flat.size = function.getInstructionCount();
   functions[&function] = flat;
 }
 
 void Inliner::inlineInto(Function &kernel) { flatten(kernel, maxKernelSize, 0); }
 
-void Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimize) {
+void Inliner::inlineRest(Function &kernel) {
   size_t size = kernel.getInstructionCount();
   const size_t recursionLimit = size + maxRecursionGrowth;
   for (unsigned depth = 0; depth < maxSeparateDepth; ++depth) {
@@ -137,7 +146,7 @@ void Inliner::inlineRest(Function &kernel, function_ref<void(Function &)> optimi
           size + inner.size > maxKernelSize)
         continue;
       if (!std::exchange(inner.isOptimized, true))
-        optimize(callee);
+        optimizer.optimize(callee);
       if (inlineCall(*call))
         size += inner.size;
     }

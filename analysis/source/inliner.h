@@ -1,10 +1,9 @@
 #pragma once
 
-#include "analysis/report/options.h"
+#include "analysis/source/optimizer.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace llvm {
 class DISubprogram;
@@ -17,14 +16,14 @@ namespace warplint::engine {
 /// call stays where it is recursive, or where its caller would grow too large.
 class Inliner {
 public:
-  explicit Inliner(Compiler compiler) : compiler(compiler) {}
+  Inliner(Compiler compiler, Optimizer &optimizer) : compiler(compiler), optimizer(optimizer) {}
 
   /// Leaves the calls of `__noinline__` functions.
   void inlineInto(llvm::Function &kernel);
 
-  /// Inlines those too, each after `optimize` has seen it once, and recursive calls that have a
+  /// Inlines those too, each optimised on its own first, and recursive calls that have a
   /// constant argument.
-  void inlineRest(llvm::Function &kernel, llvm::function_ref<void(llvm::Function &)> optimize);
+  void inlineRest(llvm::Function &kernel);
 
   bool isAccessor(const llvm::DISubprogram *function) const { return accessors.contains(function); }
 
@@ -40,6 +39,7 @@ private:
   void flatten(llvm::Function &function, size_t limit, unsigned depth);
 
   Compiler compiler;
+  Optimizer &optimizer;
   llvm::DenseMap<const llvm::Function *, Flattened> functions;
   llvm::DenseSet<const llvm::DISubprogram *> accessors;
 };

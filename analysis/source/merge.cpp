@@ -146,7 +146,12 @@ private:
     std::multimap<int64_t, size_t> byOffset;
     for (size_t n : group)
       byOffset.emplace(offsetOf(n), n);
-    unsigned widest = isShared && bytes < 4 ? 0 : widestAccess(options.gpus[0], any.space);
+    unsigned widest = widestAccess(options.gpus[0], any.space);
+    // ptxas, which knows where the shared arrays lie, merges only words. The rest takes a type.
+    if (isShared && bytes < 4)
+      widest = std::min(widest, sites[*max_element(group, [&](size_t a, size_t b) {
+                                  return sites[a].alignment < sites[b].alignment;
+                                })].alignment);
     for (unsigned width = widest; width > bytes; width /= 2)
       for (size_t n : group)
         if (!isGone[n] && sites[n].bytes == bytes && bases[n].modulus >= width)

@@ -6,8 +6,7 @@ class Function;
 
 namespace warplint::engine {
 
-/// Gives the accesses of a function, as Clang emitted it, the alignment and the line that nvcc's
-/// front end gives them.
+/// Gives the accesses of a function, as Clang emitted it, the lines that nvcc gives them.
 void followNvccFrontEnd(llvm::Function &function);
 
 } // namespace warplint::engine

@@ -1,5 +1,6 @@
 #include "analysis/source/optimizer.h"
 
+#include "analysis/source/aggregates.h"
 #include "analysis/source/dead_arrays.h"
 #include "analysis/source/marks.h"
 #include "analysis/source/rewrites.h"
@@ -7,6 +8,7 @@
 #include "analysis/source/struct_copies.h"
 #include "analysis/source/unroll.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -15,6 +17,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
+#include <llvm/Transforms/Scalar/DCE.h>
 #include <llvm/Transforms/Scalar/DeadStoreElimination.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/GVN.h>
@@ -70,9 +74,23 @@ struct Optimizer::Passes {
   void changed(Function &function) { functions.invalidate(function, PreservedAnalyses::none()); }
   LoopInfo &loopsOf(Function &function) { return functions.getResult<LoopAnalysis>(function); }
 
+  void splitCopies(Function &function) {
+    forwardCopies(function, [&] { run(function, MemCpyOptPass()); });
+    if (compiler == Compiler::Nvcc)
+      splitCopiesByField(function);
+    changed(function);
+  }
+
+  /// A struct that points into another keeps that one in memory until it is itself taken apart.
+  void promote(Function &function) {
+    do {
+      if (hasVariables(function))
+        run(function, SROAPass(SROAOptions::ModifyCFG));
+    } while (foldAggregates(function));
+  }
+
   void simplify(Function &function) {
-    if (hasVariables(function))
-      run(function, SROAPass(SROAOptions::ModifyCFG));
+    promote(function);
     Provenance provenance(function);
     run(function, EarlyCSEPass());
     run(function, SimplifyCFGPass());
@@ -99,10 +117,10 @@ struct Optimizer::Passes {
     });
   }
 
-  void unroll(Function &function, bool forTotals) {
+  void unroll(Function &function) {
     for (unsigned round = 0; round < maxUnrollRounds && !loopsOf(function).empty(); ++round) {
       run(function, LoopSimplifyPass(), LCSSAPass());
-      if (!unrollLoops(function, functions, compiler, forTotals))
+      if (!unrollLoops(function, functions, compiler))
         return;
       changed(function);
       if (compiler == Compiler::Nvcc)
@@ -156,43 +174,44 @@ struct Optimizer::Passes {
 Optimizer::Optimizer(Compiler compiler) : passes(std::make_unique<Passes>(compiler)) {}
 Optimizer::~Optimizer() = default;
 
-void Optimizer::optimize(Function &function, bool forTotals) {
-  bool isNvcc = passes->compiler == Compiler::Nvcc;
+void Optimizer::promoteStructs(Function &function) {
+  passes->splitCopies(function);
+  passes->promote(function);
+  passes->run(function, DCEPass());
+  forget(function);
+}
+
+void Optimizer::optimize(Function &function) {
   copyWrittenArguments(function);
-  forwardCopies(function, [&] { passes->run(function, MemCpyOptPass()); });
-  if (isNvcc) {
+  if (passes->compiler == Compiler::Nvcc)
     pinReadOnlyLoads(function);
-    splitCopiesByField(function);
-  }
-  passes->changed(function);
+  passes->splitCopies(function);
   passes->simplify(function);
   if (foldSpaceTests(function))
     passes->simplify(function);
   passes->hoistFromLoops(function);
-  passes->unroll(function, forTotals);
+  passes->unroll(function);
+  if (!passes->functions.getResult<AssumptionAnalysis>(function).assumptions().empty())
+    passes->run(function, AlignmentFromAssumptionsPass());
   if (splitCopiesByAlignment(function, passes->compiler)) {
     passes->changed(function);
     passes->simplify(function);
   }
 
-  if (forTotals) {
-    passes->dropRedundantAccesses(function);
-    passes->run(function, InstSimplifyPass());
-  }
+  passes->dropRedundantAccesses(function);
+  passes->run(function, InstSimplifyPass());
   passes->run(function, ADCEPass());
   while (dropUnreadStores(function)) {
     passes->changed(function);
     passes->run(function, ADCEPass());
   }
-  if (forTotals)
-    passes->sinkLoads(function);
+  passes->sinkLoads(function);
   unpinReadOnlyLoads(function);
   forget(function);
 }
 
 void Optimizer::normalize(Function &kernel) {
-  if (hasVariables(kernel))
-    passes->run(kernel, SROAPass(SROAOptions::PreserveCFG));
+  passes->promote(kernel);
   passes->run(kernel, LowerSwitchPass());
   ignoreAborts(kernel);
   passes->changed(kernel);

@@ -15,8 +15,11 @@ public:
   Optimizer &operator=(const Optimizer &) = delete;
   ~Optimizer();
 
-  /// See `KernelCompiler::compile` for `forTotals`.
-  void optimize(llvm::Function &function, bool forTotals);
+  /// Moves the fields of struct variables to registers, and no more. That keeps a function of
+  /// nested views small enough to inline.
+  void promoteStructs(llvm::Function &function);
+
+  void optimize(llvm::Function &function);
 
   /// Brings the control flow into the form that `Kernel` describes.
   void normalize(llvm::Function &kernel);

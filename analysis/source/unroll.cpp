@@ -82,31 +82,6 @@ uint64_t sizeOf(const Loop &loop) {
   return std::max<uint64_t>(size, 3) - 2;
 }
 
-/// A loop with one access to each of some global arrays of scalars makes the same requests either
-/// way, and is quicker to analyse as it is.
-bool unrollingMatters(const Loop &loop) {
-  SmallPtrSet<const Value *, 8> objects;
-  for (BasicBlock *block : loop.blocks())
-    for (Instruction &instruction : *block) {
-      if (isa<MemIntrinsic>(instruction))
-        return true;
-      Value *pointer = getLoadStorePointerOperand(&instruction);
-      if (!pointer)
-        continue;
-      Pointee pointee = pointeeOf(pointer);
-      const auto *element = dyn_cast<GetElementPtrInst>(pointer);
-      if (pointee.space != Space::Global || pointee.isArgument || !element ||
-          element->getSourceElementType()->isAggregateType() || loop.isLoopInvariant(pointer) ||
-          !objects.insert(pointee.object).second)
-        return true;
-      // Other accesses to the array may make some of the loop's redundant, or the other way round.
-      if (!isa<llvm::Argument>(pointee.object) || !pointee.object->hasOneUse() ||
-          !element->hasOneUse())
-        return true;
-    }
-  return !objects.empty() && (!loop.isOutermost() || !loop.isInnermost());
-}
-
 bool mayBeAligned(const Value *pointer, const Pointee &pointee) {
   const auto *element = dyn_cast<GetElementPtrInst>(pointer);
   return pointee.space == Space::Shared ||
@@ -156,8 +131,7 @@ bool isUnrollingForbidden(const Loop &loop) {
   return hasUnrollTransformation(&loop) == TM_SuppressedByUser;
 }
 
-bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler compiler,
-                 bool forTotals) {
+bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler compiler) {
   LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
   ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   OptimizationRemarkEmitter remarks(&function, nullptr);
@@ -166,10 +140,9 @@ bool unrollLoops(Function &function, FunctionAnalysisManager &analyses, Compiler
   SmallVector<Loop *, 4> nest = loops.getLoopsInPreorder();
   for (Loop *loop : reverse(nest)) {
     // A loop that never comes round again is none to a compiler, whatever its pragma says.
-    bool runsOnce =
-        forTotals && isUnrollingForbidden(*loop) && evolution.getSmallConstantTripCount(loop) == 1;
+    bool runsOnce = isUnrollingForbidden(*loop) && evolution.getSmallConstantTripCount(loop) == 1;
     if ((isUnrollingForbidden(*loop) && !runsOnce) || !loop->isLoopSimplifyForm() ||
-        !(forTotals ? unrollingMatters(*loop) : mayMergeOrPromote(*loop)))
+        !mayMergeOrPromote(*loop))
       continue;
     BasicBlock *latch = loop->getLoopLatch();
     uint64_t trips =

@@ -14,9 +14,9 @@ namespace warplint::engine {
 bool isUnrollingForbidden(const llvm::Loop &loop);
 
 /// Unrolls the loops that `compiler` would, where that can change their accesses: by freeing an
-/// array from memory, or by bringing equal or neighbouring addresses together. Equal
-/// addresses matter only `forTotals`. Returns whether it unrolled any.
+/// array from memory, or by bringing neighbouring addresses together. Returns whether it unrolled
+/// any.
 bool unrollLoops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-                 Compiler compiler, bool forTotals);
+                 Compiler compiler);
 
 } // namespace warplint::engine

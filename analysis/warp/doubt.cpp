@@ -49,6 +49,17 @@ Doubt maskedDoubt(const Operands &in, const Lanes &value, const Lanes &mask) {
   return doubt;
 }
 
+/// Whether the sure bits alone decide `a % b`, as they do in `address % 16`.
+bool isSureRemainder(const Operands &in) {
+  auto divisor = static_cast<uint64_t>(in.b.first(in.active));
+  // The sign of an unknown number is not sure, but an address has none.
+  bool isUnsigned = in.operation.opcode == Opcode::URem ||
+                    (in.operation.opcode == Opcode::SRem && in.a.doubt.baseBits < 64);
+  return isUnsigned && isCertain(in.b.doubt) && in.a.doubt.opaque == 0 &&
+         in.b.isSameIn(in.active) && !in.box.moves(in.b.step) && std::has_single_bit(divisor) &&
+         std::countr_zero(divisor) <= asNumber(in.a.doubt).sureBits;
+}
+
 /// Lanes in which a certain operand alone decides a logical `and` or `or`.
 LaneMask decided(const Lanes &value, Opcode opcode) {
   return (opcode == Opcode::And ? ~value.truth() : value.truth()) & ~value.doubt.opaque;
@@ -98,7 +109,7 @@ Doubt differenceDoubt(const Operands &in) {
 
 Doubt arithmeticDoubt(const Operands &in) {
   const Doubt &a = in.a.doubt, &b = in.b.doubt;
-  if (isCertain(a) && isCertain(b))
+  if ((isCertain(a) && isCertain(b)) || isSureRemainder(in))
     return {};
   Opcode opcode = in.operation.opcode;
   if (in.operation.bits == 1 && (opcode == Opcode::And || opcode == Opcode::Or))

@@ -71,7 +71,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
 
   std::vector<const FunctionDecl *> kernels = functions.kernels;
   std::erase_if(kernels, [&](const auto *kernel) { return !isWanted(*kernel, settings, files); });
-  Lowered lowered = lower(unit, kernels);
+  Lowered lowered = lower(unit, kernels, settings.analysis.compiler);
   if (settings.dumpIr)
     lowered.module->print(llvm::errs(), nullptr);
   for (const Decl *definition : lowered.definitions)

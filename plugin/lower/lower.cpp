@@ -1,5 +1,6 @@
 #include "plugin/lower/lower.h"
 
+#include "plugin/lower/casts.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/reach.h"
 #include "plugin/parse/errors.h"
@@ -66,7 +67,7 @@ std::string kernelSymbol(const FunctionDecl &kernel) {
   return symbolOf(kernel, *mangler);
 }
 
-Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels) {
+Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Compiler compiler) {
   Lowered lowered{.context = std::make_unique<llvm::LLVMContext>()};
   Reach reach;
   Reach::Definitions needed;
@@ -83,6 +84,11 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels) {
     if (info.skipped.empty())
       needed.insert_range(reached);
   }
+
+  BelievedCasts casts(unit.ast);
+  if (compiler == Compiler::Nvcc)
+    for (const Decl *definition : needed)
+      casts.believeIn(*definition);
 
   ForgivingLog log;
   DiagnosticOptions diagnosticOptions;

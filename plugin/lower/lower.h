@@ -31,6 +31,7 @@ std::string kernelSymbol(const clang::FunctionDecl &kernel);
 
 /// Lowers `kernels` and what they use, as `Program::module` describes. A kernel that cannot be
 /// lowered says why in `KernelInfo::skipped`, and does not affect the others.
-Lowered lower(const Unit &unit, llvm::ArrayRef<const clang::FunctionDecl *> kernels);
+Lowered lower(const Unit &unit, llvm::ArrayRef<const clang::FunctionDecl *> kernels,
+              Compiler compiler);
 
 } // namespace warplint
