@@ -1,9 +1,11 @@
 #include "analysis/analyze.h"
 
 #include "analysis/checks/checks.h"
+#include "analysis/cost/prices.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
 #include "analysis/source/compile.h"
+#include "analysis/source/work.h"
 #include "support/wording.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -28,7 +30,7 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
 }
 
 void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kernel,
-                   const Launch &given, Report &report, Findings &findings) {
+                   const Launch &given, Report &report, Findings &findings, Prices &prices) {
   Launch launch = given;
   std::string invalid = whyInvalid(launch);
   if (!invalid.empty())
@@ -48,6 +50,7 @@ void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kern
 
   unsigned firstAccess = report.accesses.size();
   addAccesses(kernel, forecast, report);
+  prices.add(forecast, report, firstAccess);
   Context context(kernel, forecast, report, firstAccess, findings);
   runChecks(context);
 }
@@ -57,6 +60,7 @@ void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kern
 Report analyze(const Program &program, const AnalysisOptions &options) {
   Report report{.gpus = options.gpus, .compiler = options.compiler};
   Findings findings(options);
+  Prices prices(options);
   for (const KernelFunction &kernel : program.kernels) {
     const KernelInfo &info = report.kernels.emplace_back(kernel.info);
     if (!info.skipped.empty())
@@ -75,21 +79,24 @@ Report analyze(const Program &program, const AnalysisOptions &options) {
     {
       Kernel compiled =
           compiler.compile(*kernel.function, llvm::any_of(kernel.launches, hasKnownSize));
+      compiled.work = estimateWork(compiled);
       checkInvariants(compiled);
       PreparedKernel prepared(compiled, kernel.info.location, options);
+      prices.startKernel(prepared);
       if (program.dump) {
         dump(compiled, *program.dump);
         dump(prepared.code, *program.dump);
       }
       if (kernel.launches.empty())
-        analyzeLaunch(program, number, prepared, Launch(), report, findings);
+        analyzeLaunch(program, number, prepared, Launch(), report, findings, prices);
       for (const Launch &launch : distinctLaunches(kernel.launches, prepared.code))
-        analyzeLaunch(program, number, prepared, launch, report, findings);
+        analyzeLaunch(program, number, prepared, launch, report, findings, prices);
     }
     // Inlined kernels are large, and a file may have hundreds.
     kernel.function->deleteBody();
   }
   report.findings = findings.take(report);
+  prices.apply(report);
   return report;
 }
 

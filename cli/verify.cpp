@@ -158,6 +158,9 @@ private:
     for (Job &job : *jobs) {
       job.settings.recorded = launches;
       job.settings.onlyRecorded = true;
+      if (const Device *ran = deviceOfProduct(recording.launches.front().device);
+          ran && sources.device.empty())
+        job.settings.analysis.device = ran;
       if (built == recording.launches.end())
         continue;
       job.settings.analysis.debugBuild |= built->isDebugBuild;

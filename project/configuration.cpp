@@ -64,6 +64,10 @@ public:
         take(node, parseCompiler(string(node)), result.compiler);
       else if (key == "code")
         take(node, parseCode(string(node)), result.code);
+      else if (key == "gpu")
+        take(node, findDevice(string(node)), analysis.device);
+      else if (key == "min-gain")
+        analysis.minGain = number(node, 1, 1000, "1 and 1000");
       else if (key == "exclude")
         readExcluded(node);
       else if (key == "step-budget")
@@ -75,8 +79,8 @@ public:
       else if (key == "launch")
         readLaunches(node);
       else if (key != "version")
-        unknown(key,
-                "version, arch, compiler, code, exclude, step-budget, checks, thresholds, launch");
+        unknown(key, "version, arch, compiler, code, gpu, min-gain, exclude, step-budget, "
+                     "checks, thresholds, launch");
     }
   }
 

@@ -63,6 +63,38 @@ void fields(auto &io, ArgumentField &field) {
   io.required("value", field.value);
 }
 
+void fields(auto &io, ArrayFootprint &footprint) {
+  io.required("array", footprint.array);
+  io.required("op", footprint.op);
+  io.required("warp_sectors", footprint.ofWarp);
+  io.required("block_sectors", footprint.ofBlock);
+  io.required("wave_sectors", footprint.ofWave);
+  io.required("launch_sectors", footprint.ofLaunch);
+}
+
+void fields(auto &io, SectorTraffic &traffic) {
+  io.required("l1_sectors", traffic.l1);
+  io.required("l2_read_sectors", traffic.l2Reads);
+  io.required("l2_write_sectors", traffic.l2Writes);
+  io.required("dram_read_sectors", traffic.dramReads);
+  io.required("dram_write_sectors", traffic.dramWrites);
+  io.required("shared_wavefronts", traffic.sharedWavefronts);
+}
+
+void fields(auto &io, LaunchCost &cost) {
+  io.required("gpu", cost.gpu);
+  io.required("nanoseconds", cost.nanoseconds);
+  io.required("ideal_nanoseconds", cost.idealNanoseconds);
+  io.optional("least_nanoseconds", cost.leastNanoseconds);
+  io.optional("most_nanoseconds", cost.mostNanoseconds);
+  io.required("limit", cost.limit);
+  fields(io, cost.traffic);
+  io.required("ideal", cost.ideal);
+  io.optional("assumptions", cost.assumptions);
+  io.optional("guesses_trips", cost.guessesTrips);
+  io.optional("arrays", cost.arrays);
+}
+
 void fields(auto &io, LaunchInfo &info) {
   io.required("kernel", info.kernel);
   io.required("origin", info.launch.origin);
@@ -73,6 +105,7 @@ void fields(auto &io, LaunchInfo &info) {
   io.optional("location", info.launch.location);
   io.optional("assumptions", info.assumptions);
   io.optional("incomplete", info.incomplete);
+  io.optional("cost", info.cost);
 }
 
 void fields(auto &io, InstructionCounts &instruction) {
@@ -130,6 +163,8 @@ void fields(auto &io, Finding &finding) {
   io.required("message", finding.message);
   io.required("accesses", finding.accesses);
   io.required("waste", finding.waste);
+  io.optional("gain", finding.gain);
+  io.optional("saved_nanoseconds", finding.savedNanoseconds);
   io.required("notes", finding.notes);
   io.optional("repairs", finding.repairs);
   io.optional("fixes", finding.fixes);

@@ -7,7 +7,8 @@
 namespace warplint {
 
 bool mergeFinding(Finding &kept, Finding other) {
-  bool isWorse = std::tie(other.severity, other.waste) > std::tie(kept.severity, kept.waste);
+  bool isWorse = std::tie(other.severity, other.savedNanoseconds, other.waste) >
+                 std::tie(kept.severity, kept.savedNanoseconds, kept.waste);
   if (isWorse)
     std::swap(kept, other);
   llvm::append_range(kept.accesses, other.accesses);
@@ -18,8 +19,8 @@ bool mergeFinding(Finding &kept, Finding other) {
 
 void rankFindings(std::vector<Finding> &findings) {
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(b.severity, b.waste, a.location, a.check, a.message) <
-           std::tie(a.severity, a.waste, b.location, b.check, b.message);
+    return std::tie(b.severity, b.savedNanoseconds, b.waste, a.location, a.check, a.message) <
+           std::tie(a.severity, a.savedNanoseconds, a.waste, b.location, b.check, b.message);
   });
 }
 

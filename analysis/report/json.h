@@ -13,6 +13,8 @@ inline constexpr int reportFormatVersion = 1;
 /// Writes all of `outcome`, with a line for each kernel, launch, access and finding.
 void writeJson(const Outcome &outcome, llvm::raw_ostream &out);
 
+void writeJson(const LaunchCost &cost, llvm::raw_ostream &out);
+
 std::string toJson(const Outcome &outcome);
 
 std::string toJson(const LaunchInfo &launch);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/hardware/gpu.h"
+#include "analysis/hardware/device.h"
 #include "analysis/report/check.h"
 
 #include <cstdint>
@@ -27,6 +27,10 @@ enum class CodeChoice { Auto, Machine, Source };
 struct AnalysisOptions {
   /// Never empty. Findings are for the first; the others only get counts.
   std::vector<Gpu> gpus{Gpu{}};
+  /// What costs are for. If null, the usual one for the first of `gpus`.
+  const Device *device = nullptr;
+  /// A finding whose cure gains less is a remark.
+  double minGain = 1;
   Compiler compiler = Compiler::Nvcc;
   /// The device code is built without optimisation (`-G`).
   bool debugBuild = false;

@@ -4,6 +4,8 @@
 
 #include <llvm/Support/LEB128.h>
 
+#include <bit>
+
 namespace warplint {
 namespace {
 
@@ -16,6 +18,10 @@ template <class Io> struct Walker : Io {
   template <class T> void walk(T &value) {
     if constexpr (std::is_same_v<T, std::string>) {
       this->text(value);
+    } else if constexpr (std::is_same_v<T, double>) {
+      auto bits = std::bit_cast<uint64_t>(value);
+      this->number(bits);
+      value = std::bit_cast<double>(bits);
     } else if constexpr (std::is_scalar_v<T>) {
       this->number(value);
     } else if constexpr (requires { value.has_value(); }) {

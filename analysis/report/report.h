@@ -2,6 +2,7 @@
 
 #include "analysis/hardware/gpu.h"
 #include "analysis/report/check.h"
+#include "analysis/report/cost.h"
 #include "analysis/report/launch.h"
 #include "analysis/report/location.h"
 #include "analysis/report/options.h"
@@ -47,6 +48,8 @@ struct LaunchInfo {
   std::vector<std::string> assumptions;
   /// Why the analysis stopped early ("a loop does not end ..."); empty if it ran to the end.
   std::string incomplete;
+  /// None if it is incomplete, or the GPU is too old for the model.
+  std::optional<LaunchCost> cost;
 };
 
 /// What one machine instruction adds to an access.
@@ -139,9 +142,13 @@ struct Finding {
   std::vector<Note> notes;
   /// Indices into `Report::accesses`.
   std::vector<unsigned> accesses;
-  /// The rank: sectors or wavefronts above the ideal, weighted by the check. Where a launch's size
-  /// is unknown, for a nominal one.
+  /// Sectors or wavefronts above the ideal, weighted by the check. Where a launch's size is
+  /// unknown, for a nominal one.
   uint64_t waste = 0;
+  /// What its cure is estimated to save over all launches, and how many times as fast the launch
+  /// that saves most would be.
+  uint64_t savedNanoseconds = 0;
+  std::optional<double> gain;
   std::vector<Repair> repairs;
   std::vector<Fix> fixes;
   /// If it stands for the findings at several places, which one edit would cure: those. They are
@@ -156,7 +163,7 @@ struct Report {
   std::vector<KernelInfo> kernels;
   std::vector<LaunchInfo> launches;
   std::vector<Access> accesses;
-  /// Warnings before remarks, and within each the most wasteful first.
+  /// Warnings before remarks, and within each by the time saved, and then by waste.
   std::vector<Finding> findings;
 
   const KernelInfo &kernelOf(const Access &access) const {

@@ -2,6 +2,7 @@
 #include "analysis/report/json.h"
 #include "analysis/report/metrics.h"
 #include "support/json.h"
+#include "support/wording.h"
 
 #include <llvm/Support/JSON.h>
 
@@ -27,9 +28,13 @@ struct Writer {
   }
 
   template <class T> static bool isEmpty(const T &field) { return field == T{}; }
+  template <class T> static bool isEmpty(const std::optional<T> &field) { return !field; }
   template <class T> static bool isEmpty(const std::vector<T> &field) { return field.empty(); }
 
   void write(const std::string &text) { json.value(validUtf8(text)); }
+
+  /// The stream would write 6.4 as 6.4000000000000004.
+  void write(double number) { json.rawValue(decimal(number)); }
 
   template <class T> void write(const std::optional<T> &value) {
     if (value)
@@ -153,6 +158,10 @@ std::string toJson(const Outcome &outcome) {
   llvm::raw_string_ostream out(text);
   writeJson(outcome, out);
   return text;
+}
+
+void writeJson(const LaunchCost &cost, llvm::raw_ostream &out) {
+  Writer{llvm::json::OStream(out)}.write(cost);
 }
 
 std::string toJson(const LaunchInfo &launch) {

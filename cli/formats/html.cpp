@@ -1,9 +1,11 @@
 #include "cli/formats/html.h"
 
 #include "analysis/report/names.h"
+#include "cli/formats/cost_table.h"
 #include "cli/formats/kernel_views.h"
 #include "cli/formats/lane_picture.h"
 #include "cli/formats/source_cache.h"
+#include "cli/formats/traffic_picture.h"
 #include "cli/formats/wording.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -37,6 +39,29 @@ std::string titleOf(const KernelView &view) {
                                           counted(view.instances.size(), "instantiation") + ")";
 }
 
+/// A verification shows all kernels, as their measurements are its point.
+bool isClean(const KernelView &view) {
+  return view.findings.empty() && !view.launches.empty() && view.measurements.empty() &&
+         llvm::all_of(llvm::make_second_range(view.lines), [](const auto &lines) {
+           return llvm::all_of(lines,
+                               [](const auto &it) { return it.second.measurements.empty(); });
+         });
+}
+
+/// The ranking's cells from the limit on. The longest bar stands for `most` nanoseconds.
+std::string costCells(const KernelView &view, double most) {
+  if (!view.cost)
+    return std::string("<td colspan=\"5\" class=\"faint\">") +
+           (view.launches.empty() ? "not analysed" : "no estimate");
+  auto time = static_cast<double>(view.cost->nanoseconds);
+  auto saved = static_cast<double>(view.savedNanoseconds());
+  return llvm::formatv("<td>{0}<td class=\"number\">{1}<td class=\"number\">{2}"
+                       "<td class=\"number\">{3}<td class=\"bar\"><div style=\"width:{4}%\"></div>",
+                       limitText(*view.cost), durationText(time),
+                       saved > 0 ? gainText(time / std::max(time - saved, 1.0)) : "",
+                       saved > 0 ? durationText(saved) : "", decimal(100 * saved / most));
+}
+
 class Page {
 public:
   Page(const Outcome &outcome, llvm::raw_ostream &out)
@@ -57,9 +82,7 @@ public:
       if (problem.fatal)
         out << "<p><span class=\"bad\">&#10007; error</span> <code>"
             << text(placeOf(problem.location)) << "</code> " << text(problem.message) << "</p>\n";
-    writeRanking(views.kernels);
-    for (auto [index, view] : llvm::enumerate(views.kernels))
-      writeSection(view, "k" + std::to_string(index + 1), titleOf(view));
+    writeKernels(views.kernels);
     if (!views.rest.lines.empty() || !views.rest.measurements.empty())
       writeSection(views.rest, "rest", "Elsewhere");
     out << "</main>\n<svg width=\"0\" height=\"0\" aria-hidden=\"true\"><defs>\n";
@@ -69,25 +92,45 @@ public:
   }
 
 private:
-  void writeRanking(llvm::ArrayRef<KernelView> views) {
-    if (views.empty())
+  void writeRanking(llvm::ArrayRef<KernelView> views, bool areClean) {
+    if (llvm::none_of(views, [&](const KernelView &view) { return isClean(view) == areClean; }))
       return;
-    out << "<div class=\"wide\"><table id=\"ranking\">\n<tr><th>Kernel<th>Place"
-           "<th class=\"number\">Findings<th class=\"number\">Waste<th class=\"bar\">\n";
-    double most = std::max(1.0, static_cast<double>(views.front().waste));
+    out << "<div class=\"wide\"><table class=\"ranking\">\n<tr><th>Kernel<th>Place"
+           "<th class=\"number\">Findings<th>Limit<th class=\"number\">Time"
+           "<th class=\"number\">Gain<th class=\"number\">Saved<th class=\"bar\">\n";
+    double most = std::max(1.0, static_cast<double>(views.front().savedNanoseconds()));
     for (auto [index, view] : llvm::enumerate(views)) {
+      if (isClean(view) != areClean)
+        continue;
       const KernelInfo &kernel = *view.instances.front();
-      out << llvm::formatv(
-          "<tr><td><a href=\"#k{0}\">{1}</a><td><code>{2}</code>"
-          "<td class=\"number\">{3}<td class=\"number\">{4}"
-          "<td class=\"bar\"><div style=\"width:{5}%\"></div>\n",
-          index + 1, titleOf(view), text(placeOf({kernel.location.file, kernel.location.line})),
-          view.findings.size(), view.launches.empty() ? "not analysed" : withCommas(view.waste),
-          decimal(100 * static_cast<double>(view.waste) / most));
+      out << llvm::formatv("<tr><td><a href=\"#k{0}\">{1}</a><td><code>{2}</code>"
+                           "<td class=\"number\">{3}{4}\n",
+                           index + 1, titleOf(view),
+                           text(placeOf({kernel.location.file, kernel.location.line})),
+                           view.findings.size(), costCells(view, most));
     }
-    out << "</table></div>\n<p class=\"faint\">Waste is sectors or wavefronts above the ideal, "
-           "weighted by check; for a launch of unknown size, a nominal one. It ranks kernels and "
-           "does not predict time.</p>\n";
+    out << "</table></div>\n";
+    if (!areClean)
+      out << "<p class=\"faint\">Times are estimates for cold caches, with each "
+             "launch counted once. Gain and time saved are for curing all of a kernel's findings. "
+             "Kernels that save no time are ranked by their excess sectors and wavefronts.</p>\n";
+  }
+
+  /// Kernels with nothing to read about stand folded at the end.
+  void writeKernels(llvm::ArrayRef<KernelView> views) {
+    size_t clean = llvm::count_if(views, isClean);
+    writeRanking(views, /*areClean=*/false);
+    for (bool areClean : {false, true}) {
+      if (areClean && clean != 0) {
+        out << "<details id=\"clean\"><summary>" << counted(clean, "kernel")
+            << " without findings</summary>\n";
+        writeRanking(views, /*areClean=*/true);
+      }
+      for (auto [index, view] : llvm::enumerate(views))
+        if (isClean(view) == areClean)
+          writeSection(view, "k" + std::to_string(index + 1), titleOf(view));
+    }
+    out << (clean != 0 ? "</details>\n" : "");
   }
 
   void writeSection(const KernelView &view, llvm::StringRef id, llvm::StringRef title) {
@@ -104,6 +147,10 @@ private:
       out << "<p class=\"faint\">and "
           << counted(view.launches.size() - launchesShown, "more launch", "more launches")
           << "</p>\n";
+    if (view.cost)
+      out << "<p>" << (view.launches.size() > 1 ? "Its launches take " : "It takes ")
+          << text(describeCost(*view.cost)) << ".</p>\n"
+          << drawTraffic(*view.cost);
     writeMeasurements(view.measurements, view.instances.size() != 1);
     for (const auto &[file, lines] : view.lines)
       writeSource(view, file, lines);

@@ -18,8 +18,12 @@ KernelViews viewByKernel(const Report &report, llvm::ArrayRef<Measurement> measu
     lineOf(view, kernel.location);
     bySymbol[kernel.symbol] = &view;
   }
-  for (const LaunchInfo &launch : report.launches)
-    byPlace[report.kernels[launch.kernel].location].launches.push_back(&launch);
+  for (const LaunchInfo &launch : report.launches) {
+    KernelView &view = byPlace[report.kernels[launch.kernel].location];
+    view.launches.push_back(&launch);
+    if (launch.cost)
+      addCost(view.cost ? *view.cost : view.cost.emplace(), *launch.cost);
+  }
   for (auto [index, access] : llvm::enumerate(report.accesses))
     lineOf(byPlace[report.kernelOf(access).location], access.location).accesses.push_back(index);
 
@@ -46,8 +50,8 @@ KernelViews viewByKernel(const Report &report, llvm::ArrayRef<Measurement> measu
   for (auto &entry : byPlace)
     views.kernels.push_back(std::move(entry.second));
   llvm::sort(views.kernels, [](const KernelView &a, const KernelView &b) {
-    return std::tie(b.waste, a.instances[0]->location) <
-           std::tie(a.waste, b.instances[0]->location);
+    return std::tuple(b.savedNanoseconds(), b.waste, b.findings.size(), a.instances[0]->location) <
+           std::tuple(a.savedNanoseconds(), a.waste, a.findings.size(), b.instances[0]->location);
   });
   return views;
 }

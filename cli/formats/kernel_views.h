@@ -23,10 +23,14 @@ struct KernelView {
   std::vector<const Measurement *> measurements;
   std::set<unsigned> findings;
   uint64_t waste = 0;
+  /// The sum over those of its launches that have one.
+  std::optional<LaunchCost> cost;
+
+  uint64_t savedNanoseconds() const { return cost ? cost->savedNanoseconds() : 0; }
 };
 
 struct KernelViews {
-  /// The most wasteful first.
+  /// By the time that their cures would save, and then by waste.
   std::vector<KernelView> kernels;
   /// What belongs to no kernel.
   KernelView rest;

@@ -1,6 +1,7 @@
 #include "cli/formats/text.h"
 
 #include "analysis/report/names.h"
+#include "cli/formats/cost_table.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"
@@ -138,6 +139,8 @@ void writeAccesses(const Outcome &outcome, llvm::raw_ostream &out) {
     if (!info.incomplete.empty())
       out << "  stopped early: " << printable(info.incomplete) << "\n";
     table.print(out, 2);
+    if (info.cost)
+      writeCost(*info.cost, out);
     out << "\n";
   }
 }

@@ -53,9 +53,10 @@ struct Key {
   }
 
   void add(const AnalysisOptions &options) {
-    const auto &[gpus, compiler, debugBuild, code, severities, uncoalesced, bankConflict, budget,
-                 shortcuts] = options;
-    all(gpus, compiler, debugBuild, code, severities, uncoalesced, bankConflict, budget, shortcuts);
+    const auto &[gpus, device, minGain, compiler, debugBuild, code, severities, uncoalesced,
+                 bankConflict, budget, shortcuts] = options;
+    all(gpus, llvm::StringRef(device ? device->name : ""), minGain, compiler, debugBuild, code,
+        severities, uncoalesced, bankConflict, budget, shortcuts);
   }
 
   void add(const LaunchSetting &launch) {

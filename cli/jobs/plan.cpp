@@ -30,6 +30,13 @@ llvm::Expected<LaunchSetting> parseLaunch(const SourceOptions &options) {
   return launch;
 }
 
+llvm::Expected<double> parseMinGain(llvm::StringRef text) {
+  if (double gain = 0; !text.getAsDouble(gain) && gain >= 1 && gain <= 1000)
+    return gain;
+  return llvm::createStringError("bad --min-gain '" + text +
+                                 "': expected a number between 1 and 1000");
+}
+
 /// Each value comes from the command line, else the configuration, else the compile command.
 class Planner {
 public:
@@ -41,6 +48,12 @@ public:
         return error;
     if (!options.code.empty())
       if (llvm::Error error = parseCode(options.code).moveInto(code))
+        return error;
+    if (!options.device.empty())
+      if (llvm::Error error = findDevice(options.device).moveInto(device))
+        return error;
+    if (!options.minGain.empty())
+      if (llvm::Error error = parseMinGain(options.minGain).moveInto(minGain))
         return error;
     if (!options.compiler.empty())
       if (llvm::Error error = parseCompiler(options.compiler).moveInto(compiler))
@@ -68,6 +81,8 @@ public:
     if (llvm::Error error = chooseGpus(*configuration, flags))
       return error;
     job.settings.analysis.gpus = gpus;
+    job.settings.analysis.device = device.value_or(job.settings.analysis.device);
+    job.settings.analysis.minGain = minGain.value_or(job.settings.analysis.minGain);
     job.settings.analysis.code = code.value_or(configuration->code.value_or(CodeChoice::Auto));
     job.settings.analysis.compiler =
         compiler.value_or(configuration->compiler.value_or(flags.compiler));
@@ -120,6 +135,8 @@ private:
   bool isArchGiven = false;
   std::optional<Compiler> compiler;
   std::optional<CodeChoice> code;
+  std::optional<const Device *> device;
+  std::optional<double> minGain;
   LaunchSetting launch;
   std::map<std::string, Configuration> configurations;
 };

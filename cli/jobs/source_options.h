@@ -17,6 +17,8 @@ struct SourceOptions {
   std::vector<std::string> architectures;
   std::string compiler;
   std::string code;
+  std::string device;
+  std::string minGain;
   std::string toolkit;
   /// Empty to search upward from each file.
   std::string configuration;
@@ -28,7 +30,8 @@ struct SourceOptions {
 
   /// Adds the positional FILE..., the tail `--`, and the options of `addBuildOptions`.
   void addTo(Command &command);
-  /// Adds -p, --arch, --compiler, --cuda-path, --config, --checks and --kernel.
+  /// Adds -p, --arch, --compiler, --code, --gpu, --min-gain, --cuda-path, --config, --checks and
+  /// --kernel.
   void addBuildOptions(Command &command);
   /// Adds --grid, --block and --arg.
   void addLaunchOptions(Command &command);

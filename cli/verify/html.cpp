@@ -21,6 +21,13 @@ void writeVerificationHtml(const Verification &verification, const Outcome &outc
            llvm::transformOptional(row.predicted, actual),
            llvm::transformOptional(row.measured, actual), verdictWithNote(row)});
     }
+    for (const Estimate &estimate : kernel.estimates)
+      if (estimate.measured)
+        measurements.push_back({.kernel = kernel.info.symbol,
+                                .what = estimate.name,
+                                .predicted = estimate.predicted,
+                                .measured = estimate.measured,
+                                .verdict = "an estimate for cold caches"});
     for (const Figure &figure : kernel.reconciliation)
       if (!figure.parts.empty())
         measurements.push_back(

@@ -1,4 +1,5 @@
 #include "support/json.h"
+#include "analysis/report/json.h"
 #include "analysis/report/names.h"
 #include "cli/verify/formats.h"
 
@@ -108,6 +109,16 @@ private:
     place(kernel.info.location);
     json.attribute("launches", kernel.launches);
     json.attribute("measured_launches", kernel.measuredLaunches);
+    if (kernel.cost) {
+      json.attributeBegin("predicted_cost");
+      json.rawValue([&](llvm::raw_ostream &out) { writeJson(*kernel.cost, out); });
+      json.attributeEnd();
+      objects("estimates", kernel.estimates, [&](const Estimate &estimate) {
+        text("name", estimate.name);
+        json.attribute("predicted", estimate.predicted);
+        json.attribute("measured", estimate.measured);
+      });
+    }
     for (bool counters : {false, true})
       objects(counters ? "counters" : "lines",
               llvm::make_filter_range(kernel.rows,

@@ -1,5 +1,6 @@
 #include "cli/formats/text.h"
 
+#include "cli/formats/cost_table.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"
@@ -49,6 +50,25 @@ void writeRows(const VerifiedKernel &kernel, llvm::raw_ostream &out) {
   table.print(out, 2);
 }
 
+void writeEstimates(const VerifiedKernel &kernel, Footnotes &footnotes, llvm::raw_ostream &out) {
+  if (!kernel.cost)
+    return;
+  out << "  " << printable(describeCost(*kernel.cost));
+  if (llvm::none_of(kernel.estimates, [](const Estimate &it) { return it.measured; })) {
+    out << "\n";
+    return;
+  }
+  out << footnotes.mark(
+             "Estimates are for cold caches, and contradict nothing. The program's earlier "
+             "work may have left its data in L2.")
+      << "\n";
+  Table table({"estimate", ">predicted", ">measured"});
+  for (const Estimate &estimate : kernel.estimates)
+    table.add({estimate.name, "~" + withCommas(estimate.predicted),
+               estimate.measured ? withCommas(*estimate.measured) : "-"});
+  table.print(out, 2);
+}
+
 void writeKernel(const VerifiedKernel &kernel, Footnotes &footnotes, llvm::raw_ostream &out) {
   const Location &place = kernel.info.location;
   out << printable(kernel.info.name + " (" + placeOf({place.file, place.line}) + "): ")
@@ -68,6 +88,7 @@ void writeKernel(const VerifiedKernel &kernel, Footnotes &footnotes, llvm::raw_o
       out << footnotes.mark(note);
     out << "\n";
   }
+  writeEstimates(kernel, footnotes, out);
   out << "\n";
 }
 

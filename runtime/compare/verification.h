@@ -70,6 +70,13 @@ struct Figure {
   std::vector<std::string> notes;
 };
 
+/// A figure of the cost model beside its counter. However far apart, they contradict nothing.
+struct Estimate {
+  const char *name = "";
+  uint64_t predicted = 0;
+  std::optional<uint64_t> measured;
+};
+
 /// The sums over the recorded launches of one kernel.
 struct VerifiedKernel {
   KernelInfo info;
@@ -80,6 +87,10 @@ struct VerifiedKernel {
   std::vector<Row> rows;
   /// Empty without hardware counters.
   std::vector<Figure> reconciliation;
+  /// None unless all its launches have one, without guessed trips.
+  std::optional<LaunchCost> cost;
+  /// Empty without `cost`. If any launches have counters, it is for those alone.
+  std::vector<Estimate> estimates;
 };
 
 struct Verification {

@@ -2,6 +2,7 @@
 #include "analysis/report/metrics.h"
 #include "analysis/report/names.h"
 #include "runtime/compare/counters.h"
+#include "runtime/compare/estimates.h"
 #include "runtime/compare/files.h"
 #include "runtime/compare/lines.h"
 #include "runtime/compare/reconcile.h"
@@ -36,6 +37,7 @@ struct Sums {
   std::map<decltype(keyOf(Row{})), Row> rows;
   Counters counters;
   SourceTraffic traffic;
+  CostSums costs;
 
   /// Once any launch has measured a row, those that did not are left out of both its sums.
   void add(Row row) {
@@ -105,6 +107,7 @@ public:
     for (auto &[kernel, each] : sums) {
       llvm::append_range(each.kernel.rows, llvm::make_second_range(each.rows));
       each.kernel.reconciliation = reconcile(each.counters, each.traffic);
+      each.costs.finish(each.kernel);
       for (const Row &row : each.kernel.rows)
         if (std::optional<Finding> finding = measuredWaste(row, options)) {
           finding->accesses = accessesOf(row, kernel);
@@ -198,6 +201,7 @@ private:
       own.traffic.add(launch, predicted);
     for (const auto &[name, value] : launch.counters)
       own.counters[name] += value;
+    own.costs.add(report.launches[analysed].cost, launch.counters);
 
     if (const std::string &why = report.launches[analysed].incomplete; !why.empty())
       notice("the analysis of '" + own.kernel.info.name + "' stopped early: " + why);

@@ -45,6 +45,7 @@ inline constexpr std::array hardwareCounters{
     CounterInfo{"dram_read_sectors", "dram__sectors_op_read"},
     CounterInfo{"dram_write_sectors", "dram__sectors_write"},
     CounterInfo{"dram_write_sectors", "dram__sectors_op_write"},
+    CounterInfo{"nanoseconds", "gpu__time_duration"},
 };
 
 /// Together they count every sector that passes through L1.

@@ -27,8 +27,18 @@ test("source text and file names stay text", async () => {
   assert.equal(await page.locator("#k1 .path").innerText(), fileName);
 });
 
-test("kernels are ranked by waste", async () => {
-  assert.deepEqual(await page.locator("#ranking a").allInnerTexts(), ["strided", "columns", "clean"]);
+test("kernels are ranked by time saved, and the clean ones are folded away", async () => {
+  assert.deepEqual(await page.locator(".ranking a:visible").allInnerTexts(), ["strided", "columns"]);
+  assert.equal(await page.locator("#clean > summary").innerText(), "1 kernel without findings");
+  assert.ok(await page.locator("#k3").isHidden());
+});
+
+test("traffic is drawn beside the ideal, with the waste apart", async () => {
+  const row = page.locator("#k1 .traffic tr", { hasText: "L2 writes" });
+  // 100,000 warps write 32 sectors each, where 4 would do.
+  assert.deepEqual(await row.locator(".number").allInnerTexts(), ["100 MB", "13 MB"]);
+  const width = async (n) => (await row.locator(".flow div").nth(n).boundingBox()).width;
+  assert.ok(Math.abs((await width(1)) / (await width(0)) - 7) < 0.5);
 });
 
 test("lanes are drawn over sectors and banks, and the verdict is in words too", async () => {
@@ -43,7 +53,8 @@ test("lanes are drawn over sectors and banks, and the verdict is in words too", 
 });
 
 test("the keyboard reaches a kernel and opens its picture", async () => {
-  for (const key of ["Tab", "Tab", "Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
+  await page.locator("#clean > summary").focus();
+  for (const key of ["Enter", "Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
   assert.ok(await page.locator("#k3 figure").isVisible());
 });
 

@@ -20,7 +20,7 @@ __global__ void columns(float *out) {
 }
 void run(float *p, float *q) {
   clean<<<1, 32>>>(p);
-  strided<<<1000, 32>>>(p, q);
+  strided<<<10000, 320>>>(p, q);
   columns<<<1, dim3(32, 32)>>>(p);
 }
 `;

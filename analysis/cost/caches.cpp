@@ -1,0 +1,213 @@
+// A cache is a chain of growing scopes: one trip of a block's loops, the whole block, the blocks of
+// an SM. Each step along it saves the traffic that the larger scope shares, as far as the cache
+// holds what all arrays touch in the smaller one.
+
+#include "analysis/cost/caches.h"
+
+#include "analysis/hardware/blocks.h"
+
+#include <cmath>
+
+namespace warplint::engine {
+namespace {
+
+constexpr double miB = 1 << 20;
+/// Scopes beyond a wave grow by this factor, until they are so many times L2 that none of it hits.
+constexpr double waveGrowth = 4, hopelessSize = 4;
+
+/// One stream's reach in each scope.
+struct Chains {
+  std::vector<unsigned> sites;
+  bool isRead;
+  unsigned region;
+  Stream stream;
+  Reach warp, launch;
+  /// Both end with whole loops. `waves` goes on with more blocks.
+  std::vector<Reach> block, waves;
+};
+
+Footprint blend(const Footprint &missed, const Footprint &hit, double rate) {
+  // The larger scope may lie in another part of the launch, where it shares less.
+  return hit.sectors < missed.sectors ? missed * (1 - rate) + hit * rate : missed;
+}
+
+/// Traffic if all bytes are where they are, or else if they are packed.
+class Hierarchy {
+public:
+  Hierarchy(llvm::ArrayRef<Chains> all, const Geometry &geometry, const Device &device,
+            double scale, bool isPacked)
+      : all(all), geometry(geometry), device(device), scale(scale), isPacked(isPacked) {
+    for (size_t n = 0; n < all[0].block.size(); ++n)
+      inL1.push_back(geometry.resident * held([&](const Chains &it) {
+                       return it.isRead ? it.block[n].once : Footprint();
+                     }));
+    for (size_t n = 0; n < all[0].waves.size(); ++n)
+      inL2.push_back(held([&](const Chains &it) { return it.waves[n].once; }));
+    inAll = scale * held([](const Chains &it) { return it.launch.overall; });
+  }
+
+  StreamTraffic of(const Chains &chains) const {
+    return chains.isRead ? ofLoads(chains) : ofStores(chains);
+  }
+
+private:
+  Footprint seen(const Footprint &footprint) const {
+    return isPacked ? Footprint::packed(footprint.bytes) : footprint;
+  }
+
+  /// The bytes of the lines of all arrays. An array's loads and stores are taken to coincide.
+  double held(llvm::function_ref<Footprint(const Chains &)> footprint) const {
+    std::vector<double> lines(all.back().region + 1);
+    for (const Chains &chains : all)
+      lines[chains.region] = std::max(lines[chains.region], seen(footprint(chains)).lines);
+    return llvm::sum_of(lines) * lineBytes;
+  }
+
+  size_t waveScope() const { return inL1.size() - 1; }
+
+  /// If `sectors` come to L2.
+  Footprint behindL2(const Chains &chains, double sectors) const {
+    Footprint traffic = seen(chains.waves[0].overall);
+    traffic = traffic * std::min(sectors / traffic.sectors, 1.0);
+    for (size_t n = 1; n < chains.waves.size(); ++n) {
+      // Waves may share with the next, or only with the last of the larger scope.
+      double between = n > waveScope() ? std::sqrt(inL2[n - 1] * inL2[n]) : inL2[n - 1];
+      traffic = blend(traffic, seen(chains.waves[n].overall), hitRate(between, device.l2MiB * miB));
+    }
+    return traffic;
+  }
+
+  /// What sharing leaves of the traffic of `some` blocks, drawn at random from `blocks` that touch
+  /// `together`.
+  double unshared(const Chains &chains, double some, double blocks,
+                  const Footprint &together) const {
+    double users = blocks * seen(chains.block.back().once).sectors / seen(together).sectors;
+    // The chance that another block uses a given sector of this one.
+    double chance = std::min((users - 1) / (blocks - 1), 1.0);
+    return blocks > 1 && chance > 0 ? -std::expm1(some * std::log1p(-chance)) / (some * chance) : 1;
+  }
+
+  StreamTraffic ofLoads(const Chains &chains) const {
+    Footprint l2 = seen(chains.block[0].overall);
+    for (size_t n = 1; n < chains.block.size(); ++n)
+      l2 = blend(l2, seen(chains.block[n].overall), hitRate(inL1[n - 1], geometry.l1Bytes));
+    // The blocks of an SM are no neighbours. They run at about the same pace.
+    double together =
+        unshared(chains, geometry.resident, geometry.wave, chains.waves[waveScope()].once);
+    l2 = blend(l2, l2 * together, hitRate(inL1.front(), geometry.l1Bytes));
+    double later = unshared(chains, std::max(geometry.blocks / device.sms, geometry.resident),
+                            geometry.blocks, chains.launch.once * scale);
+    // What an SM finds again from any earlier block must outlast all that came in between.
+    double stays = hitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes),
+                           geometry.l1Bytes);
+    l2 = blend(l2, l2 * (later / together), stays);
+
+    Footprint dram = behindL2(chains, l2.sectors);
+    double awaited = seen(chains.warp.overall).sectors * l2.sectors /
+                     (seen(chains.block.back().overall).sectors * together);
+    double fromDram = dram.sectors / seen(chains.waves[waveScope()].overall).sectors;
+    return {.l2 = l2,
+            .dramReads = 2 * dram.pairs,
+            .dramLines = dram.lines,
+            .awaitedL2 = awaited,
+            .awaitedDram = awaited * std::min(fromDram, 1.0)};
+  }
+
+  StreamTraffic ofStores(const Chains &chains) const {
+    Footprint dirty = behindL2(chains, INFINITY);
+    // What is still in L2 when the kernel ends is not written in its time.
+    double evicted = std::max(1 - device.l2MiB * miB / inAll, 0.0);
+    // A sector that is written in part is completed from DRAM, unless it was loaded anyway.
+    double loaded = 0;
+    for (const Chains &other : all)
+      if (other.isRead && other.region == chains.region)
+        loaded = seen(other.launch.overall).sectors;
+    double filled = std::max(dirty.partialSectors - loaded, 0.0) * evicted;
+    return {.dramReads = filled,
+            .dramWrites = dirty.sectors * evicted,
+            .dramLines = dirty.lines * (evicted + filled / dirty.sectors)};
+  }
+
+  llvm::ArrayRef<Chains> all;
+  const Geometry &geometry;
+  const Device &device;
+  double scale;
+  bool isPacked;
+  /// The bytes that a cache would need for each scope of its chain, and for the launch.
+  std::vector<double> inL1, inL2;
+  double inAll = 0;
+};
+
+void measure(std::vector<Chains> &all, const Geometry &geometry, const Device &device) {
+  double gridBlocks = static_cast<double>(geometry.grid[0]) * geometry.grid[1] * geometry.grid[2];
+  unsigned depth = 0;
+  for (const Chains &chains : all)
+    depth = std::max(depth, chains.stream.depth());
+  for (Chains &chains : all) {
+    const Stream &stream = chains.stream;
+    chains.warp = stream.reach({0});
+    chains.launch = stream.reach({gridBlocks});
+    for (unsigned loops = 0; loops < stream.depth(); ++loops) {
+      chains.block.push_back(chains.isRead ? stream.reach({1, loops}) : Reach());
+      chains.waves.push_back(stream.reach({geometry.wave, loops}));
+    }
+    chains.block.resize(depth + 1, stream.reach({1}));
+    chains.waves.resize(depth + 1,
+                        geometry.wave < gridBlocks ? stream.reach({geometry.wave}) : chains.launch);
+  }
+  for (double blocks = geometry.wave, bytes = 0;
+       blocks < gridBlocks && bytes < hopelessSize * device.l2MiB * miB;) {
+    blocks *= waveGrowth;
+    bytes = 0;
+    for (Chains &chains : all) {
+      chains.waves.push_back(blocks < gridBlocks ? chains.stream.reach({blocks}) : chains.launch);
+      bytes += chains.waves.back().once.bytes;
+    }
+    // Blocks that all touch the same would take a step for each power of the grid.
+    if (llvm::all_of(all, [](const Chains &it) {
+          return it.waves.back().once.bytes >= it.launch.once.bytes / 2;
+        }))
+      blocks = std::max(blocks, gridBlocks / waveGrowth);
+  }
+}
+
+} // namespace
+
+double hitRate(double between, double capacity) {
+  double fitting = between > capacity ? capacity / between : 1;
+  return fitting * fitting;
+}
+
+std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
+                                   const Device &device, std::vector<unsigned> sites,
+                                   llvm::ArrayRef<double> sectors, double scale) {
+  std::vector<Chains> all;
+  std::vector<Region> regions = regionsOf(kernel, run, std::move(sites));
+  for (auto [number, region] : llvm::enumerate(regions))
+    for (bool isRead : {true, false}) {
+      std::vector<unsigned> members;
+      llvm::copy_if(region.sites, std::back_inserter(members),
+                    [&](unsigned n) { return (kernel.sites[n].op == Op::Load) == isRead; });
+      if (!members.empty())
+        all.push_back({members, isRead, static_cast<unsigned>(number),
+                       Stream(kernel, run, geometry, region, members, sectors)});
+    }
+  if (all.empty())
+    return {};
+  measure(all, geometry, device);
+
+  Hierarchy actual(all, geometry, device, scale, false), packed(all, geometry, device, scale, true);
+  std::vector<ArrayUse> uses;
+  for (const Chains &chains : all)
+    uses.push_back(
+        {chains.sites,
+         chains.isRead,
+         {chains.warp.once.sectors, chains.block.back().once.sectors,
+          chains.waves[chains.block.size() - 1].once.sectors, chains.launch.overall.sectors},
+         chains.launch.overall.bytes,
+         actual.of(chains),
+         packed.of(chains)});
+  return uses;
+}
+
+} // namespace warplint::engine

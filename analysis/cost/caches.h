@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/cost/scopes.h"
+
+namespace warplint::engine {
+
+/// The share of reuse that a cache catches, when `between` bytes are used from one use to the next.
+double hitRate(double between, double capacity);
+
+/// What one array's loads, or its stores, move behind the caches.
+struct StreamTraffic {
+  /// From L2 to L1. Stores pass through L1 as they are, and have none.
+  Footprint l2;
+  double dramReads = 0, dramWrites = 0;
+  /// The lines that those sectors lie in.
+  double dramLines = 0;
+  /// The sectors that a warp has to wait for, from L2 or beyond, and from DRAM. A warp that shares
+  /// a miss with others waits like them.
+  double awaitedL2 = 0, awaitedDram = 0;
+};
+
+struct ArrayUse {
+  /// All load, or all store. Atomics are among the stores.
+  std::vector<unsigned> sites;
+  bool isRead = true;
+  /// The distinct sectors of a warp, a block, a wave and the launch.
+  std::array<double, 4> sectors{};
+  /// The distinct bytes of the scenario.
+  double bytes = 0;
+  /// As it is, and if the same bytes lay without gaps.
+  StreamTraffic actual, packed;
+};
+
+/// Follows the requests of global `sites` through L1 and L2. `sectors` is as for `Stream`. Where
+/// the scenario is a sample of a launch that is `scale` times its size, the result is for the
+/// sample.
+std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
+                                   const Device &device, std::vector<unsigned> sites,
+                                   llvm::ArrayRef<double> sectors, double scale);
+
+} // namespace warplint::engine

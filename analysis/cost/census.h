@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/predict/forecast.h"
+
+namespace warplint::engine {
+
+/// How often something is run in a launch.
+struct Attendance {
+  /// By all warps together.
+  double times = 0;
+  /// The warps that run it at all, and their blocks.
+  double warps = 0, blocks = 0;
+};
+
+struct Census {
+  /// One for each of `Work::blocks`. None is run that only rare ones lead to.
+  std::vector<Attendance> blocks;
+  /// A loop that is run ends on data, so its trips are made up.
+  bool guessesTrips = false;
+  /// The arguments whose values had to be assumed.
+  std::vector<AssumedValue> assumed;
+};
+
+/// Counts the warps that run each basic block. A kernel's own `Code` leaves out the loops that no
+/// address depends on, and its steps belong to the counts. So this is a run of its own, with a site
+/// in each block and no addresses.
+class CensusTaker {
+public:
+  explicit CensusTaker(const Kernel &kernel);
+
+  /// None if a loop does not end, or the steps run out.
+  std::optional<Census> take(const Scenario &scenario, const AnalysisOptions &options) const;
+
+private:
+  std::vector<Site> sites;
+  Code code;
+  /// For each site.
+  std::vector<bool> isRare;
+};
+
+} // namespace warplint::engine

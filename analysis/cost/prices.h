@@ -1,0 +1,45 @@
+#pragma once
+
+// From a launch's counts to its time:
+//
+//   sweeps ─► scopes ─► caches ─► site demands ─┐
+//   work ───► census ───────────────────────────┴► workload ─► timing ─► prices
+
+#include "analysis/cost/workload.h"
+
+#include <map>
+
+namespace warplint::engine {
+
+/// Keeps the workloads of a report's launches until its findings are known, and then prices both.
+class Prices {
+public:
+  explicit Prices(const AnalysisOptions &options);
+
+  /// The launches that are added from now on are of this kernel, which must last until then.
+  void startKernel(const PreparedKernel &prepared);
+
+  /// For the last launch of `report`, whose accesses are those from `firstAccess` on.
+  void add(const Forecast &forecast, const Report &report, unsigned firstAccess);
+
+  /// Gives launches their costs and findings their gains, and ranks the findings by them.
+  void apply(Report &report) const;
+
+private:
+  struct Priced {
+    Workload workload;
+    unsigned firstAccess = 0;
+  };
+
+  void priceFinding(Finding &finding, const Report &report) const;
+
+  const AnalysisOptions &options;
+  const Device *device;
+  const PreparedKernel *kernel = nullptr;
+  /// None if the kernel cannot be priced.
+  std::optional<CensusTaker> taker;
+  /// By the number of the launch.
+  std::map<unsigned, Priced> launches;
+};
+
+} // namespace warplint::engine

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/predict/forecast.h"
+
+namespace warplint::engine {
+
+/// Sums over the requests of one site, as L1 sees them.
+struct Requests {
+  double count = 0, lanes = 0;
+  /// Sectors, or wavefronts in shared and constant memory.
+  double actual = 0, ideal = 0;
+  double lines = 0;
+  /// In L1's banks, as it is and at best.
+  double cycles = 0, idealCycles = 0;
+};
+
+/// Of the requests whose addresses are known.
+Requests knownRequests(const Gpu &gpu, const Site &site, unsigned number, const Forecast &forecast);
+
+/// Of `count` requests whose `lanes` lie side by side, or else each in a line and bank of chance.
+Requests guessedRequests(const Gpu &gpu, const Site &site, double count, unsigned lanes,
+                         bool isScattered);
+
+} // namespace warplint::engine

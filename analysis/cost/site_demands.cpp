@@ -1,0 +1,218 @@
+#include "analysis/cost/site_demands.h"
+
+#include "analysis/cost/caches.h"
+#include "analysis/cost/requests.h"
+#include "analysis/hardware/blocks.h"
+
+#include <cmath>
+
+namespace warplint::engine {
+namespace {
+
+constexpr double sectorsOfLine = 4, miB = 1 << 20;
+
+Requests idealOf(Requests requests) {
+  requests.actual = requests.ideal;
+  requests.lines =
+      std::min(requests.lines, std::max(requests.ideal / sectorsOfLine, requests.count));
+  requests.cycles = requests.idealCycles;
+  return requests;
+}
+
+/// All that does not depend on what the caches hold. L1 passes every write on.
+Demand atL1(const Site &site, const Requests &requests) {
+  if (site.space == Space::Shared)
+    return {.sharedCycles = requests.cycles};
+  if (site.space == Space::Constant)
+    return {.constantCycles = requests.cycles};
+  Demand demand{.l1Sectors = requests.actual, .l1Cycles = requests.cycles};
+  if (site.op == Op::Load)
+    return demand;
+  demand.l2WriteLines = requests.lines;
+  if (site.op == Op::Atomic) {
+    demand.l2Atomics = demand.l2Merges = requests.actual;
+    demand.l2Waits = requests.count;
+  } else {
+    demand.l2Writes = requests.actual;
+    demand.l2Merges = requests.actual - requests.ideal;
+  }
+  return demand;
+}
+
+/// For requests of which these shares miss L1, and L2.
+Demand missing(const Site &site, const Requests &requests, double inL1, double inL2) {
+  Demand demand = atL1(site, requests);
+  if (site.space == Space::Shared || site.space == Space::Constant)
+    return demand;
+  if (site.op == Op::Load) {
+    demand.l2Reads = requests.actual * inL1;
+    demand.l2ReadLines = requests.lines * inL1;
+    demand.l2Waits = requests.count * inL1;
+  }
+  if (site.op != Op::Store) {
+    demand.dramReads = std::max(requests.actual, 2 * requests.lines) * inL2;
+    demand.dramWaits = requests.count * inL2;
+  }
+  if (site.op != Op::Load)
+    demand.dramWrites = requests.actual * inL2;
+  demand.dramLines = requests.lines * inL2;
+  return demand;
+}
+
+/// Each thread has its own frame, and uses it over and over.
+Demand ofLocal(const Site &site, const Requests &requests, const Geometry &geometry,
+               const Device &device) {
+  double ofBlock = geometry.localBytes * geometry.warpsOfBlock * warpSize;
+  double inL1 = 1 - hitRate(ofBlock * geometry.resident, geometry.l1Bytes);
+  double inL2 = 1 - hitRate(ofBlock * geometry.wave, device.l2MiB * miB);
+  return missing(site, requests, inL1, std::min(inL1, inL2));
+}
+
+/// Data decides the addresses. The usual case is that of ideal requests that share nothing.
+void addGuesses(SiteLoad &load, const Site &site, const Requests &near, const Requests &far,
+                const Geometry &geometry, const Device &device) {
+  auto of = [&](const Requests &requests, double missed) {
+    return site.space == Space::Local ? ofLocal(site, requests, geometry, device)
+                                      : missing(site, requests, missed, missed);
+  };
+  load.requests += near.count;
+  // A lone sector may be a part of one that the next trip or warp goes on with.
+  double used = std::min(near.lanes * site.bytes / (near.actual * sectorBytes), 1.0);
+  Demand usual = of(near, near.actual > near.count || site.bytes == 0 ? 1 : used / 2);
+  load.actual = load.actual + usual;
+  load.cured = load.cured + (site.space == Space::Local ? Demand() : usual);
+  load.least = load.least + of(near, 0);
+  load.most = load.most + of(far, 1);
+}
+
+Demand behindL1(const StreamTraffic &traffic, double sectorsOfRequest) {
+  return {.l2Reads = traffic.l2.sectors,
+          .l2ReadLines = traffic.l2.lines,
+          .dramReads = traffic.dramReads,
+          .dramWrites = traffic.dramWrites,
+          .dramLines = traffic.dramLines,
+          .l2Waits = traffic.awaitedL2 / sectorsOfRequest,
+          .dramWaits = traffic.awaitedDram / sectorsOfRequest};
+}
+
+/// Gives each site its part of what the array needs at best by its ideal sectors, and its part of
+/// the waste by its excess. So the cures of any sites add up.
+void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<Requests> requests,
+              std::vector<SiteLoad> &loads) {
+  Requests all;
+  double atomicLanes = 0, atomicBytes = 0;
+  for (unsigned number : use.sites) {
+    all.count += requests[number].count;
+    all.actual += requests[number].actual;
+    all.ideal += requests[number].ideal;
+    if (kernel.sites[number].op == Op::Atomic) {
+      atomicLanes += requests[number].lanes;
+      atomicBytes += requests[number].lanes * kernel.sites[number].bytes;
+    }
+  }
+  Demand actual = behindL1(use.actual, all.actual / all.count);
+  Demand packed = behindL1(use.packed, all.ideal / all.count);
+  double excess = all.actual - all.ideal;
+  // What the requests do not waste, no cure of theirs saves. DRAM's pairs double a sector's waste.
+  double leastShare = all.ideal / (all.ideal + 2 * excess);
+  for (unsigned number : use.sites) {
+    const Requests &own = requests[number];
+    SiteLoad &load = loads[number];
+    for (double Demand::*field : demandFields) {
+      double best = std::clamp(packed.*field, actual.*field * leastShare, actual.*field);
+      double needed = best * own.ideal / all.ideal;
+      load.cured.*field += needed;
+      load.actual.*field +=
+          needed + (excess > 0 ? (actual.*field - best) * (own.actual - own.ideal) / excess : 0);
+    }
+    if (kernel.sites[number].op != Op::Atomic)
+      continue;
+    // An atomic reads what it writes, and waits for those before it on the same word.
+    for (Demand *demand : {&load.actual, &load.cured})
+      demand->dramReads = use.sectors.back() * own.actual / all.actual;
+    double words = std::max(use.bytes * atomicLanes / atomicBytes, 1.0);
+    load.actual.queuedAtomics = own.lanes / words;
+    load.cured.queuedAtomics = (own.ideal == own.count ? own.count : own.lanes) / words;
+  }
+}
+
+ArrayFootprint describe(const ArrayUse &use, const Kernel &kernel, double scale) {
+  return {kernel.descriptions[use.sites[0]].array,
+          use.isRead ? Op::Load : Op::Store,
+          wholeNumber(use.sectors[0]),
+          wholeNumber(use.sectors[1]),
+          wholeNumber(use.sectors[2]),
+          wholeNumber(use.sectors[3] * scale)};
+}
+
+} // namespace
+
+SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
+                      llvm::ArrayRef<double> passes, const Geometry &geometry, const Device &device,
+                      double scale) {
+  const Kernel &kernel = prepared.kernel;
+  const Gpu &gpu = prepared.options.gpus[0];
+  size_t count = kernel.sites.size();
+  SiteDemands result{std::vector<SiteLoad>(count)};
+  std::vector<Requests> known(count);
+  std::vector<double> sectors(count);
+  std::vector<unsigned> followed;
+  auto placeIsData = [&](unsigned number) {
+    return kernel.sites[number].space == Space::Texture ||
+           (kernel.sites[number].space == Space::Global &&
+            (forecast.run.tally.sites[number].doubt.sources & source::data) != 0);
+  };
+  auto isRun = [&](unsigned number) {
+    return passes[number] > 0 &&
+           (!kernel.sites[number].address || forecast.run.tally.sites[number].detours == 0);
+  };
+
+  for (auto [number, site, load] : llvm::enumerate(kernel.sites, result.sites)) {
+    if (!isRun(number))
+      continue;
+    const Requests &requests = known[number] = knownRequests(gpu, site, number, forecast);
+    if (requests.count == 0 || placeIsData(number))
+      continue;
+    load.requests = requests.count;
+    if (site.space == Space::Local) {
+      load.actual = ofLocal(site, requests, geometry, device);
+      continue;
+    }
+    bool skipsL1 = site.op == Op::Load && gpu.loadCache == LoadCache::L2Only;
+    load.actual = missing(site, requests, skipsL1 ? 1 : 0, 0);
+    load.cured = missing(site, idealOf(requests), skipsL1 ? 1 : 0, 0);
+    if (site.space == Space::Global) {
+      followed.push_back(number);
+      sectors[number] = requests.actual;
+    }
+  }
+  for (ArrayUse &use :
+       followCaches(kernel, forecast.run, geometry, device, std::move(followed), sectors, scale)) {
+    if (gpu.loadCache == LoadCache::L2Only)
+      use.actual.l2 = use.packed.l2 = {};
+    shareOut(use, kernel, known, result.sites);
+    result.arrays.push_back(describe(use, kernel, scale));
+  }
+
+  for (auto [number, site, load] : llvm::enumerate(kernel.sites, result.sites)) {
+    load.least = load.most = load.actual;
+    if (!isRun(number))
+      continue;
+    if (const Requests &requests = known[number]; requests.count > 0 && placeIsData(number)) {
+      // The lanes' distances are known, but not what the requests share.
+      SiteLoad ideal;
+      addGuesses(load, site, requests, requests, geometry, device);
+      addGuesses(ideal, site, idealOf(requests), requests, geometry, device);
+      load.cured = ideal.actual;
+    }
+    const SiteTally &tally = forecast.run.tally.sites[number];
+    double unknown = site.address ? static_cast<double>(tally.opaqueRequests) : passes[number];
+    unsigned lanes = site.address ? tally.opaqueLanes : warpSize;
+    if (unknown > 0)
+      addGuesses(load, site, guessedRequests(gpu, site, unknown, lanes, false),
+                 guessedRequests(gpu, site, unknown, lanes, true), geometry, device);
+  }
+  return result;
+}
+
+} // namespace warplint::engine

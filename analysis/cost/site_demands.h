@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/cost/workload.h"
+
+namespace warplint::engine {
+
+struct SiteDemands {
+  /// With their requests and demands, for the scenario's own grid.
+  std::vector<SiteLoad> sites;
+  std::vector<ArrayFootprint> arrays;
+};
+
+/// `passes` has, for each site, how often a warp runs its basic block. See `followCaches` for
+/// `scale`.
+SiteDemands demandsOf(const PreparedKernel &kernel, const Forecast &forecast,
+                      llvm::ArrayRef<double> passes, const Geometry &geometry, const Device &device,
+                      double scale);
+
+} // namespace warplint::engine

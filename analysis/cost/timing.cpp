@@ -1,0 +1,101 @@
+// Each unit's time is its demand over its rate, and the time of the warps that follow one another
+// in one place is their latency. All constants are from kernels/rates.cu on an H100.
+
+#include "analysis/cost/timing.h"
+
+#include "analysis/hardware/blocks.h"
+
+#include <cmath>
+
+namespace warplint::engine {
+namespace {
+
+/// Times at L2, in that of a sector that is read with its whole line. Reads take the longer of
+/// their sectors and their lines, and writes the sum.
+constexpr double l2ReadLine = 1.8, l2WriteLine = 1.8, l2WriteSector = 1.6, l2Merge = 0.4;
+/// However little of a line is wanted, DRAM takes the time of so many sectors for it.
+constexpr double dramLine = 2.3;
+/// An SM's cycles on its way to L2.
+constexpr double portReadSector = 0.5, portReadLine = 1, portWriteSector = 1, portWriteLine = 2;
+/// Cycles of the constant cache for each address.
+constexpr double constantPass = 2;
+constexpr double schedulers = 4;
+/// Two units of equal time take 2^(1/4) of it together, and a unit and latency 2^(1/2).
+constexpr double unitOverlap = 4, latencyOverlap = 2;
+
+double norm(llvm::ArrayRef<double> times, double power) {
+  double sum = 0;
+  for (double time : times)
+    sum += std::pow(time, power);
+  return std::pow(sum, 1 / power);
+}
+
+double arithmeticCycles(const Workload &workload, const Device &device) {
+  auto count = [&](Pipe pipe) { return workload.instructions[static_cast<size_t>(pipe)]; };
+  double cycles = std::max(llvm::sum_of(workload.instructions) / schedulers,
+                           (count(Pipe::Float) + count(Pipe::Multiply)) /
+                               device.perCycle[static_cast<size_t>(Pipe::Float)]);
+  for (auto [instructions, rate] : llvm::zip(workload.instructions, device.perCycle))
+    cycles = std::max(cycles, instructions / rate);
+  return cycles;
+}
+
+/// A round takes the latency of the slowest place that one of its loads goes to.
+double waitingCycles(const Workload &workload, const Device &device,
+                     llvm::function_ref<const Demand &(const SiteLoad &)> demandOf) {
+  double cycles = 0;
+  for (const LoadRound &round : workload.loadRounds) {
+    double passes = 0, atL2 = 0, atDram = 0;
+    for (unsigned number : round.sites) {
+      const SiteLoad &site = workload.sites[number];
+      passes = std::max(passes, site.requests * site.serialShare / round.trips);
+      atL2 += demandOf(site).l2Waits * site.serialShare;
+      atDram += demandOf(site).dramWaits * site.serialShare;
+    }
+    cycles += passes * device.l1Latency +
+              std::min(atL2, passes) * (device.l2Latency - device.l1Latency) +
+              std::min(atDram, passes) * (device.dramLatency - device.l2Latency);
+  }
+  return cycles;
+}
+
+} // namespace
+
+Timing timeOf(const Workload &workload, const Device &device,
+              llvm::function_ref<const Demand &(const SiteLoad &)> demandOf) {
+  Demand all, sm;
+  for (const SiteLoad &site : workload.sites) {
+    all = all + demandOf(site);
+    sm = sm + demandOf(site) * site.smShare;
+  }
+  double cycle = 1 / device.gigahertz;
+
+  double dram = std::max(all.dramReads + all.dramWrites, all.dramLines * dramLine) * sectorBytes /
+                device.dramGBPerSecond;
+  double l2Sectors = std::max(all.l2Reads, all.l2ReadLines * l2ReadLine) +
+                     all.l2WriteLines * l2WriteLine +
+                     (all.l2Writes + all.l2Atomics) * l2WriteSector + all.l2Merges * l2Merge;
+  double port = std::max({sm.l2Reads * portReadSector, sm.l2ReadLines * portReadLine,
+                          sm.l2Writes * portWriteSector, sm.l2WriteLines * portWriteLine});
+  double l2 = std::max({l2Sectors * sectorBytes / device.l2GBPerSecond, port * cycle,
+                        all.queuedAtomics * device.atomicNanoseconds});
+  double shared = sm.sharedCycles + workload.instructions[static_cast<size_t>(Pipe::Shuffle)];
+  double l1 = std::max(sm.l1Cycles + shared, sm.constantCycles * constantPass) * cycle;
+  double arithmetic = arithmeticCycles(workload, device) * cycle;
+  double latency = (workload.serialCycles + waitingCycles(workload, device, demandOf)) * cycle;
+  double starts = workload.geometry.blocks * device.blockNanoseconds;
+
+  std::array<std::pair<double, Limit>, 6> limits{{
+      {dram, Limit::Dram},
+      {l2, Limit::L2},
+      {l1, 2 * shared * cycle > l1 ? Limit::Shared : Limit::L1},
+      {arithmetic, Limit::Arithmetic},
+      {latency, Limit::Latency},
+      {std::max(starts, device.launchNanoseconds), Limit::Launch},
+  }};
+  double units = norm({dram, l2, l1, arithmetic}, unitOverlap);
+  return {device.launchNanoseconds + std::max(norm({units, latency}, latencyOverlap), starts),
+          std::ranges::max(limits).second, all};
+}
+
+} // namespace warplint::engine

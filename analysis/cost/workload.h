@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/cost/census.h"
+#include "analysis/cost/demand.h"
+#include "analysis/cost/geometry.h"
+
+namespace warplint::engine {
+
+/// What the requests of one site ask for in a launch.
+struct SiteLoad {
+  /// The number of its `SiteGroup`.
+  unsigned access = 0;
+  double requests = 0;
+  /// The share of them that the busiest SM makes, and that are made one after another.
+  double smShare = 0, serialShare = 0;
+  /// As it is, and if the site were ideal.
+  Demand actual, cured;
+  /// For addresses that depend on data, the best and the worst case. Else both are `actual`.
+  Demand least, most;
+};
+
+/// All that a launch's time depends on. It refers to no IR, so it outlives its kernel.
+struct Workload {
+  Geometry geometry;
+  std::vector<SiteLoad> sites;
+  std::vector<LoadRound> loadRounds;
+  /// The warp instructions of the busiest SM, by `Pipe`.
+  std::array<double, pipeCount> instructions{};
+  /// Of the warps that take one place on an SM, one after another, without `loadRounds`.
+  double serialCycles = 0;
+  std::vector<ArrayFootprint> arrays;
+  /// What the time rests on, beside the launch's own assumptions.
+  std::vector<std::string> assumptions;
+  bool guessesTrips = false;
+};
+
+/// If the launch's size is unknown, that of one like it that fills the device many times over.
+Workload workloadOf(const PreparedKernel &kernel, const Forecast &forecast, const Census &census,
+                    const Device &device);
+
+} // namespace warplint::engine
