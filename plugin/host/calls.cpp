@@ -47,6 +47,22 @@ bool isCudaApi(const FunctionDecl &function) {
   return function.isExternC() && function.getName().starts_with("cu") && isLibrary(function);
 }
 
+bool returnsTwice(const FunctionDecl &function) {
+  return function.hasAttr<ReturnsTwiceAttr>() ||
+         (function.getIdentifier() && function.getName().ends_with("setjmp"));
+}
+
+/// Whether `argument` is, or points to, a variable that no cast may write.
+bool isConstantVariable(const Expr &argument) {
+  const Expr *bare = argument.IgnoreParenImpCasts();
+  if (const auto *address = dyn_cast<UnaryOperator>(bare);
+      address && address->getOpcode() == UO_AddrOf)
+    bare = address->getSubExpr()->IgnoreParens();
+  const auto *name = dyn_cast<DeclRefExpr>(bare);
+  return name && !bare->getType()->isPointerType() &&
+         name->getDecl()->getType().isConstant(name->getDecl()->getASTContext());
+}
+
 } // namespace
 
 bool Interpreter::runFunction(const FunctionDecl &function) {
@@ -54,7 +70,7 @@ bool Interpreter::runFunction(const FunctionDecl &function) {
     return false;
   Frame outside;
   llvm::SaveAndRestore ownFrame(frame, &outside);
-  state = {Memory(terms)};
+  state = {Memory(terms, watch)};
   stepLimit = unitBudget;
   Call call{.callee = &function, .result = newObject()};
   for (const ParmVarDecl *parameter : function.parameters())
@@ -67,7 +83,7 @@ bool Interpreter::runFunction(const FunctionDecl &function) {
 void Interpreter::runSite(const CallExpr &site) {
   Frame outside;
   llvm::SaveAndRestore ownFrame(frame, &outside);
-  state = {Memory(terms)};
+  state = {Memory(terms, watch)};
   stepLimit = steps + (steps < 2 * unitBudget ? helperBudget : helperBudget / 20);
   Checkpoint start = checkpoint();
   evaluate(&site);
@@ -97,9 +113,11 @@ void Interpreter::evaluateCall(const CallExpr &expression, Value result) {
     object = call.written.consume_front();
   }
   Value pointer = object ? nullptr : evaluate(expression.getCallee());
-  call.self = object ? evaluate(object) : nullptr;
-  for (const Expr *argument : call.written)
-    call.arguments.push_back(evaluate(argument));
+  llvm::SmallVector<const Expr *, 8> operands(call.written);
+  if (object)
+    operands.push_back(object);
+  call.arguments = evaluateUnordered(operands);
+  call.self = object ? call.arguments.pop_back_val() : nullptr;
 
   if (pointer) {
     forEachFunction(pointer, [&](const FunctionDecl *callee) {
@@ -126,8 +144,11 @@ void Interpreter::construct(Value address, const CXXConstructExpr &expression) {
   if (expression.isElidable())
     if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(call.written[0]))
       return build(address, *temporary->getSubExpr());
-  for (const Expr *argument : call.written)
-    call.arguments.push_back(evaluate(argument));
+  if (expression.isListInitialization())
+    for (const Expr *argument : call.written)
+      call.arguments.push_back(evaluate(argument));
+  else
+    call.arguments = evaluateUnordered(call.written);
   call.self = address;
   call.result = newObject();
   const ConstantArrayType *array = context.getAsConstantArrayType(expression.getType());
@@ -168,12 +189,14 @@ void Interpreter::invoke(const Call &call) {
   }
   if (invokeBuiltIn(call))
     return;
+  if (returnsTwice(*call.callee))
+    return giveUp();
 
   const FunctionDecl *definition = nullptr;
   const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
   bool followed =
       call.callee->hasBody(definition) && !definition->isInvalidDecl() &&
-      !definition->isVariadic() && !definition->isWeak() &&
+      !definition->isVariadic() && !definition->isWeak() && !isa<CXXDestructorDecl>(definition) &&
       definition->getNumParams() == call.arguments.size() &&
       !(method && (method->isLambdaStaticInvoker() || method->isExplicitObjectMemberFunction())) &&
       isWorthFollowing(*definition) && !costly.contains(definition) &&
@@ -187,6 +210,8 @@ void Interpreter::invoke(const Call &call) {
 
 /// Returns false, with nothing changed, if the call could not be followed to its end.
 bool Interpreter::follow(const Call &call, const FunctionDecl &definition, uint64_t budget) {
+  if (survey.text->hidesCode({definition.getLocation(), definition.getEndLoc()}))
+    return false;
   Checkpoint start = checkpoint();
   ObjectId firstLocal = nextLocal();
   Frame own{&definition, call.self, call.result};
@@ -266,7 +291,8 @@ void Interpreter::skipCall(const Call &call) {
     bool readOnly = (byPointer || written->isGLValue()) && target.isConstQualified() &&
                     !(record && record->hasDefinition() && record->hasMutableFields());
     memory.functionEscaped |= isCallable(type);
-    if (readOnly)
+    // The program's own code may cast the `const` away.
+    if (readOnly && (library || isConstantVariable(*written)))
       memory.escapeContents(argument);
     else if (callee && isCudaApi(*callee) && byPointer && argument->holdsAddress &&
              sizeOf(target) > 1)
@@ -276,11 +302,17 @@ void Interpreter::skipCall(const Call &call) {
   }
   if (call.self) {
     const auto *method = cast<CXXMethodDecl>(callee);
-    if (method->isConst() && !method->getParent()->hasMutableFields() && !method->isVirtual())
+    if (library)
+      memory.functionEscaped |= mayReachGlobals(method->getFunctionObjectParameterType());
+    if (library && method->isConst() && !method->getParent()->hasMutableFields() &&
+        !method->isVirtual())
       memory.escapeContents(call.self);
     else
       memory.escape(call.self);
   }
+  if (const TemplateArgumentList *given =
+          library ? callee->getTemplateSpecializationArgs() : nullptr)
+    memory.functionEscaped |= mayReachGlobals(given->asArray());
   memory.forgetEscaped(!library || memory.functionEscaped);
   if (callee && callee->isNoReturn())
     state.reachable = false;

@@ -68,19 +68,21 @@ Value Interpreter::evaluate(const Expr *expression) {
     build(temporary, *expression);
     return temporary;
   }
-  if (const Expr *inner = wrappedIn(*expression))
-    return evaluate(inner);
-  return evaluateScalar(*expression);
+  if (survey.templateArgumentsDiffer && isa<SubstNonTypeTemplateParmExpr>(expression))
+    return terms.unknown();
+  ObjectId firstTemporary = nextLocal();
+  const Expr *inner = wrappedIn(*expression);
+  Value value = inner ? evaluate(inner) : evaluateScalar(*expression);
+  if (isa<ExprWithCleanups, StmtExpr>(expression))
+    state.memory.runDestructors(firstTemporary);
+  return value;
 }
 
 Value Interpreter::evaluateScalar(const Expr &expression) {
   if (const auto *cast = dyn_cast<CastExpr>(&expression))
     return evaluateCast(*cast);
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
-    if (isa<EnumConstantDecl>(name->getDecl()))
-      return evaluateConstant(expression);
-    return evaluateName(*name->getDecl());
-  }
+  if (const auto *name = dyn_cast<DeclRefExpr>(&expression))
+    return evaluateUse(*name, *name->getDecl());
   if (const auto *binary = dyn_cast<BinaryOperator>(&expression))
     return evaluateBinary(*binary);
   if (const auto *unary = dyn_cast<UnaryOperator>(&expression))
@@ -142,12 +144,24 @@ Value Interpreter::evaluateConstant(const Expr &expression) {
   std::optional<Format> format = formatOf(expression.getType());
   if (expression.isPRValue() && format && expression.EvaluateAsRValue(result, context) &&
       !result.HasSideEffects) {
+    if (survey.text->differs(expression.getSourceRange()))
+      return terms.unknown();
     if (result.Val.isInt())
       return terms.constant(result.Val.getInt().extOrTrunc(format->bits).getZExtValue());
     if (result.Val.isFloat())
       return terms.constant(result.Val.getFloat().bitcastToAPInt().getZExtValue());
   }
   return skip(expression);
+}
+
+Value Interpreter::evaluateUse(const Expr &use, const ValueDecl &name) {
+  if (isa<EnumConstantDecl>(name))
+    return evaluateConstant(use);
+  Value address = evaluateName(name);
+  if (isa<FunctionDecl>(name) || !survey.text->differs(use.getSourceRange()))
+    return address;
+  state.memory.escape(address);
+  return terms.unknown();
 }
 
 Value Interpreter::evaluateName(const ValueDecl &name) {
@@ -160,8 +174,7 @@ Value Interpreter::evaluateMember(const MemberExpr &member) {
   Value object = evaluate(member.getBase());
   const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
   if (!field)
-    return isa<EnumConstantDecl>(member.getMemberDecl()) ? evaluateConstant(member)
-                                                         : evaluateName(*member.getMemberDecl());
+    return evaluateUse(member, *member.getMemberDecl());
   Value address = fieldAddress(object, *field);
   if (field->getType()->isReferenceType())
     return state.memory.load(address, 8);
@@ -172,8 +185,9 @@ Value Interpreter::evaluateElement(const ArraySubscriptExpr &element) {
   const Expr *base = element.getBase();
   if (!base->getType()->isPointerType())
     return skip(element);
-  Value start = evaluate(base);
-  Value index = evaluate(element.getIdx());
+  auto operands = evaluateUnordered({base, element.getIdx()});
+  Value start = operands[0];
+  Value index = operands[1];
   auto at = [&](Value position) {
     return combine(BO_Add, start, base->getType(), position, element.getIdx()->getType());
   };
@@ -333,25 +347,26 @@ Value Interpreter::combine(BinaryOperatorKind opcode, Value left, QualType leftT
 Value Interpreter::evaluateBinary(const BinaryOperator &binary) {
   if (binary.isAssignmentOp())
     return evaluateAssignment(binary);
-  Value left = evaluate(binary.getLHS());
-  auto right = [&] { return evaluate(binary.getRHS()); };
-  switch (binary.getOpcode()) {
-  case BO_Comma:
-    return right();
-  case BO_LAnd:
-    return choose(left, right, [&] { return terms.constant(0); });
-  case BO_LOr:
-    return choose(left, [&] { return terms.constant(1); }, right);
-  default:
-    return combine(binary.getOpcode(), left, binary.getLHS()->getType(), right(),
+  if (!binary.isLogicalOp() && !binary.isCommaOp()) {
+    auto operands = evaluateUnordered({binary.getLHS(), binary.getRHS()});
+    return combine(binary.getOpcode(), operands[0], binary.getLHS()->getType(), operands[1],
                    binary.getRHS()->getType());
   }
+  Value left = evaluate(binary.getLHS());
+  auto right = [&] { return evaluate(binary.getRHS()); };
+  if (binary.isCommaOp())
+    return right();
+  if (binary.getOpcode() == BO_LAnd)
+    return choose(left, right, [&] { return terms.constant(0); });
+  return choose(left, [&] { return terms.constant(1); }, right);
 }
 
 Value Interpreter::evaluateAssignment(const BinaryOperator &assignment) {
   const Expr &place = *assignment.getLHS();
-  Value value = evaluate(assignment.getRHS());
-  Value address = evaluate(&place);
+  // C++17 puts the right side first. GCC does not always, and earlier standards leave it open.
+  auto operands = evaluateUnordered({assignment.getRHS(), &place});
+  Value value = operands[0];
+  Value address = operands[1];
   if (const auto *compound = dyn_cast<CompoundAssignOperator>(&assignment)) {
     QualType common = compound->getComputationLHSType();
     Value old = convert(loadFrom(place, address), place.getType(), common);

@@ -25,7 +25,8 @@ struct FoundLaunch {
 /// everything unknown that it could change.
 ///
 /// Its parts: statements.cpp (control flow), expressions.cpp (scalars), objects.cpp (variables and
-/// their initialisation), calls.cpp, and library.cpp (CUDA's and C++'s own functions).
+/// their initialisation), calls.cpp, library.cpp (CUDA's and C++'s own functions), and effects.cpp
+/// (what happens in no fixed order, or without a call in the text).
 class Interpreter {
 public:
   Interpreter(const clang::ASTContext &context, const Survey &survey)
@@ -104,7 +105,9 @@ private:
   void jump(const void *target);
   void arrive(const void *target, ObjectId firstLocal = ~ObjectId{0});
   void execute(const clang::Stmt *statement);
+  void executeScoped(const clang::Stmt &statement);
   void executeReachable(const clang::Stmt &statement);
+  void executeParallel(const clang::Stmt &statement);
   void executeSwitch(const clang::SwitchStmt &statement);
   void executeTry(const clang::CXXTryStmt &statement);
   void executeLoop(const Loop &loop);
@@ -120,6 +123,7 @@ private:
   Value evaluate(const clang::Expr *expression);
   Value evaluateScalar(const clang::Expr &expression);
   Value evaluateName(const clang::ValueDecl &name);
+  Value evaluateUse(const clang::Expr &use, const clang::ValueDecl &name);
   Value evaluateMember(const clang::MemberExpr &member);
   Value evaluateElement(const clang::ArraySubscriptExpr &element);
   Value evaluateCast(const clang::CastExpr &cast);
@@ -175,10 +179,21 @@ private:
   void record(const clang::Expr &site, const clang::FunctionDecl &kernel, Value grid, Value block,
               std::vector<Cells> arguments);
 
+  // effects.cpp
+  llvm::SmallVector<Value, 8> evaluateUnordered(llvm::ArrayRef<const clang::Expr *> operands);
+  /// Runs the parts as if in any order. What one writes and another uses is unknown in and after
+  /// them. If they `areRepeated`, as by several threads, each is also its own other.
+  void interleave(size_t parts, bool areRepeated, llvm::function_ref<void(size_t)> run);
+  void willDestroy(Value address, clang::QualType type);
+  /// Whether a library that is given such a type can run code of the user's that uses globals.
+  bool mayReachGlobals(clang::QualType type);
+  bool mayReachGlobals(llvm::ArrayRef<clang::TemplateArgument> arguments);
+
   const clang::ASTContext &context;
   const Survey &survey;
   std::deque<Fact> facts;
-  State state{Memory(terms)};
+  Watch watch;
+  State state{Memory(terms, watch)};
   Frame *frame = nullptr;
   llvm::SmallVector<const clang::FunctionDecl *> callStack;
   const clang::Expr *userCall = nullptr;
@@ -191,6 +206,7 @@ private:
   llvm::DenseMap<const clang::VarDecl *, Cells> constants;
   /// Loops that proved too long to unroll, and functions too costly to follow.
   llvm::DenseSet<const void *> costly;
+  llvm::DenseMap<const clang::CXXRecordDecl *, bool> reachingGlobals;
 
   uint64_t made = 0;
   uint64_t steps = 0;

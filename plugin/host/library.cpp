@@ -170,13 +170,11 @@ void Interpreter::evaluateLaunch(const CUDAKernelCallExpr &expression) {
     skip(expression);
     return;
   }
-  llvm::SmallVector<Value> settings;
-  for (const Expr *setting : configuration->arguments())
-    settings.push_back(evaluate(setting));
+  auto settings = evaluateUnordered({configuration->getArgs(), configuration->getNumArgs()});
   Value pointer = evaluate(expression.getCallee());
+  auto values = evaluateUnordered({expression.getArgs(), expression.getNumArgs()});
   std::vector<Cells> arguments;
-  for (const Expr *argument : expression.arguments()) {
-    Value value = evaluate(argument);
+  for (auto [argument, value] : llvm::zip(expression.arguments(), values)) {
     QualType type = argument->getType();
     Cells &cells = arguments.emplace_back();
     if (argument->isGLValue())

@@ -1,6 +1,7 @@
 #include "plugin/host/memory.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint::host {
 namespace {
@@ -69,6 +70,8 @@ Cells Memory::read(Value address, uint64_t bytes) {
     escapeContents(address);
     return {};
   }
+  if (watch->footprint)
+    watch->footprint->add(address->value, /*isWritten=*/false);
   uint64_t offset = address->operands[0]->value;
   Cells cells;
   llvm::SmallVector<Value> torn;
@@ -91,6 +94,7 @@ Value Memory::load(Value address, uint64_t bytes) {
     escape(cell.value);
   // Remember the unknown, so that the next load gives the same.
   Value value = terms->unknown();
+  llvm::SaveAndRestore<Footprint *> unnoted(watch->footprint, nullptr);
   if (cells.empty() && address->is(Kind::Address) && address->operands[0]->isConstant())
     store(address, bytes, value);
   return value;
@@ -102,6 +106,8 @@ void Memory::write(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells) {
     for (const Cell &cell : cells)
       lost.push_back(cell.value);
   };
+  if (watch->footprint && address->is(Kind::Address))
+    watch->footprint->add(address->value, /*isWritten=*/true);
   if (address->isSmallChoice()) {
     auto [condition, ifTrue, ifFalse] = address->operands;
     write(ifTrue, bytes, merge(condition, cells, read(ifTrue, bytes), lost));
@@ -113,8 +119,8 @@ void Memory::write(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells) {
     escape(address);
     forgetEscaped(true);
   } else if (const Object &old = objectOf(address->value);
-             !address->operands[0]->isConstant() || old.abandoned || old.cells.size() > maxCells ||
-             storageOf(address->value) == Storage::Volatile) {
+             !address->operands[0]->isConstant() || watch->unstable.contains(address->value) ||
+             old.cells.size() > maxCells || storageOf(address->value) == Storage::Volatile) {
     loseAll();
     forget(address->value);
   } else {
@@ -162,19 +168,6 @@ void Memory::escapeContents(Value value) {
   });
 }
 
-void Memory::abandonPointees(Value address) {
-  for (const Cell &cell : Cells(objectOf(address->value).cells))
-    forEachAddress(cell.value, [&](Value pointee) {
-      // What an object owns on the heap dies with it.
-      if (pointee->is(Kind::Address) && pointee->value != address->value &&
-          storageOf(pointee->value) > Storage::Constant &&
-          storageOf(pointee->value) != Storage::Heap) {
-        forget(pointee->value);
-        edit(pointee->value).abandoned = true;
-      }
-    });
-}
-
 void Memory::forget(ObjectId id) {
   if (objectOf(id).cells.empty())
     return;
@@ -183,6 +176,8 @@ void Memory::forget(ObjectId id) {
 }
 
 void Memory::forgetEscaped(bool andGlobals) {
+  if (watch->footprint)
+    watch->footprint->add({.usesEscaped = true, .usesGlobals = andGlobals});
   // What these objects point to has escaped already.
   for (auto &[id, object] : objects) {
     Storage storage = storageOf(id);
@@ -199,7 +194,27 @@ void Memory::forgetAll() {
   forgetEscaped(true);
 }
 
+void Memory::willDestroy(Value address, Destructor destructor) {
+  if (address->is(Kind::Address) && objectOf(address->value).destructor < destructor)
+    edit(address->value).destructor = destructor;
+}
+
+void Memory::runDestructors(ObjectId firstLocal) {
+  Destructor widest = Destructor::None;
+  llvm::SmallVector<ObjectId> destroyed;
+  for (auto at = objects.rbegin(); at != objects.rend() && at->first >= firstLocal; ++at)
+    if (at->second->destructor != Destructor::None) {
+      destroyed.push_back(at->first);
+      widest = std::max(widest, at->second->destructor);
+    }
+  for (ObjectId id : destroyed)
+    escapeContents(terms->address(id));
+  if (widest != Destructor::None)
+    forgetEscaped(widest == Destructor::OfGlobals || functionEscaped);
+}
+
 void Memory::endScope(ObjectId firstLocal) {
+  runDestructors(firstLocal);
   while (!objects.empty() && objects.back().first >= firstLocal)
     objects.pop_back();
 }
@@ -253,7 +268,7 @@ void Memory::join(Value condition, const Memory &other) {
       continue;
     }
     ours.cells = merge(condition, ours.cells, theirs.cells, lost);
-    ours.abandoned |= theirs.abandoned;
+    ours.destructor = std::max(ours.destructor, theirs.destructor);
     if (theirs.escaped != ours.escaped) {
       ours.escaped = false;
       lost.push_back(terms->address(id));
@@ -306,16 +321,14 @@ bool Memory::widen(const Memory &next, llvm::DenseSet<Value> &general, uint64_t 
       continue;
     if (object->escaped)
       escapeObject(id);
-    if (object->abandoned)
-      edit(id).abandoned = true;
     for (const Cell &cell : object->cells)
       if (!cellLike(ours.cells, cell))
         escape(cell.value);
   }
   for (const auto &[id, object] : objects) {
-    bool isNew = storageOf(id) >= Storage::Heap && (id << 8 >> 8) >= firstNew;
+    bool isNew = storageOf(id) >= Storage::Heap && serialOf(id) >= firstNew;
     const Object &old = before.objectOf(id);
-    changed |= !isNew && (object->escaped != old.escaped || object->abandoned != old.abandoned);
+    changed |= !isNew && object->escaped != old.escaped;
   }
   return changed || functionEscaped != before.functionEscaped;
 }

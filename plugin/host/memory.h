@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plugin/host/footprint.h"
 #include "plugin/host/term.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -35,6 +36,10 @@ enum class Storage : uint8_t {
 };
 
 inline Storage storageOf(ObjectId object) { return static_cast<Storage>(object >> 56); }
+inline uint64_t serialOf(ObjectId object) { return object << 8 >> 8; }
+
+/// Destructors are not followed. This says what one may change.
+enum class Destructor : uint8_t { None, OfEscaped, OfGlobals };
 
 /// What the host's memory holds on one path. Copies are cheap, and share what they do not change.
 ///
@@ -42,7 +47,7 @@ inline Storage storageOf(ObjectId object) { return static_cast<Storage>(object >
 /// *escaped*, and code that is not followed changes only escaped objects and globals.
 class Memory {
 public:
-  explicit Memory(Terms &terms) : terms(&terms) {}
+  Memory(Terms &terms, Watch &watch) : terms(&terms), watch(&watch) {}
 
   /// Offsets are relative to `address`.
   Cells read(Value address, uint64_t bytes);
@@ -56,12 +61,18 @@ public:
   void escape(Value value);
   /// The same, but for the objects that `value` itself points to.
   void escapeContents(Value value);
-  /// Makes what the object at `address` points to unknown for good.
-  void abandonPointees(Value address);
   /// Accounts for code that is not followed.
   void forgetEscaped(bool andGlobals);
   void forgetAll();
+
+  void willDestroy(Value address, Destructor destructor);
+  /// Accounts for those of the locals from `firstLocal` on. To do so early as well does no harm.
+  void runDestructors(ObjectId firstLocal);
   void endScope(ObjectId firstLocal);
+
+  /// Makes unstable the objects for which it matters which of the two comes first.
+  void markConflicts(const Footprint &first, const Footprint &second);
+  void forgetUnstable();
 
   /// Becomes `condition ? this : other`.
   void join(Value condition, const Memory &other);
@@ -77,7 +88,7 @@ private:
   struct Object {
     Cells cells;
     bool escaped = false;
-    bool abandoned = false;
+    Destructor destructor = Destructor::None;
   };
   using Entry = std::pair<ObjectId, std::shared_ptr<Object>>;
 
@@ -90,6 +101,7 @@ private:
   Value generalise(Value old, Value next, llvm::DenseSet<Value> &general);
 
   Terms *terms;
+  Watch *watch;
   /// Ordered by identity. Nothing is known of the objects that are missing.
   std::vector<Entry> objects;
 };

@@ -101,9 +101,9 @@ void Interpreter::declare(const VarDecl &variable) {
     Value address = frame->variables[&variable] = newVariable(variable);
     if (value)
       initialize(address, type, value);
-    // Destructors are not followed.
-    if (type.isDestructedType())
-      state.memory.abandonPointees(address);
+    willDestroy(address, type);
+    if (variable.hasAttr<CleanupAttr>())
+      state.memory.willDestroy(address, Destructor::OfGlobals);
   }
   if (const auto *decomposition = dyn_cast<DecompositionDecl>(&variable))
     for (const BindingDecl *binding : decomposition->flat_bindings()) {
@@ -148,7 +148,7 @@ Value Interpreter::outerAddress(const VarDecl &variable) {
     // The initialiser ran at another time, of which nothing is known.
     Frame outside;
     llvm::SaveAndRestore ownFrame(frame, &outside);
-    llvm::SaveAndRestore ownState(state, State{Memory(terms)});
+    llvm::SaveAndRestore ownState(state, State{Memory(terms, watch)});
     initialize(address, variable.getType(), variable.getAnyInitializer());
     Cells cells = state.memory.read(address, sizeOf(variable.getType()));
     llvm::erase_if(cells, [&](const Cell &cell) {
@@ -211,9 +211,12 @@ void Interpreter::build(Value address, const Expr &value) {
   } else if (cast && cast->getSubExpr()->getType()->getAsRecordDecl() == type->getAsRecordDecl()) {
     build(address, *cast->getSubExpr());
   } else if (const auto *full = dyn_cast<FullExpr>(bare)) {
+    ObjectId firstTemporary = nextLocal();
     build(address, *full->getSubExpr());
+    state.memory.runDestructors(firstTemporary);
   } else if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(bare)) {
     build(address, *bound->getSubExpr());
+    willDestroy(address, type);
   } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(bare)) {
     build(address, *argument->getExpr());
   } else if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(bare)) {

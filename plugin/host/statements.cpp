@@ -1,5 +1,6 @@
 #include "plugin/host/interpreter.h"
 
+#include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -55,7 +56,7 @@ std::optional<bool> Interpreter::outcomeOf(Value condition) const {
 }
 
 Interpreter::State Interpreter::split(Value condition, bool holds) {
-  State other{Memory(terms), nullptr, false};
+  State other{Memory(terms, watch), nullptr, false};
   if (!state.reachable)
     return other;
   if (std::optional<bool> outcome = outcomeOf(condition)) {
@@ -117,7 +118,7 @@ Value Interpreter::choose(Value condition, llvm::function_ref<Value()> ifTrue,
 
 void Interpreter::jump(const void *target) {
   if (state.reachable)
-    jumps.push_back({target, std::exchange(state, {Memory(terms), nullptr, false})});
+    jumps.push_back({target, std::exchange(state, {Memory(terms, watch), nullptr, false})});
 }
 
 /// Joins the paths that wait at `target`, without their locals from `firstLocal` on. The latest
@@ -146,13 +147,11 @@ void Interpreter::execute(const Stmt *statement) {
       return;
   }
   bool reachable = step();
-  if (const auto *block = dyn_cast<CompoundStmt>(statement)) {
-    ObjectId firstLocal = nextLocal();
-    for (const Stmt *inner : block->body())
-      execute(inner);
-    state.memory.endScope(firstLocal);
-  } else if (reachable) {
-    executeReachable(*statement);
+  if (reachable && (isa<OMPExecutableDirective>(statement) ||
+                    survey.text->isParallel(statement->getBeginLoc()))) {
+    executeParallel(*statement);
+  } else if (reachable || isa<CompoundStmt>(statement)) {
+    executeScoped(*statement);
   } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
     // A jump may pass a declaration and land in its scope.
     for (const Decl *declaration : declarations->decls())
@@ -162,11 +161,29 @@ void Interpreter::execute(const Stmt *statement) {
   }
 }
 
+void Interpreter::executeScoped(const Stmt &statement) {
+  ObjectId firstLocal = nextLocal();
+  if (const auto *block = dyn_cast<CompoundStmt>(&statement))
+    for (const Stmt *inner : block->body())
+      execute(inner);
+  else
+    executeReachable(statement);
+  if (!isa<DeclStmt>(statement))
+    state.memory.endScope(firstLocal);
+}
+
+/// Any number of threads may run it, or parts of it, on shared or on private copies.
+void Interpreter::executeParallel(const Stmt &statement) {
+  const auto *directive = dyn_cast<OMPExecutableDirective>(&statement);
+  if (directive && directive->isStandaloneDirective())
+    return;
+  interleave(1, /*areRepeated=*/true,
+             [&](size_t) { executeScoped(directive ? *directive->getRawStmt() : statement); });
+}
+
 void Interpreter::executeReachable(const Stmt &statement) {
   if (const auto *expression = dyn_cast<Expr>(&statement)) {
-    ObjectId firstLocal = nextLocal();
     evaluate(expression);
-    state.memory.endScope(firstLocal);
   } else if (const auto *declarations = dyn_cast<DeclStmt>(&statement)) {
     for (const Decl *declaration : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(declaration))
@@ -204,6 +221,7 @@ void Interpreter::executeReachable(const Stmt &statement) {
   } else if (isa<ContinueStmt>(statement)) {
     jump(frame->continueTarget);
   } else if (const auto *leap = dyn_cast<GotoStmt>(&statement)) {
+    state.memory.runDestructors(ObjectId{static_cast<uint8_t>(Storage::Local)} << 56);
     jump(leap->getLabel()->getStmt());
   } else if (const auto *attributed = dyn_cast<AttributedStmt>(&statement)) {
     execute(attributed->getSubStmt());

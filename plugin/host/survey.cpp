@@ -27,6 +27,22 @@ bool isLaunch(const CallExpr &call) {
           callee->getName().contains("Kernel"));
 }
 
+/// Whether a call of `function`, which is null if it is indirect, runs user code that we cannot
+/// see.
+bool isElsewhere(const FunctionDecl *function) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(function);
+  return !function || (method && method->isVirtual()) ||
+         (!function->isDefined() && runsOnHost(*function) && !isLibrary(*function));
+}
+
+bool dropsConst(const ExplicitCastExpr &cast) {
+  QualType from = cast.getSubExprAsWritten()->getType();
+  QualType to = cast.getTypeAsWritten()->getPointeeType();
+  if (!cast.isGLValue() && from->isPointerType())
+    from = from->getPointeeType();
+  return !to.isNull() && !to.isConstQualified() && from.isConstQualified();
+}
+
 /// The variable of which `expression` is a part, if it is one.
 const DeclRefExpr *enclosingVariable(const Expr *expression) {
   for (;;) {
@@ -65,15 +81,53 @@ public:
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (size_t i = 0; i < functions.size(); ++i)
       visitFunction(functions[i]);
+    if (castsConstAway)
+      result.written.insert_range(lentAsConst);
+    allowForHostText(unit.getASTContext());
     for (const Survey::Site &site : result.sites)
       result.launchers.insert(site.function);
-    for (size_t i = 0; i < result.launchers.size(); ++i)
-      for (const FunctionDecl *user : users.lookup(result.launchers[i]))
-        result.launchers.insert(user);
+    addUsers(result.launchers);
+    addUsers(result.usingGlobals);
     return std::move(result);
   }
 
 private:
+  void addUsers(llvm::SetVector<const FunctionDecl *> &used) const {
+    for (size_t i = 0; i < used.size(); ++i)
+      used.insert_range(users.lookup(used[i]));
+  }
+
+  void allowForHostText(const ASTContext &context) {
+    const HostText &text = result.text.emplace(context, constants);
+    auto hidesCode = [&](const DeclContext *scope) {
+      const auto *function = dyn_cast_or_null<FunctionDecl>(scope);
+      return !function || text.hidesCode(function->getSourceRange());
+    };
+    for (const VarDecl *variable : named)
+      if (variable->getIdentifier() && text.mayMention(variable->getName()) &&
+          hidesCode(variable->getParentFunctionOrMethod()))
+        result.written.insert(variable);
+    result.usingGlobals.insert_range(llvm::make_filter_range(functions, hidesCode));
+    result.templateArgumentsDiffer =
+        llvm::any_of(templateUses, [&](SourceRange use) { return text.differs(use); });
+  }
+
+  /// Notes what may carry a constant into a type or into another constant.
+  void noteConstant(const Decl &declaration) {
+    const auto *variable = dyn_cast<VarDecl>(&declaration);
+    const FunctionDecl *function = declaration.getAsFunction();
+    if (variable && isa_and_nonnull<ClassTemplateSpecializationDecl>(
+                        variable->getType().getNonReferenceType()->getAsCXXRecordDecl()))
+      templateUses.emplace_back(variable->getTypeSpecStartLoc(), variable->getTypeSpecEndLoc());
+    if (const auto *enumeration = dyn_cast<EnumDecl>(&declaration))
+      llvm::append_range(constants, enumeration->enumerators());
+    if (variable   ? !variable->isLocalVarDecl() || variable->getType().isConstQualified() ||
+                         variable->getType()->isArrayType()
+        : function ? function->isConstexpr()
+                   : isa<TypeDecl, VarTemplateDecl, TypeAliasTemplateDecl>(declaration))
+      constants.push_back(cast<NamedDecl>(&declaration));
+  }
+
   void visitContext(const DeclContext &context) {
     for (const Decl *declaration : context.decls())
       if (!isLibrary(*declaration))
@@ -81,6 +135,7 @@ private:
   }
 
   void visitDeclaration(const Decl &declaration) {
+    noteConstant(declaration);
     if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
       add(function);
     } else if (const auto *generic = dyn_cast<FunctionTemplateDecl>(&declaration)) {
@@ -112,6 +167,8 @@ private:
   }
 
   void reference(const FunctionDecl *user, const FunctionDecl *function) {
+    if (user && isElsewhere(function))
+      result.usingGlobals.insert(user);
     function = add(function);
     if (!function || function == user)
       return;
@@ -152,13 +209,17 @@ private:
     const auto *variable = dyn_cast<VarDecl>(name);
     if (!variable)
       return;
+    named.insert(variable->getCanonicalDecl());
+    if (function && variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&
+        !isLibrary(*variable))
+      result.usingGlobals.insert(function);
     bool atError = !wordsAtErrors.empty() && variable->getIdentifier() &&
                    !variable->getType().isConstQualified() &&
                    wordsAtErrors.contains(variable->getName());
     if (isRead && !atError)
       return;
     result.written.insert(variable->getCanonicalDecl());
-    if (atError || !function || isa<CXXDestructorDecl>(function))
+    if (atError || !function)
       result.writtenUnseen.insert(variable->getCanonicalDecl());
   }
 
@@ -166,6 +227,7 @@ private:
   void visitCode(const FunctionDecl *function, const Stmt *code) {
     llvm::SmallVector<const Stmt *, 64> pending{code};
     llvm::SmallDenseSet<const Stmt *, 32> reads;
+    llvm::SmallDenseSet<const Stmt *, 32> givenAway;
     while (!pending.empty()) {
       const Stmt *statement = pending.pop_back_val();
       if (!statement)
@@ -176,12 +238,27 @@ private:
       }
       if (const auto *cast = dyn_cast<ImplicitCastExpr>(statement)) {
         bool addsConst = cast->getCastKind() == CK_NoOp && cast->getType().isConstQualified();
-        if (cast->getCastKind() == CK_LValueToRValue || addsConst)
-          reads.insert(enclosingVariable(cast->getSubExpr()));
+        const DeclRefExpr *name = enclosingVariable(cast->getSubExpr());
+        if (cast->getCastKind() == CK_LValueToRValue || (addsConst && !givenAway.contains(cast)))
+          reads.insert(name);
+        if (const auto *variable = name && addsConst ? dyn_cast<VarDecl>(name->getDecl()) : nullptr)
+          lentAsConst.insert(variable->getCanonicalDecl());
+      } else if (const auto *cast = dyn_cast<ExplicitCastExpr>(statement)) {
+        castsConstAway |= dropsConst(*cast);
+      } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
+        for (const Decl *declaration : declarations->decls())
+          noteConstant(*declaration);
+      } else if (const auto *region = dyn_cast<CapturedStmt>(statement)) {
+        pending.push_back(region->getCapturedStmt());
+        continue;
       } else if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
+        if (name->hasExplicitTemplateArgs() || name->hasQualifier())
+          templateUses.push_back(name->getSourceRange());
         visitName(function, name->getDecl(),
                   reads.erase(name) || name->isNonOdrUse() == NOUR_Unevaluated);
       } else if (const auto *member = dyn_cast<MemberExpr>(statement)) {
+        if (member->hasExplicitTemplateArgs())
+          templateUses.push_back(member->getSourceRange());
         visitName(function, member->getMemberDecl(), false);
       } else if (const auto *construction = dyn_cast<CXXConstructExpr>(statement)) {
         reference(function, construction->getConstructor());
@@ -190,6 +267,11 @@ private:
       } else if (const auto *call = dyn_cast<CallExpr>(statement)) {
         if (function && isLaunch(*call))
           result.sites.push_back({function, call});
+        if (isElsewhere(call->getDirectCallee())) {
+          givenAway.insert_range(call->arguments());
+          if (function)
+            result.usingGlobals.insert(function);
+        }
       }
       size_t first = pending.size();
       llvm::append_range(pending, statement->children());
@@ -201,6 +283,12 @@ private:
   /// In the function that is being visited.
   llvm::StringSet<> wordsAtErrors;
   Survey result;
+  llvm::DenseSet<const VarDecl *> named;
+  /// They count as written if any cast in the program drops a `const`.
+  llvm::DenseSet<const VarDecl *> lentAsConst;
+  bool castsConstAway = false;
+  std::vector<const NamedDecl *> constants;
+  std::vector<SourceRange> templateUses;
   llvm::SetVector<const FunctionDecl *> functions;
   llvm::DenseMap<const FunctionDecl *, llvm::SmallVector<const FunctionDecl *, 2>> users;
 };

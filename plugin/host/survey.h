@@ -1,10 +1,12 @@
 #pragma once
 
+#include "plugin/host/host_text.h"
 #include "plugin/parse/errors.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
 
+#include <optional>
 #include <vector>
 
 namespace clang {
@@ -34,9 +36,15 @@ struct Survey {
   const clang::FunctionDecl *main = nullptr;
   /// The variables with any use but reading them.
   llvm::DenseSet<const clang::VarDecl *> written;
-  /// Those of them so used where the interpreter never looks: in destructors, in the initialisers
-  /// of globals, and on lines with errors, whose statements the parser may have dropped.
+  /// Those of them so used where the interpreter never looks: in the initialisers of globals, and
+  /// on lines with errors, whose statements the parser may have dropped.
   llvm::DenseSet<const clang::VarDecl *> writtenUnseen;
+  /// The functions that may, by any path, use a global that is not constant.
+  llvm::SetVector<const clang::FunctionDecl *> usingGlobals;
+  /// Never empty.
+  std::optional<HostText> text;
+  /// Whether the host may instantiate some template otherwise than the device does.
+  bool templateArgumentsDiffer = false;
 };
 
 Survey survey(const clang::ASTContext &context, llvm::ArrayRef<CompileError> errors);

@@ -5,5 +5,7 @@ target_compile_definitions(host_tests PRIVATE WARPLINT_SOURCE_DIR="${PROJECT_SOU
 add_test(NAME host COMMAND host_tests)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
+# It is nvcc's usual host compiler, and evaluates arguments in another order than Clang.
+find_program(WARPLINT_GCC g++ REQUIRED)
 add_test(NAME host/random COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_programs.py
-  $<TARGET_FILE:warplint> ${CMAKE_CXX_COMPILER})
+  $<TARGET_FILE:warplint> ${WARPLINT_GCC})

@@ -8,6 +8,7 @@
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/lower.h"
 #include "plugin/parse/errors.h"
+#include "plugin/parse/nvcc_dialect.h"
 #include "plugin/parse/parse.h"
 #include "project/toolkit.h"
 
@@ -30,6 +31,11 @@ struct Found {
 };
 
 struct FindAction : clang::SyntaxOnlyAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
+                                                        llvm::StringRef) override {
+    return makeDialectConsumer({});
+  }
+
   void ExecuteAction() override {
     SyntaxOnlyAction::ExecuteAction();
     for (auto &[kernel, launches] : findLaunches(getCompilerInstance().getASTContext(), log.errors))
@@ -117,6 +123,10 @@ void checkAnnotations(const std::string &name, bool valid = true) {
 TEST(Launches, FollowValuesThroughAProgram) { checkAnnotations("program.cu"); }
 
 TEST(Launches, ForgetWhatTheHostMayChange) { checkAnnotations("changes.cu"); }
+
+TEST(Launches, GiveUpWhatHappensUnseen) { checkAnnotations("unseen.cu"); }
+
+TEST(Launches, GiveUpWhatTheHostCompilesOtherwise) { checkAnnotations("sides.cu"); }
 
 TEST(Launches, SurviveErrorsInHostCode) { checkAnnotations("invalid.cu", false); }
 

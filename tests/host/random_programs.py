@@ -1,9 +1,10 @@
 """Runs random host programs, and checks that each launch they make is one that warplint lists.
 
-Usage: random_programs.py WARPLINT COMPILER [FIRST_SEED [SEEDS]]
+Usage: random_programs.py WARPLINT GCC [FIRST_SEED [SEEDS]]
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -21,12 +22,40 @@ struct Pair { int a, b; int *p; void bump() { ++a; } };
 static int shared;
 static int twice(int n) { if (n & 1) return n + 3; return 2 * n; }
 static void assign(int &to, int from) { if (from > 2) to = from; }
+static int next(int &n) { return n++; }
+static int both(int x, int y) { return x * 5 + y; }
+static void sneak(const int &to, int from, ...) { const_cast<int &>(to) = from; }
+void peek(const int *);
+static void share(int n) { shared = n; }
+static void release(int **p) { **p += 2; }
+struct Guard { int *p; ~Guard() { *p += 1; } int get() const { return *p; } };
+struct Sharer { int n; ~Sharer() { share(n); } };
+extern "C" int _setjmp(void *) __attribute__((returns_twice));
+extern "C" [[noreturn]] void _longjmp(void *, int);
+static long back[64];
+static void jump(int n) { if (!_setjmp(back)) { shared = n; _longjmp(back, 1); } }
+
+#ifdef __CUDA_ARCH__
+constexpr int side = 1;
+#define SIDE 3
+#else
+constexpr int side = 2;
+#define SIDE 4
+#endif
+enum { derived = side * SIDE };
+static int ofSide(int n) {
+#ifndef __CUDA_ARCH__
+  n += 2;
+#endif
+  return n;
+}
 """
 
 # What warplint does not see. `poke` writes through the last pointer that `keep` was given.
 WORLD = """
 #include <cstdio>
 #include <cstdlib>
+void peek(const int *p) { *const_cast<int *>(p) += 1; }
 static int *kept;
 int input() { return rand() % 4; }
 void keep(int *p) { kept = p; }
@@ -52,6 +81,12 @@ class Generator:
         x, y = self.value(depth - 1), self.value(depth - 1)
         operator = pick(("+", "-", "*", "&", "<", ">=", "==", "!=", "&&", "||"))
         binary = f"({x} {operator} {y})"
+        if self.random.random() < 0.1:
+            step = f"next({self.place()})"
+            return pick(
+                (f"both({step}, {y})", f"both({x}, {step})", f"({x} - {step})", f"ofSide({x})")
+                + ("side", "SIDE", "(int)derived", f"Guard{{&{self.place()}}}.get()")
+            )
         return pick((binary, binary, f"twice({x})", f"({x} ? {y} : 1)", f"({x} / 2)", f"!{x}"))
 
     def block(self, depth, in_loop):
@@ -62,9 +97,32 @@ class Generator:
         self.sites += 1
         return f"LAUNCH({self.sites}, {self.value(1)}, {self.value(1)});"
 
+    def unseen(self, depth, in_loop):
+        """A statement with effects that its text does not show."""
+        place, other, value = self.place(), self.place(), self.value(1)
+        inner = self.block(depth - 1, in_loop) if depth > 0 else f"{other} = {value};"
+        name = self.random.choice("abc")
+        forms = [
+            f"{{ Guard guard{{&{place}}}; {inner} }}",
+            f"{{ Sharer sharer{{{value}}}; {inner} }}",
+            f"{{ const Guard &kept = Guard{{&{place}}}; {inner} }}",
+            f"{{ int *q __attribute__((cleanup(release))) = &{place}; {inner} }}",
+            f"if (Guard guard{{&{place}}}; {value}) {{ {inner} }}",
+            f"sneak({place}, {value});",
+            f"peek(&{place});",
+            f"\n#pragma omp parallel num_threads(2) firstprivate({name})\n{name} += 1;",
+            f"\n#pragma omp parallel num_threads(2) reduction(+ : {name})\n{name} += 1;",
+        ]
+        if self.random.random() < 0.1:
+            forms = [f"\n#ifndef __CUDA_ARCH__\n{place} = {value};\n#endif\n;"]
+            forms.append(f"jump({self.random.randint(0, 4)});")
+        return self.random.choice(forms)
+
     def statement(self, depth, in_loop):
         pick = self.random.choice
         test = pick((self.value(), "input() > 1"))
+        if self.random.random() < 0.1:
+            return self.unseen(depth, in_loop)
         if depth > 0 and self.random.random() < 0.4:
             heads = (f"if ({test})", "for (int i = 0; i < 3; ++i)", "while (input() > 1)")
             head = pick((*heads, "if", "switch", "lambda"))
@@ -134,10 +192,12 @@ def check(warplint, compiler, seed, folder):
         if launch["origin"] == "host-code":
             listed.setdefault(report["kernels"][launch["kernel"]]["name"], []).append(launch)
 
+    os.environ["OMP_WAIT_POLICY"] = "passive"
     calls = "".join(f"kept = nullptr; f{number}();" for number in range(FUNCTIONS))
     native = folder / "program.cpp"
     native.write_text(f"{WORLD}{program}int main() {{ for (int i = 0; i < 200; ++i) {{{calls}}} }}")
-    subprocess.run([compiler, "-w", "-fwrapv", native, "-o", folder / "program"], check=True)
+    flags = ["-w", "-fwrapv", "-fopenmp", "-std=c++17"]
+    subprocess.run([compiler, *flags, native, "-o", folder / "program"], check=True)
     made = set(subprocess.check_output(folder / "program", text=True).splitlines())
     known = 0
     for line in made:

@@ -36,8 +36,12 @@ void callers() { visible(4); hidden(4); }
 void escapes() {
   int a = 1, b = 2, c = 3, d = 4, e = 5;
   scanf("%d", &a);
-  look(&b);
+  memcmp(&b, "a library keeps its word", 4);
   two<<<1, 32>>>(a, b); // => two<<<1, 32>>>(?, 2)
+  const int fixed = 3;
+  look(&b);
+  look(&fixed);
+  two<<<1, 32>>>(b, fixed); // => two<<<1, 32>>>(?, 3)
   keep(&c);
   c = 7;
   k<<<1, 32>>>(c); // => k<<<1, 32>>>(7)
