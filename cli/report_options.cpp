@@ -96,6 +96,15 @@ llvm::Expected<std::string> ReportOptions::useBaseline(Outcome &outcome, bool is
   if (!comparison.improvements.empty())
     told += " --update-baseline locks in " +
             counted(comparison.improvements.size(), "improvement") + ".";
+  if (comparison.countings)
+    told +=
+        "\nThe baseline was counted by " + printable(comparison.countings->first) +
+        ", and this run by " + comparison.countings->second +
+        ". So only edited accesses can fail it" +
+        (comparison.excused == 0 ? ""
+                                 : ", and " + counted(comparison.excused, "warning became a remark",
+                                                      "warnings became remarks")) +
+        ". Run once with --update-baseline, and commit the file.";
   return told + "\n";
 }
 

@@ -1,5 +1,6 @@
 #include "cli/baseline/baseline.h"
 
+#include "generated/build_info.h"
 #include "support/json.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -12,11 +13,19 @@ namespace json = llvm::json;
 
 constexpr int baselineVersion = 1;
 
-void writeEntry(const BaselineKey &key, const BaselineEntry &entry, llvm::raw_ostream &out) {
+/// That of a file that does not say.
+constexpr const char *firstCounting = "an earlier warplint, from source";
+
+/// A mean above this share of the cost tells of no more than a last, partial warp.
+constexpr double notableShare = 0.9;
+
+void writeEntry(const BaselineKey &key, const BaselineEntry &entry, llvm::StringRef counting,
+                llvm::raw_ostream &out) {
   json::OStream line(out);
-  auto writeCost = [&](llvm::StringRef name, double cost) {
+  auto writeCost = [&](double cost) { line.rawValue(llvm::formatv("{0:F2}", cost).str()); };
+  auto writeMember = [&](llvm::StringRef name, double cost) {
     line.attributeBegin(name);
-    line.rawValue(llvm::formatv("{0:F2}", cost).str());
+    writeCost(cost);
     line.attributeEnd();
   };
   line.object([&] {
@@ -24,28 +33,41 @@ void writeEntry(const BaselineKey &key, const BaselineEntry &entry, llvm::raw_os
     line.attribute("kernel", key.kernel);
     line.attribute("access", key.access);
     line.attribute("code", entry.code);
-    writeCost("cost", entry.cost);
+    writeMember("cost", entry.cost);
+    if (entry.mean < entry.cost * notableShare)
+      writeMember("mean", entry.mean);
     if (!entry.checks.empty())
       line.attribute("checks", json::Array(entry.checks));
-    if (!entry.instantiations.empty())
-      line.attributeObject("instantiations", [&] {
-        for (const auto &[name, cost] : entry.instantiations)
-          writeCost(name, cost);
+    if (!entry.launches.empty())
+      line.attributeObject("launches", [&] {
+        for (const auto &[name, costs] : entry.launches)
+          line.attributeArray(name, [&] { llvm::for_each(costs, writeCost); });
       });
+    if (entry.counting != counting)
+      line.attribute("counting", entry.counting);
   });
 }
 
 bool readEntry(const json::Value &value, json::Path path, Baseline &baseline) {
   BaselineKey key;
-  BaselineEntry entry;
+  BaselineEntry entry{.counting = baseline.counting};
+  std::optional<double> mean;
+  // The first release kept one cost for each.
+  std::map<std::string, double> instantiations;
   json::ObjectMapper fields(value, path);
   if (!fields || !fields.map("file", key.file) || !fields.map("kernel", key.kernel) ||
       !fields.map("access", key.access) || !fields.map("code", entry.code) ||
       !fields.map("cost", entry.cost) || !fields.mapOptional("checks", entry.checks) ||
-      !fields.mapOptional("instantiations", entry.instantiations))
+      !fields.mapOptional("mean", mean) || !fields.mapOptional("launches", entry.launches) ||
+      !fields.mapOptional("instantiations", instantiations) ||
+      !fields.mapOptional("counting", entry.counting))
     return false;
+  entry.mean = mean.value_or(entry.cost);
+  for (const auto &[name, cost] : instantiations)
+    entry.launches[name] = {cost};
   auto isCost = [](double cost) { return cost >= 0 && cost <= 1e6; };
-  if (!isCost(entry.cost) || !llvm::all_of(llvm::make_second_range(entry.instantiations), isCost)) {
+  if (!isCost(entry.cost) || !isCost(entry.mean) ||
+      !llvm::all_of(entry.launches, [&](auto &it) { return llvm::all_of(it.second, isCost); })) {
     path.report("cost out of range");
     return false;
   }
@@ -55,14 +77,24 @@ bool readEntry(const json::Value &value, json::Path path, Baseline &baseline) {
 
 } // namespace
 
+std::string countingOf(CodeKind code) {
+  return llvm::formatv("warplint {0}, from {1}", version,
+                       code == CodeKind::Machine ? "machine code" : "source");
+}
+
 void writeBaseline(const Baseline &baseline, llvm::raw_ostream &out) {
   out << "{\n  \"baseline_version\": " << baselineVersion
-      << ",\n  \"arch\": " << json::Value(baseline.arch) << ",\n  \"accesses\": [";
+      << ",\n  \"arch\": " << json::Value(baseline.arch)
+      << ",\n  \"counting\": " << json::Value(baseline.counting) << ",\n  \"files\": [";
   const char *separator = "\n    ";
+  for (const std::string &file : baseline.files)
+    out << std::exchange(separator, ",\n    ") << json::Value(file);
+  out << "\n  ],\n  \"accesses\": [";
+  separator = "\n    ";
   for (const auto &[key, entries] : baseline.entries)
     for (const BaselineEntry &entry : entries) {
       out << std::exchange(separator, ",\n    ");
-      writeEntry(key, entry, out);
+      writeEntry(key, entry, baseline.counting, out);
     }
   out << "\n  ]\n}\n";
 }
@@ -72,16 +104,21 @@ llvm::Expected<Baseline> readBaseline(llvm::StringRef text) {
   if (!value)
     return value.takeError();
   const json::Object *object = value->getAsObject();
-  std::optional<int64_t> version = object ? object->getInteger("baseline_version") : std::nullopt;
-  if (version && *version != baselineVersion)
-    return llvm::createStringError("baseline format " + llvm::Twine(*version) +
+  std::optional<int64_t> format = object ? object->getInteger("baseline_version") : std::nullopt;
+  if (format && *format != baselineVersion)
+    return llvm::createStringError("baseline format " + llvm::Twine(*format) +
                                    " is not known to this version of warplint");
-  if (!version || !object->getString("arch") || object->getArray("accesses") == nullptr)
+  if (!format || !object->getString("arch") || object->getArray("accesses") == nullptr)
     return llvm::createStringError("not a warplint baseline");
 
-  Baseline baseline{object->getString("arch")->str()};
+  Baseline baseline{object->getString("arch")->str(), firstCounting};
   json::Path::Root root("baseline");
   json::Path top(root);
+  std::vector<std::string> files;
+  if (json::ObjectMapper fields(*value, top);
+      !fields.mapOptional("counting", baseline.counting) || !fields.mapOptional("files", files))
+    return root.getError();
+  baseline.files.insert(files.begin(), files.end());
   for (auto [index, entry] : llvm::enumerate(*object->getArray("accesses")))
     if (!readEntry(entry, top.field("accesses").index(index), baseline))
       return root.getError();

@@ -5,6 +5,7 @@
 #include <llvm/Support/Error.h>
 
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -25,20 +26,31 @@ struct BaselineKey {
 struct BaselineEntry {
   /// Its tokens. They tell apart the entries of one key where they can.
   std::string code;
-  /// Actual over ideal, at its worst. 0 if it is not known.
+  /// The worst `RelativeCost` of its launches.
   double cost = 0;
-  /// The cost in each instantiation, if it is reported and they differ.
-  std::map<std::string, double> instantiations;
+  double mean = 0;
+  /// If it is reported and has several launches: their costs, by instantiation, highest first.
+  std::map<std::string, std::vector<double>> launches;
   /// The checks that report it.
   std::vector<std::string> checks;
+  /// See `countingOf`.
+  std::string counting;
 
   bool operator==(const BaselineEntry &) const = default;
 };
 
 struct Baseline {
   std::string arch;
+  /// That of the entries that name none.
+  std::string counting;
+  /// The translation units that it was made from.
+  std::set<std::string> files;
   std::map<BaselineKey, std::vector<BaselineEntry>> entries;
 };
+
+/// The way in which costs were found: "warplint 1.2.0, from machine code". Those of two ways may
+/// differ for the same program.
+std::string countingOf(CodeKind code);
 
 void writeBaseline(const Baseline &baseline, llvm::raw_ostream &out);
 

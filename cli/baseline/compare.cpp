@@ -1,6 +1,8 @@
 #include "cli/baseline/compare.h"
 
-#include "cli/baseline/sites.h"
+#include "analysis/report/findings.h"
+#include "cli/baseline/launches.h"
+#include "cli/baseline/recount.h"
 #include "cli/formats/wording.h"
 #include "support/paths.h"
 
@@ -10,8 +12,8 @@
 namespace warplint {
 namespace {
 
-/// Tail warps move a cost by a little when a size changes.
-constexpr double tolerance = 1.01;
+/// How many requests are wasteful follows the size of a launch, so only a clear rise counts.
+constexpr double meanTolerance = 1.5;
 
 /// Which of a baseline's entries a run can speak for.
 class Coverage {
@@ -75,22 +77,19 @@ std::vector<Pair> pairUp(llvm::ArrayRef<BaselineEntry> before, llvm::ArrayRef<Si
 std::string regression(const Pair &pair, llvm::StringRef check) {
   if (pair.before == nullptr)
     return "not in the baseline";
-  auto worse = [](double before, double now) {
-    return llvm::formatv("worse than the baseline: {0} times the ideal, up from {1}", decimal(now),
-                         decimal(before));
-  };
   const BaselineEntry &before = *pair.before;
   const BaselineEntry &now = pair.now->entry;
-  if (before.cost != 0 && now.cost > before.cost * tolerance)
-    return worse(before.cost, now.cost);
-  for (const auto &[name, old] : before.instantiations) {
-    auto found = now.instantiations.find(name);
-    double cost = found != now.instantiations.end() ? found->second : 0;
-    if (old != 0 && cost > old * tolerance)
-      return worse(old, cost).str() + ", in " + name;
+  if (before.cost != 0) {
+    if (now.cost > before.cost * costTolerance)
+      return worseThan(before.cost, now.cost);
+    if (now.mean > before.mean * meanTolerance)
+      return worseThan(before.mean, now.mean) + ", on average";
+    if (std::string why = launchRegression(before, *pair.now);
+        !why.empty() && !before.checks.empty())
+      return why;
   }
   // An access that got cheaper may pass to a milder check.
-  bool isMilder = !before.checks.empty() && now.cost != 0 && now.cost * tolerance < before.cost;
+  bool isMilder = !before.checks.empty() && now.cost != 0 && now.cost * costTolerance < before.cost;
   return isMilder || llvm::is_contained(before.checks, check) ? "" : "not in the baseline";
 }
 
@@ -102,7 +101,7 @@ std::string improvement(const BaselineKey &key, const Pair &pair) {
   if (pair.now == nullptr)
     return subject + " is gone";
   const BaselineEntry &now = pair.now->entry;
-  if (now.cost != 0 && now.cost * tolerance < pair.before->cost)
+  if (now.cost != 0 && now.cost * costTolerance < pair.before->cost)
     return llvm::formatv("{0} fell from {1} to {2} times the ideal", subject,
                          decimal(pair.before->cost), decimal(now.cost));
   return now.checks.empty() ? subject + " is no longer reported" : "";
@@ -119,39 +118,73 @@ Comparison applyBaseline(const Baseline &baseline, const BaselineScope &scope, O
       sites[key];
 
   Comparison comparison;
+  Recount recount(baseline, scope.folder);
   std::vector<std::string> reasons(findings.size());
+  std::vector<bool> mayBeRecounted(findings.size());
   for (const auto &[key, now] : sites) {
     auto before = baseline.entries.find(key);
+    const std::string &earlier = recount.countingOf(key);
+    std::string current = now.empty() ? countingOf(outcome.report) : now.front().entry.counting;
+    if (earlier != current)
+      comparison.countings.emplace(earlier, current);
     for (const Pair &pair :
          pairUp(before == baseline.entries.end() ? llvm::ArrayRef<BaselineEntry>()
                                                  : llvm::ArrayRef(before->second),
                 now)) {
-      if (std::string better = improvement(key, pair); !better.empty())
+      if (std::string better = improvement(key, pair); !better.empty() && earlier == current)
         comparison.improvements.push_back(better);
-      if (pair.now != nullptr)
-        for (unsigned index : pair.now->findings)
-          if (reasons[index].empty())
-            reasons[index] = regression(pair, infoOf(findings[index].check).name);
+      if (pair.now == nullptr)
+        continue;
+      for (unsigned index : pair.now->findings) {
+        std::string why = regression(pair, infoOf(findings[index].check).name);
+        if (why.empty() || !reasons[index].empty())
+          continue;
+        if (earlier == current || recount.isSurelyNews(key, pair.before, pair.now->entry))
+          reasons[index] = why;
+        else
+          mayBeRecounted[index] = true;
+      }
     }
   }
 
   std::vector<Finding> kept;
-  for (auto [finding, reason] : llvm::zip(findings, reasons)) {
+  for (auto [index, finding] : llvm::enumerate(findings)) {
+    std::string &reason = reasons[index];
+    if (reason.empty() && mayBeRecounted[index]) {
+      reason = "new or worse, but the baseline was counted in another way";
+      comparison.excused += std::exchange(finding.severity, Severity::Remark) != Severity::Remark;
+    }
     if (!reason.empty())
       finding.notes.push_back({finding.location, reason});
     if (!reason.empty() || finding.check == Check::NotIdeal)
       kept.push_back(std::move(finding));
   }
+  rankFindings(kept);
   comparison.known = findings.size() - kept.size();
   findings = std::move(kept);
   return comparison;
 }
 
 Baseline updateBaseline(const Baseline &old, const BaselineScope &scope, const Outcome &outcome) {
-  Baseline updated{outcome.report.gpus.front().name};
-  for (auto &[key, sites] : findSites(outcome.report, scope.folder))
+  Baseline updated{outcome.report.gpus.front().name, countingOf(outcome.report)};
+  for (const std::string &file : outcome.files)
+    updated.files.insert(baselinePath(file, scope.folder));
+  std::set<std::string> seen = updated.files;
+  if (old.arch == updated.arch)
+    for (const std::string &file : old.files)
+      if (llvm::sys::fs::exists(absolutePath(file, scope.folder)))
+        updated.files.insert(file);
+
+  for (auto &[key, sites] : findSites(outcome.report, scope.folder)) {
+    // The files that this run left out may launch a header's kernel in other ways.
+    auto before = old.entries.find(key);
+    if (seen != updated.files && !seen.contains(key.file) && before != old.entries.end())
+      for (const Pair &pair : pairUp(before->second, sites))
+        if (pair.before != nullptr && pair.now != nullptr)
+          keepLaunches(*pair.before, sites[pair.now - sites.data()]);
     for (Site &site : sites)
       updated.entries[key].push_back(std::move(site.entry));
+  }
   Coverage coverage(outcome, scope);
   for (const auto &entry : old.entries)
     if (old.arch == updated.arch && !coverage.covers(entry.first))

@@ -17,6 +17,10 @@ struct Comparison {
   size_t known = 0;
   /// A sentence for each reported access that is now cheaper, or gone.
   std::vector<std::string> improvements;
+  /// The way of counting of the baseline and of this run, if they differ for some kernel.
+  std::optional<std::pair<std::string, std::string>> countings;
+  /// The findings that were made remarks, as that difference may be all that is new in them.
+  size_t excused = 0;
 };
 
 /// Leaves in `outcome` the findings that are new or worse, each with a note that says which.

@@ -1,6 +1,7 @@
 #include "cli/baseline/sites.h"
 
 #include "analysis/report/names.h"
+#include "cli/baseline/costs.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
 #include "support/json.h"
@@ -8,21 +9,10 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <cmath>
 #include <filesystem>
 
 namespace warplint {
 namespace {
-
-double costOf(const Access &access, const Gpu &gpu) {
-  if (access.certainty == Certainty::Unknown || (access.totals.empty() && !access.typical))
-    return 0;
-  Cost cost = headline(gpu, access.space,
-                       access.totals.empty() ? count(gpu, *access.typical) : access.totals.front());
-  if (cost.ideal == 0)
-    return 1;
-  return std::round(100 * static_cast<double>(cost.actual) / static_cast<double>(cost.ideal)) / 100;
-}
 
 std::string codeOf(const Location &at, SourceCache &sources) {
   std::string code = printable(sources.text(at));
@@ -33,7 +23,29 @@ std::string codeOf(const Location &at, SourceCache &sources) {
   return code;
 }
 
+/// The launches of one site that differ in instantiation, place or cost, and whether each is
+/// reported.
+using Launches = std::map<std::tuple<std::string, std::optional<Location>, double>, bool>;
+
+void addLaunches(const Launches &launches, Site &site) {
+  for (const auto &[launch, isReported] : launches)
+    if (const auto &[kernel, place, cost] = launch; cost != 0)
+      site.launches.push_back({kernel, cost, isReported});
+  if (site.findings.empty() || site.launches.size() < 2)
+    return;
+  for (const SiteLaunch &launch : site.launches)
+    site.entry.launches[launch.kernel].push_back(launch.cost);
+  for (std::vector<double> &costs : llvm::make_second_range(site.entry.launches))
+    llvm::sort(costs, std::greater());
+}
+
 } // namespace
+
+std::string countingOf(const Report &report) {
+  bool hasMachineCode = llvm::is_contained(
+      llvm::map_range(report.kernels, [](auto &it) { return it.code; }), CodeKind::Machine);
+  return countingOf(hasMachineCode ? CodeKind::Machine : CodeKind::Source);
+}
 
 std::string baselinePath(const std::string &file, llvm::StringRef folder) {
   return validUtf8(
@@ -50,6 +62,8 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
     kernelFiles.push_back(baselinePath(kernel.location.file, folder));
 
   std::vector<Site *> siteOf;
+  // By index of the launch. An unrolled loop makes several accesses at one site.
+  std::map<std::pair<const Site *, unsigned>, SiteLaunch> uses;
   SourceCache sources;
   for (const Access &access : report.accesses) {
     const KernelInfo &kernel = report.kernelOf(access);
@@ -58,10 +72,12 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
     auto [entry, isNew] = found[key].try_emplace({access.callers, access.location});
     BaselineEntry &site = entry->second.entry;
     if (isNew)
-      site.code = codeOf(access.location, sources);
-    double cost = costOf(access, report.gpus.front());
-    site.cost = std::max(site.cost, cost);
-    site.instantiations[kernel.name] = std::max(site.instantiations[kernel.name], cost);
+      site = {.code = codeOf(access.location, sources), .counting = countingOf(kernel.code)};
+    RelativeCost cost = relativeCost(access, report.gpus.front());
+    site.cost = std::max(site.cost, cost.typical);
+    site.mean = std::max(site.mean, cost.mean);
+    double &worst = uses[{&entry->second, access.launch}].cost;
+    worst = std::max(worst, cost.typical);
     siteOf.push_back(&entry->second);
   }
 
@@ -71,11 +87,14 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
       continue;
     std::vector<Site *> sites;
     sites.reserve(finding.accesses.size());
-    for (unsigned access : finding.accesses)
+    for (unsigned access : finding.accesses) {
       sites.push_back(siteOf[access]);
+      uses[{sites.back(), report.accesses[access].launch}].isReported = true;
+    }
     if (sites.empty()) {
       BaselineKey key{baselinePath(finding.location.file, folder), "", validUtf8(finding.message)};
       sites.push_back(&found[key][{{}, finding.location}]);
+      sites.back()->entry.counting = countingOf(report);
     }
     for (Site *site : sites) {
       site->findings.insert(index);
@@ -85,13 +104,17 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
     }
   }
 
+  std::map<const Site *, Launches> launches;
+  for (const auto &[where, use] : uses) {
+    const LaunchInfo &info = report.launches[where.second];
+    launches[where.first][{validUtf8(report.kernels[info.kernel].name), info.launch.location,
+                           use.cost}] |= use.isReported;
+  }
   std::map<BaselineKey, std::vector<Site>> sites;
   for (auto &[key, byPath] : found)
     for (Site &site : llvm::make_second_range(byPath)) {
       llvm::sort(site.entry.checks);
-      if (site.findings.empty() ||
-          llvm::all_equal(llvm::make_second_range(site.entry.instantiations)))
-        site.entry.instantiations.clear();
+      addLaunches(launches[&site], site);
       sites[key].push_back(std::move(site));
     }
   return sites;

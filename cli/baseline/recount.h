@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/baseline/baseline.h"
+
+namespace warplint {
+
+/// Tells, where a baseline was counted in another way than this run, which differences the user's
+/// edits must have caused. Any other may come from the counting alone, and must not fail the run.
+class Recount {
+public:
+  /// `folder` is that of the baseline.
+  Recount(const Baseline &baseline, std::string folder)
+      : baseline(baseline), folder(std::move(folder)) {}
+
+  /// How the kernel of `key` was counted for the baseline.
+  const std::string &countingOf(const BaselineKey &key) const;
+
+  /// Whether `now` was written since, and is not just `before` in other words. That may be null.
+  bool isSurelyNews(const BaselineKey &key, const BaselineEntry *before,
+                    const BaselineEntry &now) const;
+
+private:
+  std::vector<const BaselineEntry *> entriesOfKernel(const BaselineKey &key) const;
+
+  const Baseline &baseline;
+  std::string folder;
+};
+
+} // namespace warplint
