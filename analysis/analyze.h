@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/kernel/hints.h"
 #include "analysis/report/report.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -21,6 +22,7 @@ struct KernelFunction {
   llvm::Function *function = nullptr;
   /// With none, the kernel is analysed for assumed launches.
   std::vector<Launch> launches;
+  engine::Hints hints;
 };
 
 /// The device code of one translation unit.

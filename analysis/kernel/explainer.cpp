@@ -27,17 +27,31 @@ ArrayShape shapeOf(const Value *object) {
 
 } // namespace
 
-Explainer::Explainer(const Function &function, std::vector<const Value *> addresses, Names names)
+Explainer::Explainer(const Function &function, std::vector<const Value *> addresses, Names names,
+                     Hints hints)
     : function(function), addresses(std::move(addresses)), names(std::move(names)),
-      plain{Indices(function)}, named{Indices(plain.indices, [this](const Value *value) {
+      hints(std::move(hints)), plain{Indices(function)},
+      named{Indices(plain.indices, [this](const Value *value) {
         return value->getType()->isIntegerTy() && !nameOf(value).empty();
       })} {}
+
+std::string Explainer::hintedName(const Value *value) const {
+  std::optional<ArgumentPlace> place =
+      !hints.empty() && isa<LoadInst>(value) ? argumentPlaceOf(value) : std::nullopt;
+  auto hint = place ? hints.find(*place) : hints.end();
+  return hint == hints.end() ? "" : hint->second.name;
+}
+
+std::string Explainer::nameOf(const Value *value) const {
+  std::string name = hintedName(value);
+  return name.empty() ? names.of(value) : name;
+}
 
 const Roles &Explainer::roles() {
   if (lender)
     return lender->roles();
   if (!foundRoles)
-    foundRoles.emplace(function, addresses, plain.indices);
+    foundRoles.emplace(function, addresses, plain.indices, hints);
   return *foundRoles;
 }
 
@@ -50,8 +64,9 @@ const Formula &Explainer::formulaOf(View &view, const Value *address) {
     const Value *value = view.indices.atom(atom);
     const Type *type = value->getType();
     if (isFirst)
-      known->second = {.name = names.of(value),
-                       .preferredName = names.preferred(value),
+      known->second = {.name = nameOf(value),
+                       .preferredName =
+                           hintedName(value).empty() ? names.preferred(value) : nameOf(value),
                        .variation = view.indices.variation(atom),
                        .bits = type->isIntegerTy() ? type->getIntegerBitWidth() : 0,
                        .isBase = type->isPointerTy() && !view.indices.isCounter(atom),

@@ -37,10 +37,10 @@ struct Names {
 class Explainer {
 public:
   /// `addresses` are those of all sites.
-  Explainer(const llvm::Function &function, std::vector<const llvm::Value *> addresses,
-            Names names);
+  Explainer(const llvm::Function &function, std::vector<const llvm::Value *> addresses, Names names,
+            Hints hints = {});
 
-  std::string nameOf(const llvm::Value *value) const { return names.of(value); }
+  std::string nameOf(const llvm::Value *value) const;
 
   /// What the function's arguments are for.
   const Roles &roles();
@@ -57,11 +57,14 @@ private:
     std::map<const llvm::Value *, Formula> formulas;
   };
 
+  /// Empty if no hint names the value.
+  std::string hintedName(const llvm::Value *value) const;
   const Formula &formulaOf(View &view, const llvm::Value *address);
 
   const llvm::Function &function;
   std::vector<const llvm::Value *> addresses;
   Names names;
+  Hints hints;
   View plain, named;
   std::map<const llvm::Value *, ArrayShape> arrays;
   std::optional<Roles> foundRoles;

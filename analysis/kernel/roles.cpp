@@ -39,8 +39,14 @@ bool guardsByHolding(const Value &condition, unsigned depth = 0) {
 
 } // namespace
 
-Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices &indices)
-    : indices(indices) {
+Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices &indices,
+             const Hints &hints)
+    : indices(indices), hints(hints) {
+  for (const auto &[place, hint] : hints)
+    if (hint.isExtent) {
+      roles[place] = Role::Size;
+      bounds.insert(place);
+    }
   for (const Instruction &instruction : instructions(kernel))
     see(instruction);
   for (const Value *address : addresses)
@@ -115,6 +121,8 @@ void Roles::seeComparison(const Instruction &comparison) {
 }
 
 int64_t Roles::valueFor(ArgumentPlace place, bool isRound) const {
+  if (auto hint = hints.find(place); hint != hints.end() && hint->second.usual)
+    return *hint->second.usual;
   auto found = roles.find(place);
   switch (found == roles.end() ? Role::Unused : found->second) {
   case Role::Offset:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/kernel/hints.h"
 #include "analysis/kernel/indices.h"
 
 #include <set>
@@ -10,11 +11,11 @@ class Instruction;
 
 namespace warplint::engine {
 
-/// What a kernel's integer arguments are for, judged by their use alone.
+/// What a kernel's integer arguments are for, judged by their use and by the hints.
 class Roles {
 public:
   Roles(const llvm::Function &kernel, llvm::ArrayRef<const llvm::Value *> addresses,
-        Indices &indices);
+        Indices &indices, const Hints &hints);
 
   /// A plausible value. Round ones keep rows aligned; odd ones show what holds only for those.
   int64_t valueFor(ArgumentPlace place, bool isRound) const;
@@ -33,6 +34,7 @@ private:
   void assign(const llvm::Value *value, Role role);
 
   Indices &indices;
+  const Hints &hints;
   std::map<ArgumentPlace, Role> roles;
   std::set<ArgumentPlace> bounds;
   /// The most arguments in one product. The more there are, the smaller each must be.

@@ -15,15 +15,15 @@ namespace warplint::engine {
 
 struct KernelCompiler::Parts {
   const AnalysisOptions &options;
-  std::function<bool(llvm::StringRef)> isSystemFile;
+  Owners owners;
   Optimizer optimizer{options.compiler};
-  Inliner inliner{options.compiler, optimizer};
-  Places places{isSystemFile, inliner};
+  Inliner inliner{options.compiler, optimizer, owners};
+  Places places{owners, inliner};
 
   Description describe(const IrSite &site, Explainer &explainer) const {
     return {.chain = places.chainOf(site.movedTo ? site.movedTo : site.location),
             .place = places.forFinding(site.location),
-            .array = site.object ? variableName(site.object) : "",
+            .array = site.object ? explainer.nameOf(site.object) : "",
             .sourceBytes = site.sourceBytes,
             .isHalfOfCopy = options.compiler == Compiler::Clang && site.isFixed &&
                             site.bytes == 8 && site.alignment >= 8 &&
@@ -31,14 +31,14 @@ struct KernelCompiler::Parts {
             .written = {&explainer, site.ownAddress(), site.object}};
   }
 
-  Kernel kernelOf(llvm::Function &function, const FoundSites &found) const {
+  Kernel kernelOf(llvm::Function &function, const FoundSites &found, const Hints &hints) const {
     Kernel kernel{.function = &function, .caveat = {Why::SourceCode}};
     std::vector<const llvm::Value *> addresses;
     for (const IrSite &site : found.sites)
       if (site.address)
         addresses.push_back(site.ownAddress());
     kernel.explainer = std::make_unique<Explainer>(function, std::move(addresses),
-                                                   Names{variableName, preferredName});
+                                                   Names{variableName, preferredName}, hints);
     kernel.placeOf = [this](const llvm::Instruction &instruction) {
       return places.forFinding(instruction.getDebugLoc());
     };
@@ -56,13 +56,13 @@ struct KernelCompiler::Parts {
 
 KernelCompiler::KernelCompiler(llvm::Module &module, const AnalysisOptions &options,
                                std::function<bool(llvm::StringRef)> isSystemFile)
-    : parts(new Parts{options, std::move(isSystemFile)}) {
+    : parts(new Parts{options, Owners(std::move(isSystemFile))}) {
   defineLibraryCalls(module);
 }
 
 KernelCompiler::~KernelCompiler() = default;
 
-Kernel KernelCompiler::compile(llvm::Function &function, bool) {
+Kernel KernelCompiler::compile(llvm::Function &function, const Hints &hints) {
   Optimizer &optimizer = parts->optimizer;
   parts->inliner.inlineInto(function);
   optimizer.optimize(function);
@@ -76,7 +76,7 @@ Kernel KernelCompiler::compile(llvm::Function &function, bool) {
   dropArraysInRegisters(found.sites, analyses);
   fuseBranches(found.sites, analyses, parts->options.compiler);
   optimizer.forget(function);
-  return parts->kernelOf(function, found);
+  return parts->kernelOf(function, found, hints);
 }
 
 } // namespace warplint::engine

@@ -25,7 +25,8 @@ public:
   ~KernelCompiler();
 
   /// Changes `function` in place. The result must not outlive this object.
-  Kernel compile(llvm::Function &function, bool = true);
+  Kernel compile(llvm::Function &function, const Hints &hints);
+  Kernel compile(llvm::Function &function, bool) { return compile(function, Hints()); }
 
 private:
   struct Parts;

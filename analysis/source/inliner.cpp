@@ -94,12 +94,30 @@ bool looksLikeAccessor(const Function &function) {
 
 } // namespace
 
+/// The index that a library hands to `operator()(int i)` is called `i`, in all its callers.
+void Inliner::passNamesUp(CallInst &call) const {
+  Function &callee = *call.getCalledFunction();
+  bool isUsers = owners.isUsers(callee);
+  for (auto [parameter, value] : zip(callee.args(), call.args())) {
+    StringRef name = parameter.getName();
+    bool mayBeNamed = isa<BinaryOperator, CastInst, PHINode>(value) ||
+                      (isa<llvm::Argument>(value) &&
+                       call.getFunction()->getCallingConv() != CallingConv::PTX_Kernel);
+    if (mayBeNamed && value->getType()->isIntegerTy() && !name.empty() &&
+        (isUsers || name.starts_with("$")))
+      value->setName(isUsers ? "$" + name.str() + "$" : name.str());
+  }
+}
+
 void Inliner::flatten(Function &function, size_t limit, unsigned depth) {
   if (!functions.try_emplace(&function).second)
     return;
   if (compiler == Compiler::Nvcc)
     followNvccFrontEnd(function);
-  keepVariableNames(function);
+  // The variables of a library mean nothing to its user.
+  bool isUsers = owners.isUsers(function);
+  if (isUsers)
+    keepVariableNames(function);
   promoteVariables(function);
   if (depth > 0 && looksLikeAccessor(function))
     accessors.insert(function.getSubprogram());
@@ -114,6 +132,8 @@ void Inliner::flatten(Function &function, size_t limit, unsigned depth) {
     Flattened inner = functions.lookup(&callee);
     if (!inner.isDone || callee.hasFnAttribute(Attribute::NoInline))
       continue;
+    if (!isUsers)
+      passNamesUp(*call);
     if (inner.size > tinySize && (flat.size + inner.size > limit || (inner.isFull && depth > 0)))
       flat.isFull = true;
     else if (inlineCall(*call))

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "analysis/source/optimizer.h"
+#include "analysis/source/owners.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
 namespace llvm {
+class CallInst;
 class DISubprogram;
 class Function;
 } // namespace llvm
@@ -16,7 +18,8 @@ namespace warplint::engine {
 /// call stays where it is recursive, or where its caller would grow too large.
 class Inliner {
 public:
-  Inliner(Compiler compiler, Optimizer &optimizer) : compiler(compiler), optimizer(optimizer) {}
+  Inliner(Compiler compiler, Optimizer &optimizer, const Owners &owners)
+      : compiler(compiler), optimizer(optimizer), owners(owners) {}
 
   /// Leaves the calls of `__noinline__` functions.
   void inlineInto(llvm::Function &kernel);
@@ -36,10 +39,12 @@ private:
     bool isOptimized = false;
   };
 
+  void passNamesUp(llvm::CallInst &call) const;
   void flatten(llvm::Function &function, size_t limit, unsigned depth);
 
   Compiler compiler;
   Optimizer &optimizer;
+  const Owners &owners;
   llvm::DenseMap<const llvm::Function *, Flattened> functions;
   llvm::DenseSet<const llvm::DISubprogram *> accessors;
 };

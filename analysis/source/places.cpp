@@ -11,31 +11,32 @@ Location pointOf(const llvm::DILocation &location) {
 
 } // namespace
 
-bool Places::isUsers(const llvm::DILocation &location) const {
-  auto [entry, isNew] = userFiles.try_emplace(location.getFile());
-  if (isNew)
-    entry->second = !isSystemFile || !isSystemFile(location.getFilename());
-  return entry->second && location.getLine() != 0;
+Owner Places::ownerOf(const llvm::DILocation &location) const {
+  return location.getLine() != 0 ? owners.of(location.getFile()) : Owner::System;
 }
 
 std::vector<Location> Places::chainOf(const llvm::DILocation *location) const {
   std::vector<Location> chain;
   for (; location; location = location->getInlinedAt())
-    if (isUsers(*location))
+    if (ownerOf(*location) != Owner::System)
       chain.push_back(pointOf(*location));
   return chain;
 }
 
 std::optional<Location> Places::forFinding(const llvm::DILocation *location) const {
-  const llvm::DILocation *best = nullptr;
-  for (; location; location = location->getInlinedAt()) {
-    if (!isUsers(*location))
-      continue;
-    best = location;
-    if (!inliner.isAccessor(location->getScope()->getSubprogram()))
-      break;
+  for (Owner owner : {Owner::User, Owner::Library}) {
+    const llvm::DILocation *best = nullptr;
+    for (const llvm::DILocation *link = location; link; link = link->getInlinedAt()) {
+      if (ownerOf(*link) != owner)
+        continue;
+      best = link;
+      if (!inliner.isAccessor(link->getScope()->getSubprogram()))
+        break;
+    }
+    if (best)
+      return pointOf(*best);
   }
-  return best ? std::optional(pointOf(*best)) : std::nullopt;
+  return std::nullopt;
 }
 
 } // namespace warplint::engine

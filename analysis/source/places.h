@@ -3,8 +3,6 @@
 #include "analysis/report/location.h"
 #include "analysis/source/inliner.h"
 
-#include <llvm/ADT/DenseMap.h>
-
 namespace llvm {
 class DILocation;
 } // namespace llvm
@@ -14,21 +12,20 @@ namespace warplint::engine {
 /// Tells where in the user's source an instruction stands.
 class Places {
 public:
-  Places(const std::function<bool(llvm::StringRef)> &isSystemFile, const Inliner &inliner)
-      : isSystemFile(isSystemFile), inliner(inliner) {}
+  Places(const Owners &owners, const Inliner &inliner) : owners(owners), inliner(inliner) {}
 
   /// The places outside system headers, innermost first. Empty if there are none.
   std::vector<Location> chainOf(const llvm::DILocation *location) const;
 
-  /// Where a finding stands: at the innermost of those that is not in an accessor.
+  /// Where a finding stands: at the innermost of those that is not in an accessor. It stands in a
+  /// well-known library only if all of them do.
   std::optional<Location> forFinding(const llvm::DILocation *location) const;
 
 private:
-  bool isUsers(const llvm::DILocation &location) const;
+  Owner ownerOf(const llvm::DILocation &location) const;
 
-  const std::function<bool(llvm::StringRef)> &isSystemFile;
+  const Owners &owners;
   const Inliner &inliner;
-  mutable llvm::DenseMap<const void *, bool> userFiles;
 };
 
 } // namespace warplint::engine

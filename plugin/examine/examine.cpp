@@ -2,48 +2,21 @@
 
 #include "analysis/report/findings.h"
 #include "plugin/examine/launch_settings.h"
-#include "plugin/host/launches.h"
-#include "plugin/lower/kernels.h"
+#include "plugin/examine/selection.h"
 #include "plugin/lower/lower.h"
 #include "plugin/lower/reach.h"
 #include "plugin/parse/errors.h"
 #include "plugin/source/files.h"
 #include "plugin/source/obey.h"
 #include "plugin/source/ranges.h"
-#include "support/paths.h"
-#include "support/symbol.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/FileSystem.h>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
-
-bool usesOneOf(llvm::ArrayRef<std::string> headers, const FunctionDecl &kernel,
-               SourceFiles &files) {
-  llvm::StringSet<> used;
-  for (const Decl *definition : Reach().from(kernel))
-    used.insert(files.absolute(files.locate(definition->getLocation()).file));
-  return llvm::any_of(used.keys(), [&](llvm::StringRef file) {
-    return llvm::any_of(headers, [&](auto &it) { return llvm::sys::fs::equivalent(file, it); });
-  });
-}
-
-bool isWanted(const FunctionDecl &kernel, const Settings &settings, SourceFiles &files) {
-  if (isExcluded(files.absolute(files.locate(kernel.getLocation()).file), settings.excluded))
-    return false;
-  if (!settings.headers.empty() && !usesOneOf(settings.headers, kernel, files))
-    return false;
-  if (settings.onlyRecorded && !settings.recorded.contains(signatureOf(kernelSymbol(kernel))))
-    return false;
-  return settings.kernels.empty() || llvm::any_of(settings.kernels, [&](llvm::StringRef pattern) {
-           return matchesKernel(pattern, kernelName(kernel), kernelSymbol(kernel));
-         });
-}
 
 /// An error inside a function or a system header costs only the kernels that reach it, and those
 /// are listed. Any other may have swallowed a kernel whole.
@@ -69,18 +42,16 @@ Examination examine(const Unit &unit, const Settings &settings) {
   Outcome outcome{.problems = compileProblems(unit, functions, files)};
   outcome.files = {files.mainFile()};
 
-  std::vector<const FunctionDecl *> kernels = functions.kernels;
-  std::erase_if(kernels, [&](const auto *kernel) { return !isWanted(*kernel, settings, files); });
+  KernelSelection selection = selectKernels(functions, settings, files);
+  const std::vector<const FunctionDecl *> &kernels = selection.kernels;
   Lowered lowered = lower(unit, kernels, settings.analysis.compiler);
   if (settings.dumpIr)
     lowered.module->print(llvm::errs(), nullptr);
   for (const Decl *definition : lowered.definitions)
     files.remember(definition->getLocation());
 
-  auto launches = findLaunches(unit.ast, unit.errors);
+  introduceKernels(unit, selection, files, lowered.kernels);
   for (auto [decl, kernel] : llvm::zip(kernels, lowered.kernels)) {
-    kernel.launches = launches.lookup(decl->getCanonicalDecl());
-    kernel.info.location = files.locate(decl->getLocation());
     if (!kernel.info.skipped.empty() && !decl->isTemplated())
       outcome.problems.push_back(
           {kernel.info.location,
@@ -96,7 +67,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
   forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });
   obeyDirectives(outcome.report, unit.ast, lowered.definitions, settings, files);
   rankFindings(outcome.report.findings);
-  return {std::move(outcome), std::move(kernels)};
+  return {std::move(outcome), std::move(selection.kernels)};
 }
 
 } // namespace warplint

@@ -17,7 +17,7 @@ struct Examination {
   std::vector<const clang::FunctionDecl *> kernels;
 };
 
-/// Analyses the kernels that `unit` defines outside system headers. The AST is left as it was.
+/// Analyses the kernels that `selectKernels` picks. The AST is left as it was.
 Examination examine(const Unit &unit, const Settings &settings);
 
 } // namespace warplint

@@ -118,6 +118,9 @@ void Interpreter::evaluateCall(const CallExpr &expression, Value result) {
     operands.push_back(object);
   call.arguments = evaluateUnordered(operands);
   call.self = object ? call.arguments.pop_back_val() : nullptr;
+  if (auto known = survey.handovers.find(&expression); known != survey.handovers.end())
+    for (const Handover &handover : known->second)
+      handOver(call, handover);
 
   if (pointer) {
     forEachFunction(pointer, [&](const FunctionDecl *callee) {

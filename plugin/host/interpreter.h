@@ -175,6 +175,7 @@ private:
   Value invokeMath(const Call &call, llvm::StringRef name);
   bool invokeStdFunction(const Call &call);
   void evaluateLaunch(const clang::CUDAKernelCallExpr &expression);
+  void handOver(const Call &call, const Handover &handover);
   void launchFromArray(const Call &call, Value kernel, Value grid, Value block, Value arguments);
   void record(const clang::Expr &site, const clang::FunctionDecl &kernel, Value grid, Value block,
               std::vector<Cells> arguments);

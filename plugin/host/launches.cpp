@@ -83,8 +83,8 @@ Location locationOf(const Expr &site, const SourceManager &sources) {
 } // namespace host
 
 llvm::DenseMap<const FunctionDecl *, std::vector<Launch>>
-findLaunches(ASTContext &context, llvm::ArrayRef<CompileError> errors) {
-  host::Survey survey = host::survey(context, errors);
+findLaunches(ASTContext &context, llvm::ArrayRef<CompileError> errors, const Handovers &handovers) {
+  host::Survey survey = host::survey(context, errors, handovers);
   host::Interpreter interpreter(context, survey);
   host::explore(interpreter, survey);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/report/launch.h"
+#include "plugin/host/handover.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
@@ -23,6 +24,7 @@ struct CompileError;
 ///   what can   runs the host    terms over what      one for each  few enough
 ///   launch     code, abstractly is not known         choice made   to analyse
 llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>
-findLaunches(clang::ASTContext &context, llvm::ArrayRef<CompileError> errors = {});
+findLaunches(clang::ASTContext &context, llvm::ArrayRef<CompileError> errors = {},
+             const Handovers &handovers = Handovers());
 
 } // namespace warplint

@@ -210,6 +210,19 @@ void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Va
 }
 
 /// `grid` and `block` are the addresses of dim3.
+void Interpreter::handOver(const Call &call, const Handover &handover) {
+  std::vector<Cells> arguments(handover.kernel->getNumParams());
+  for (auto [written, address] : llvm::zip(call.written, call.arguments))
+    for (const Handover::Copy &copy : handover.copies)
+      if (copy.argument == written)
+        for (const Cell &cell : state.memory.read(address, sizeOf(written->getType())))
+          arguments[copy.parameter].push_back({copy.offset + cell.offset, cell.bytes, cell.value});
+  for (Cells &cells : arguments)
+    std::ranges::sort(cells, {}, &Cell::offset);
+  record(*call.expression, *handover.kernel->getCanonicalDecl(), newObject(), newObject(),
+         std::move(arguments));
+}
+
 void Interpreter::record(const Expr &site, const FunctionDecl &kernel, Value grid, Value block,
                          std::vector<Cells> arguments) {
   if (!step())

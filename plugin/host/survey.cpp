@@ -74,7 +74,8 @@ void addWordsAt(SourceLocation location, const SourceManager &sources, llvm::Str
 
 class Surveyor {
 public:
-  explicit Surveyor(ArrayRef<CompileError> errors) : errors(errors) {}
+  Surveyor(ArrayRef<CompileError> errors, const Handovers &handovers)
+      : errors(errors), result{.handovers = handovers} {}
 
   Survey run(const TranslationUnitDecl &unit) {
     visitContext(unit);
@@ -265,7 +266,7 @@ private:
       } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement)) {
         pending.push_back(argument->getExpr());
       } else if (const auto *call = dyn_cast<CallExpr>(statement)) {
-        if (function && isLaunch(*call))
+        if (function && (isLaunch(*call) || result.handovers.contains(call)))
           result.sites.push_back({function, call});
         if (isElsewhere(call->getDirectCallee())) {
           givenAway.insert_range(call->arguments());
@@ -304,8 +305,9 @@ bool isLibrary(const Decl &declaration) {
          declaration.getASTContext().getSourceManager().isInSystemHeader(location);
 }
 
-Survey survey(const ASTContext &context, ArrayRef<CompileError> errors) {
-  return Surveyor(errors).run(*context.getTranslationUnitDecl());
+Survey survey(const ASTContext &context, ArrayRef<CompileError> errors,
+              const Handovers &handovers) {
+  return Surveyor(errors, handovers).run(*context.getTranslationUnitDecl());
 }
 
 } // namespace warplint::host

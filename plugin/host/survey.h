@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/host/host_text.h"
+#include "plugin/host/handover.h"
 #include "plugin/parse/errors.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -27,8 +28,9 @@ struct Survey {
     const clang::CallExpr *call;
   };
 
-  /// Every `<<<>>>` and every call of a launch function of the CUDA runtime.
+  /// Every `<<<>>>`, every call of a launch function of the CUDA runtime, and every handover.
   std::vector<Site> sites;
+  Handovers handovers;
   /// The functions from which a site can be reached.
   llvm::SetVector<const clang::FunctionDecl *> launchers;
   /// The functions that another function or an initialiser names.
@@ -47,7 +49,8 @@ struct Survey {
   bool templateArgumentsDiffer = false;
 };
 
-Survey survey(const clang::ASTContext &context, llvm::ArrayRef<CompileError> errors);
+Survey survey(const clang::ASTContext &context, llvm::ArrayRef<CompileError> errors,
+              const Handovers &handovers);
 
 /// Whether `declaration` belongs to the compiler, the system or the CUDA toolkit.
 bool isLibrary(const clang::Decl &declaration);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/kernel/explanation.h"
+
+#include <map>
+
+namespace warplint::engine {
+
+/// What its type tells of a scalar in a kernel's argument, and its use does not. No count that is
+/// called exact rests on it.
+struct Hint {
+  /// In the user's words, where the code that reads it has others: "x.stride(0)" for `strides_[0]`.
+  std::string name;
+  /// What to assume if the launch does not tell.
+  std::optional<int64_t> usual;
+  /// It is the extent of a view, or a product of extents.
+  bool isExtent = false;
+};
+
+using Hints = std::map<ArgumentPlace, Hint>;
+
+} // namespace warplint::engine
