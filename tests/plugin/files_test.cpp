@@ -7,6 +7,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <filesystem>
+#include <unistd.h>
 
 namespace warplint {
 namespace {
@@ -44,6 +45,33 @@ TEST_F(Files, KeepLinksAndPermissions) {
   EXPECT_EQ(contents(), "new");
   EXPECT_TRUE(fs::is_symlink(folder + "/link"));
   EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_all);
+}
+
+TEST_F(Files, KeepTheirHardLinks) {
+  fs::create_hard_link(file, folder + "/twin");
+  llvm::cantFail(replaceFiles({{folder + "/twin", "new"}}));
+  EXPECT_EQ(contents(), "new");
+  EXPECT_EQ(fs::hard_link_count(file), 2U);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
+}
+
+TEST_F(Files, KeepTheirOwner) {
+  // Only the superuser can give a file away.
+  uid_t user = geteuid() == 0 ? 1234 : geteuid();
+  gid_t group = geteuid() == 0 ? 5678 : getegid();
+  ASSERT_EQ(chown(file.c_str(), user, group), 0);
+  llvm::cantFail(replaceFiles({{file, "new"}}));
+  llvm::sys::fs::file_status status;
+  ASSERT_FALSE(llvm::sys::fs::status(file, status));
+  EXPECT_EQ(std::pair(status.getUser(), status.getGroup()), std::pair(user, group));
+}
+
+TEST_F(Files, AreRefusedIfReadOnly) {
+  fs::permissions(file, fs::perms::owner_read);
+  EXPECT_EQ(llvm::toString(replaceFiles({{folder + "/a.cu", "new"}, {file, "new"}})),
+            "cannot write '" + file + "': the file is read-only");
+  EXPECT_EQ(contents(), original);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
 }
 
 TEST_F(Files, StayAsTheyAreIfOneCannotBeWritten) {
