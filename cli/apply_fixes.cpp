@@ -1,12 +1,12 @@
 #include "cli/apply_fixes.h"
 
-#include "analysis/report/outcome.h"
 #include "cli/formats/source_cache.h"
 #include "plugin/fixes/apply.h"
 #include "support/output.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 
 #include <set>
 
@@ -29,7 +29,41 @@ std::optional<Changes> with(Changes changes, const Fix &fix, SourceCache &source
   return changes;
 }
 
+/// Another file that has a prototype of `kernel`, and no kernel of its own by that name.
+std::optional<std::string> declarerOf(const KernelInfo &kernel, const Outcome &outcome,
+                                      SourceCache &sources) {
+  llvm::StringRef name = llvm::StringRef(kernel.name).split('<').first;
+  name = name.substr(name.rfind(':') + 1);
+  llvm::Regex prototype("__global__[^;{}]*[^[:alnum:]_]" + llvm::Regex::escape(name) +
+                        "[[:space:]]*\\([^;{}]*;");
+  for (const std::string &file : outcome.files)
+    if (file != kernel.location.file && sources.contents(file).contains(name) &&
+        prototype.match(sources.contents(file)) &&
+        llvm::none_of(outcome.report.kernels, [&](const KernelInfo &it) {
+          return it.name == kernel.name && it.location.file == file;
+        }))
+      return file;
+  return std::nullopt;
+}
+
 } // namespace
+
+void doubtFixesOfSharedKernels(Outcome &outcome) {
+  SourceCache sources;
+  Report &report = outcome.report;
+  for (Finding &finding : report.findings) {
+    if (chooseFix(finding, /*allowUnsafe=*/false) == nullptr)
+      continue;
+    std::set<const KernelInfo *> kernels;
+    for (unsigned index : finding.accesses)
+      kernels.insert(&report.kernelOf(report.accesses[index]));
+    for (const KernelInfo *kernel : kernels)
+      if (std::optional<std::string> file = declarerOf(*kernel, outcome, sources))
+        for (Fix &fix : finding.fixes)
+          if (fix.unsafe.empty())
+            fix.unsafe = "'" + *file + "' declares the kernel, and may launch it in other ways";
+  }
+}
 
 llvm::Expected<std::vector<const Finding *>> applyFixes(const Report &report, bool allowUnsafe,
                                                         llvm::sys::TimePoint<> analysed) {

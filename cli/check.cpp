@@ -43,9 +43,7 @@ public:
     options.insert(
         options.end(),
         {{"--fix", "", "Apply the safe fixes to the sources", &fix},
-         {"--unsafe-fixes", "",
-          "With --fix, also those that change a layout or rest on launches "
-          "that are not visible",
+         {"--unsafe-fixes", "", "With --fix, also those that are not proven to keep the results",
           &unsafeFixes},
          {"--shard", "I/N", "Analyse part I of N, and write JSON for `warplint merge`", &shardText},
          {"--dump-ir", "", "", &dumpIr}});
@@ -67,6 +65,7 @@ public:
     llvm::Expected<Outcome> outcome = fix ? runAndFix(*jobs) : runShard(*jobs);
     if (!outcome)
       return outcome.takeError();
+    doubtFixesOfSharedKernels(*outcome);
     if (!shard)
       reportUnmatchedKernels(*outcome);
     bool isPartial = !sources.kernels.empty() || llvm::any_of(*jobs, [](const Job &it) {
@@ -110,6 +109,7 @@ private:
     for (unsigned round = 0;; ++round) {
       auto started = std::chrono::system_clock::now();
       Outcome outcome = runJobs(jobs, running);
+      doubtFixesOfSharedKernels(outcome);
       if (round == mostFixRounds)
         return outcome;
       auto fixed = applyFixes(outcome.report, unsafeFixes, started);

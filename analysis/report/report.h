@@ -154,6 +154,8 @@ struct Finding {
   /// If it stands for the findings at several places, which one edit would cure: those. They are
   /// kept only until the comments that may suppress each have been read.
   std::vector<Finding> parts;
+  /// Why repairs did not become fixes.
+  std::vector<Note> refusals;
 };
 
 /// The result of an analysis: plain data, from which every output format is made.

@@ -93,6 +93,8 @@ void writeFindings(const Outcome &outcome, llvm::raw_ostream &out) {
                       << printable(edit.text) << "'\n";
       }
     }
+    for (const Note &refusal : finding.refusals)
+      writeMessage(out, refusal.location, "note", HighlightColor::Tag, refusal.message);
   }
 }
 

@@ -17,9 +17,9 @@ StringRef nameOf(const CXXRecordDecl &record) {
 }
 
 /// The struct called `name` among the types of the kernel's expressions, if there is just one.
-const CXXRecordDecl *findStruct(const FunctionDecl &kernel, StringRef name) {
+const CXXRecordDecl *findStruct(const Code &code, StringRef name) {
   llvm::SetVector<const CXXRecordDecl *> found;
-  for (const Decl *definition : Reach().from(kernel))
+  for (const Decl *definition : code.definitions)
     forEachStatement(*definition, [&](const Stmt &statement) {
       const auto *expression = dyn_cast<Expr>(&statement);
       if (!expression || expression->getType().isNull())
@@ -34,18 +34,20 @@ const CXXRecordDecl *findStruct(const FunctionDecl &kernel, StringRef name) {
 
 } // namespace
 
-std::optional<Proposal> proposeAlignment(const Subject &subject, const Repair &repair) {
+Proposal proposeAlignment(Subject &subject, const FunctionDecl &kernel, const Repair &repair) {
   std::string name = plainName(repair.subject);
-  const CXXRecordDecl *record = findStruct(subject.kernel, name);
-  if (!record || record->isInvalidDecl() || record->isLambda() ||
-      !llvm::isPowerOf2_32(repair.amount))
-    return std::nullopt;
-  const CXXRecordDecl *written = record->getTemplateInstantiationPattern();
+  std::string action = llvm::formatv("align '{0}' to {1} bytes", name, repair.amount);
+  Proof proof(subject);
+  Editor editor(proof);
+  const CXXRecordDecl *record = findStruct(subject.codeOf(kernel), name);
+  const CXXRecordDecl *written = record ? record->getTemplateInstantiationPattern() : nullptr;
   written = written ? written : record;
-  if (written->getQualifier())
-    return std::nullopt;
+  if (!record || record->isInvalidDecl() || record->isLambda() || written->getQualifier() ||
+      !llvm::isPowerOf2_32(repair.amount)) {
+    proof.refuse({}, "no single plain struct has that name");
+    return editor.finish(action);
+  }
 
-  Editor editor(subject);
   // nvcc takes the two spellings only in one order, so follow the one that is there.
   bool hasAttribute = llvm::any_of(written->attrs(), [](const Attr *attribute) {
     return !attribute->isImplicit() && attribute->isGNUAttribute();
@@ -57,7 +59,7 @@ std::optional<Proposal> proposeAlignment(const Subject &subject, const Repair &r
   uint64_t size =
       subject.ast.getTypeSizeInChars(subject.ast.getCanonicalTagType(record)).getQuantity();
   uint64_t aligned = llvm::alignTo(size, repair.amount);
-  std::string unsafe =
+  proof.unsafe =
       aligned == size
           ? llvm::formatv("changes the layout of what holds a '{0}', and each must then be aligned",
                           name)
@@ -65,9 +67,7 @@ std::optional<Proposal> proposeAlignment(const Subject &subject, const Repair &r
           : llvm::formatv("changes the layout of '{0}', which grows from {1} to {2} bytes", name,
                           size, aligned)
                 .str();
-  return editor.finish({.action = llvm::formatv("align '{0}' to {1} bytes", name, repair.amount),
-                        .unsafe = unsafe,
-                        .affectsAllKernels = true});
+  return editor.finish(action, /*affectsAllKernels=*/true);
 }
 
 } // namespace warplint

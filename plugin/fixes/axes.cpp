@@ -1,15 +1,11 @@
 // Swapping x and y in the four built-in variables and in every launch only renames the threads.
 // Each does the same work as before, but in a warp with other neighbours.
 
-#include "plugin/fixes/mentions.h"
 #include "plugin/fixes/proposal.h"
-#include "plugin/lower/reach.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <llvm/ADT/SetOperations.h>
 
 using namespace clang;
 
@@ -17,20 +13,6 @@ namespace warplint {
 namespace {
 
 constexpr uint32_t maxGridHeight = 65535;
-
-bool isNamed(const Decl *decl, llvm::function_ref<bool(StringRef)> matches) {
-  const auto *named = dyn_cast_or_null<NamedDecl>(decl);
-  return named && named->getIdentifier() && matches(named->getName());
-}
-
-bool isThreadVariable(const Decl *decl) {
-  return isNamed(decl,
-                 [](StringRef name) {
-                   return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                                             name);
-                 }) &&
-         decl->getDeclContext()->getRedeclContext()->isTranslationUnit();
-}
 
 /// Whether the text of an intrinsic's name or of inline PTX tells of lanes or special registers.
 bool mentionsLanes(StringRef text) {
@@ -40,65 +22,90 @@ bool mentionsLanes(StringRef text) {
                       [&](StringRef word) { return text.contains(word); });
 }
 
+/// Whether a name tells of lanes.
+bool isLaneName(StringRef name) {
+  return name == "warpSize" || (name.starts_with("__") && mentionsLanes(name));
+}
+
 /// Whether what `statement` does depends on which threads share a warp.
 bool dependsOnLanes(const Stmt &statement) {
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement))
     return mentionsLanes(assembly->getAsmString());
-  const auto *name = dyn_cast<DeclRefExpr>(&statement);
-  if (!name)
-    return false;
+  const auto *expression = dyn_cast<Expr>(&statement);
   // Volatile shared memory is how older code talks within a warp.
-  QualType type = name->getType();
-  if ((type->isPointerType() ? type->getPointeeType() : type).isVolatileQualified())
+  if (expression && expression->isGLValue() && expression->getType().isVolatileQualified())
     return true;
-  return isNamed(name->getDecl(), [](StringRef word) {
-    return word == "warpSize" || (word.starts_with("__") && mentionsLanes(word));
+  const auto *name = dyn_cast<DeclRefExpr>(&statement);
+  return name && isLaneName(identifierOf(name->getDecl()));
+}
+
+/// Sums, extremes and bitwise results of integers are the same in any order.
+bool dependsOnOrder(const CallExpr &call, const Code &code) {
+  StringRef name = identifierOf(call.getDirectCallee());
+  return name.starts_with("atomic") &&
+         (!call.getType()->isIntegerType() || name.contains("Exch") || name.contains("CAS") ||
+          isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(code.userOf(call)));
+}
+
+void checkCalls(Proof &proof, const Code &code) {
+  for (const CallExpr *call : code.calls) {
+    const FunctionDecl *caller = code.functionOf(*call);
+    const FunctionDecl *callee = call->getDirectCallee();
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+    if (caller && isSystem(*caller))
+      continue;
+    if (!callee || (method && method->isVirtual()) ||
+        (!callee->isDefined() && !callee->isTrivial() && !isSystem(*callee)))
+      proof.doubt(call->getBeginLoc(), "a call that is not followed may read x or y");
+    else if (dependsOnOrder(*call, code))
+      proof.doubt(call->getBeginLoc(), "the result may depend on the order of atomic operations");
+  }
+}
+
+void swapInKernel(Proof &proof, Editor &editor, const FunctionDecl &kernel) {
+  const SourceManager &sources = proof.subject.ast.getSourceManager();
+  const Code &code = proof.subject.codeOf(kernel);
+  auto visit = [&](const Stmt &statement) {
+    // The user is not sent into the toolkit's headers.
+    SourceLocation at = statement.getBeginLoc();
+    if (sources.isInSystemHeader(sources.getExpansionLoc(at)))
+      at = kernel.getLocation();
+    if (dependsOnLanes(statement))
+      proof.refuse(at, "the kernel depends on which threads share a warp");
+    if (const auto *name = dyn_cast<DeclRefExpr>(&statement);
+        name && isThreadVariable(identifierOf(name->getDecl())) && isSystem(*name->getDecl()))
+      proof.refuse(at, "'" + name->getDecl()->getName() + "' is used as a whole");
+    const auto *member = dyn_cast<MSPropertyRefExpr>(&statement);
+    const DeclRefExpr *name = member ? threadVariableOf(*member) : nullptr;
+    if (!name || member->getPropertyDecl()->getName() == "z")
+      return;
+    if (!contains(kernel, member->getMemberLoc()))
+      proof.refuse(at, "a helper reads x or y, and may serve other kernels too");
+    editor.requireWritten({name->getLocation(), member->getMemberLoc()}, "a use of x or y");
+    editor.replace(sources.getSpellingLoc(member->getMemberLoc()),
+                   member->getPropertyDecl()->getName() == "x" ? "y" : "x");
+  };
+  for (const Decl *definition : code.definitions)
+    if (!identifierOf(dyn_cast<NamedDecl>(definition)).starts_with("__fetch_builtin"))
+      forEachStatement(*definition, visit);
+  if (kernel.hasAttr<CUDAClusterDimsAttr>())
+    proof.refuse(kernel.getLocation(), "the kernel's clusters have a shape");
+  checkCalls(proof, code);
+  proof.restOnNoWord(code, [](StringRef word) {
+    return isThreadVariable(word) || isLaneName(word) || word.starts_with("atomic") ||
+           word.starts_with("this_") || word.starts_with("__asm") ||
+           llvm::is_contained({"asm", "volatile", "cooperative_groups", "cub", "wmma", "include"},
+                              word);
   });
 }
 
-void swapInKernel(Editor &editor, const FunctionDecl &kernel) {
-  const SourceManager &sources = kernel.getASTContext().getSourceManager();
-  llvm::DenseSet<const Expr *> uses;
-  llvm::DenseSet<const Expr *> understood;
-  auto visit = [&](const Stmt &statement) {
-    if (dependsOnLanes(statement))
-      editor.fail();
-    if (const auto *name = dyn_cast<DeclRefExpr>(&statement);
-        name && isThreadVariable(name->getDecl()))
-      uses.insert(name);
-    const auto *member = dyn_cast<MSPropertyRefExpr>(&statement);
-    if (!member)
-      return;
-    const Expr *base = member->getBaseExpr();
-    if (const auto *opaque = dyn_cast<OpaqueValueExpr>(base))
-      base = opaque->getSourceExpr();
-    const auto *name = dyn_cast<DeclRefExpr>(base->IgnoreParenImpCasts());
-    if (!name || !isThreadVariable(name->getDecl()))
-      return;
-    understood.insert(name);
-    StringRef axis = member->getPropertyDecl()->getName();
-    SourceLocation spelled = sources.getSpellingLoc(member->getMemberLoc());
-    if (axis == "z")
-      return;
-    // A helper or a macro serves other kernels too.
-    if (!contains(kernel, spelled))
-      editor.fail();
-    editor.replace(spelled, axis == "x" ? "y" : "x");
-  };
-  for (const Decl *definition : Reach().from(kernel))
-    if (!isNamed(definition, [](StringRef name) { return name.starts_with("__fetch_builtin"); }))
-      forEachStatement(*definition, visit);
-  if (!llvm::set_is_subset(uses, understood) || kernel.hasAttr<CUDAClusterDimsAttr>())
-    editor.fail();
-}
-
 bool isDim3(const Expr &expression) {
-  return isNamed(expression.getType()->getAsCXXRecordDecl(),
-                 [](StringRef name) { return name == "dim3"; });
+  return identifierOf(expression.getType()->getAsCXXRecordDecl()) == "dim3";
 }
 
 /// Edits the grid or the block of one launch. `isFlat` says that its z is 1.
-void swapExtents(Editor &editor, const Expr &extents, bool isFlat, const ASTContext &ast) {
+void swapExtents(Proof &proof, Editor &editor, const Expr &extents, bool isFlat) {
+  const ASTContext &ast = proof.subject.ast;
   const Expr *value = extents.IgnoreUnlessSpelledInSource();
   if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(value); cast && isDim3(*cast))
     value = cast->getSubExpr()->IgnoreUnlessSpelledInSource();
@@ -112,12 +119,13 @@ void swapExtents(Editor &editor, const Expr &extents, bool isFlat, const ASTCont
   if (built && built->getNumArgs() == 3 && !isa<CXXDefaultArgExpr>(built->getArg(0))) {
     const Expr *x = built->getArg(0);
     const Expr *y = built->getArg(1);
+    editor.requireWritten({built->getEndLoc()}, "these extents");
     std::string first = editor.textOf(x->getSourceRange());
     if (isa<CXXDefaultArgExpr>(y))
       return editor.replace(x->getSourceRange(), "1, " + first);
     std::string second = editor.textOf(y->getSourceRange());
     if (x->HasSideEffects(ast, false) || y->HasSideEffects(ast, false))
-      editor.fail();
+      proof.refuse(x->getBeginLoc(), "the order of these extents' side effects would change");
     if (first != second) {
       editor.replace(x->getSourceRange(), second);
       editor.replace(y->getSourceRange(), first);
@@ -125,59 +133,61 @@ void swapExtents(Editor &editor, const Expr &extents, bool isFlat, const ASTCont
     return;
   }
   if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr>(value) || value->HasSideEffects(ast))
-    return editor.fail();
+    return proof.refuse(value->getBeginLoc(), "these extents would be computed twice");
   std::string name = editor.textOf(value->getSourceRange());
   editor.replace(value->getSourceRange(),
                  "dim3(" + name + ".y, " + name + ".x" + (isFlat ? ")" : ", " + name + ".z)"));
 }
 
+/// In a template, one launch may stand for overloads or specialisations of a name.
+void requireOwn(Proof &proof, const CUDAKernelCallExpr &launch, const FunctionDecl &kernel) {
+  for (const CallExpr *other : proof.subject.program.calls)
+    if (isa<CUDAKernelCallExpr>(other) && other->getRParenLoc() == launch.getRParenLoc() &&
+        (!other->getDirectCallee() || !isSameText(*other->getDirectCallee(), kernel)))
+      proof.refuse(launch.getBeginLoc(), "this launch also starts another kernel");
+}
+
 } // namespace
 
-std::optional<Proposal> proposeSwappedAxes(const Subject &subject) {
-  if (!subject.kernel.getIdentifier())
-    return std::nullopt;
-  Mentions mentions = findMentions(subject.kernel);
-  if (mentions.isAddressTaken)
-    return std::nullopt;
-  Editor editor(subject);
-  for (const FunctionDecl *kernel : subject.kernels)
-    if (isSameText(*kernel, subject.kernel))
-      swapInKernel(editor, *kernel);
-
-  // What is known of the launches holds only if each site is among them.
-  bool allAreKnown = llvm::all_of(mentions.launches, [&](const CUDAKernelCallExpr *site) {
-    Location place = subject.files.locate(site->getBeginLoc());
-    return llvm::any_of(subject.launches, [&](const Launch &launch) {
-      return launch.location && launch.location->line == place.line &&
-             launch.location->column == place.column;
-    });
-  });
-  bool flatGrid = allAreKnown;
-  bool flatBlock = allAreKnown;
-  bool widthIsKnown = allAreKnown;
-  for (const Launch &launch : subject.launches) {
-    bool isSeen = launch.origin == LaunchOrigin::HostCode;
-    flatGrid &= isSeen && launch.grid[2] == 1U;
-    flatBlock &= isSeen && launch.block[2] == 1U;
-    widthIsKnown &= isSeen && launch.grid[0].has_value();
-    if (launch.grid[0] > maxGridHeight)
-      return std::nullopt;
-  }
-  for (const CUDAKernelCallExpr *launch : mentions.launches) {
-    swapExtents(editor, *launch->getConfig()->getArg(0), flatGrid, subject.ast);
-    swapExtents(editor, *launch->getConfig()->getArg(1), flatBlock, subject.ast);
-  }
-
-  size_t count = mentions.launches.size();
-  Proposal proposal{"swap x and y in '" + subject.kernel.getNameAsString() + "'" +
-                    (count == 0   ? ""
-                     : count == 1 ? " and its launch"
-                                  : " and its launches")};
+Proposal proposeSwappedAxes(Subject &subject, const FunctionDecl &kernel) {
+  Proof proof(subject);
+  Editor editor(proof);
+  const Mentions &mentions = subject.mentionsOf(kernel);
+  if (mentions.addressTaken.isValid())
+    proof.refuse(mentions.addressTaken, "the kernel's address is taken");
   if (mentions.mayBeLaunchedUnseen)
-    proposal.unsafe = "launches that are not seen here must swap x and y too";
-  else if (!widthIsKnown)
-    proposal.unsafe = "the grid's x is not known, and as y it may be 65,535 at most";
-  return editor.finish(std::move(proposal));
+    proof.doubt({}, "launches that are not seen here must swap x and y too");
+
+  bool flatGrid = true;
+  bool flatBlock = true;
+  for (const FunctionDecl *instance : subject.kernels) {
+    if (!isSameText(*instance, kernel))
+      continue;
+    swapInKernel(proof, editor, *instance);
+    for (const Launch &launch : subject.launchesOf(*instance)) {
+      flatGrid &= launch.grid[2] == 1U;
+      flatBlock &= launch.block[2] == 1U;
+      if (!launch.grid[0])
+        proof.doubt({}, "the grid's x is not known, and as y it may be 65,535 at most");
+      else if (*launch.grid[0] > maxGridHeight)
+        proof.refuse({}, "the grid's x is more than the 65,535 that y may be");
+    }
+  }
+  proof.restOnLaunches(kernel);
+  for (const CUDAKernelCallExpr *launch : mentions.launches) {
+    const CallExpr &configuration = *launch->getConfig();
+    requireOwn(proof, *launch, kernel);
+    editor.requireWritten(
+        {launch->getCallee()->IgnoreParenImpCasts()->getExprLoc(), configuration.getRParenLoc()},
+        "this launch");
+    swapExtents(proof, editor, *configuration.getArg(0), flatGrid && proof.unsafe.empty());
+    swapExtents(proof, editor, *configuration.getArg(1), flatBlock && proof.unsafe.empty());
+  }
+  size_t count = mentions.launches.size();
+  return editor.finish("swap x and y in '" + kernel.getNameAsString() + "'" +
+                       (count == 0   ? ""
+                        : count == 1 ? " and its launch"
+                                     : " and its launches"));
 }
 
 } // namespace warplint

@@ -1,11 +1,12 @@
 #include "plugin/fixes/fixes.h"
 
+#include "plugin/examine/examine.h"
 #include "plugin/fixes/proposal.h"
 #include "plugin/fixes/trial.h"
 #include "plugin/fixes/verdict.h"
-#include "plugin/lower/kernels.h"
+#include "plugin/parse/preamble.h"
 
-#include <clang/AST/ASTContext.h>
+#include <deque>
 
 using namespace clang;
 
@@ -20,104 +21,168 @@ struct Candidate {
   Space space;
   /// The symbols of the kernels that it must help.
   std::set<std::string> targets;
-  std::set<Finding *> findings;
+  /// With its gain in the title, once a trial has shown that.
+  std::optional<Fix> fix;
 };
 
-std::optional<Proposal> propose(const Subject &subject, const Repair &repair) {
-  switch (repair.kind) {
-  case Repair::Kind::PadSharedArray:
-    return proposePadding(subject, repair);
-  case Repair::Kind::AlignStruct:
-    return proposeAlignment(subject, repair);
-  case Repair::Kind::SwapAxes:
-    return proposeSwappedAxes(subject);
-  case Repair::Kind::VectorAccess:
-  case Repair::Kind::SwizzleSharedArray:
-    break;
-  }
-  return std::nullopt;
-}
-
-bool haveSameEdits(const Proposal &first, const Proposal &second) {
-  return llvm::equal(first.edits, second.edits, [](const Edit &a, const Edit &b) {
+bool isSame(const Proposal &first, const Proposal &second) {
+  return !first.refusal && llvm::equal(first.edits, second.edits, [](const Edit &a, const Edit &b) {
     return a.range == b.range && a.text == b.text;
   });
 }
 
-/// One of each kernel text among the finding's accesses, as an index into the report's kernels.
-std::vector<unsigned> kernelsOf(const Finding &finding, const Report &report,
-                                llvm::ArrayRef<const FunctionDecl *> kernels) {
-  std::vector<unsigned> indices;
-  for (unsigned access : finding.accesses) {
-    unsigned index = report.launches[report.accesses[access].launch].kernel;
-    if (llvm::none_of(indices,
-                      [&](unsigned other) { return isSameText(*kernels[other], *kernels[index]); }))
-      indices.push_back(index);
+/// Makes the proposals of findings, each once.
+class Proposer {
+public:
+  Proposer(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, const Report &report)
+      : subject(unit, parseOf(unit)), kernels(kernels), report(report) {}
+
+  llvm::SetVector<Candidate *> candidatesFor(const Finding &finding) {
+    using enum Repair::Kind;
+    llvm::SetVector<Candidate *> found;
+    bool hasSwizzle =
+        llvm::any_of(finding.repairs, [](auto &it) { return it.kind == SwizzleSharedArray; });
+    for (const Repair &repair : finding.repairs)
+      for (unsigned index : finding.accesses) {
+        const Access &access = report.accesses[index];
+        if (repair.kind == VectorAccess && access.array != repair.subject)
+          continue;
+        Candidate *candidate = candidateFor(repair, access);
+        found.insert(candidate);
+        // A swizzle needs no more memory.
+        if (candidate->proposal.lacksRoom && !hasSwizzle)
+          found.insert(candidateFor({SwizzleSharedArray, repair.subject}, access));
+      }
+    return found;
   }
-  return indices;
+
+  std::deque<Candidate> candidates;
+
+private:
+  static Parse parseOf(const Unit &unit) {
+    Parse parse = repeatOf(*unit.compiler);
+    return hasPreamble(parse) ? withoutPreamble(parse) : parse;
+  }
+
+  Candidate *candidateFor(const Repair &repair, const Access &access) {
+    const FunctionDecl &kernel = *kernels[report.launches[access.launch].kernel];
+    const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
+    Candidate *&candidate =
+        made[{pattern ? pattern : &kernel,
+              repair.kind,
+              repair.subject,
+              {repair.amount, repair.rowLength, repair.rowsPerStep, repair.period},
+              repair.kind == Repair::Kind::VectorAccess ? access.location : Location()}];
+    if (!candidate)
+      candidate = &add(propose(kernel, repair, access.location), kernel, access.space);
+    return candidate;
+  }
+
+  Proposal propose(const FunctionDecl &kernel, const Repair &repair, const Location &place) {
+    switch (repair.kind) {
+    case Repair::Kind::PadSharedArray:
+      return proposePadding(subject, kernel, repair);
+    case Repair::Kind::AlignStruct:
+      return proposeAlignment(subject, kernel, repair);
+    case Repair::Kind::SwapAxes:
+      return proposeSwappedAxes(subject, kernel);
+    case Repair::Kind::VectorAccess:
+      return proposeVector(subject, kernel, repair, place);
+    case Repair::Kind::SwizzleSharedArray:
+      return proposeSwizzle(subject, kernel, repair);
+    }
+    llvm_unreachable("every kind is handled");
+  }
+
+  Candidate &add(Proposal proposal, const FunctionDecl &kernel, Space space) {
+    auto same = llvm::find_if(candidates, [&](auto &it) { return isSame(it.proposal, proposal); });
+    Candidate &candidate =
+        same != candidates.end() ? *same : candidates.emplace_back(std::move(proposal), space);
+    for (const LaunchInfo &launch : report.launches)
+      if (isSameText(*kernels[launch.kernel], kernel))
+        candidate.targets.insert(report.kernels[launch.kernel].symbol);
+    return candidate;
+  }
+
+  using Key = std::tuple<const FunctionDecl *, Repair::Kind, std::string, std::array<unsigned, 4>,
+                         Location>;
+
+  Subject subject;
+  llvm::ArrayRef<const FunctionDecl *> kernels;
+  const Report &report;
+  std::map<Key, Candidate *> made;
+};
+
+llvm::Expected<std::string> gainOf(const Candidate &candidate, Trials &trials, Settings settings,
+                                   const Outcome &before) {
+  if (!candidate.proposal.affectsAllKernels)
+    settings.kernels.assign(candidate.targets.begin(), candidate.targets.end());
+  llvm::Expected<Outcome> after = trials.run(candidate.proposal.edits, settings);
+  if (!after)
+    return after.takeError();
+  return judge(before, *after, candidate.targets, candidate.space);
 }
 
-std::vector<Candidate>
-findCandidates(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Report &report) {
-  SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
-  // An edit changes the kernels that the settings leave out, too.
-  std::vector<const FunctionDecl *> allKernels = findFunctions(unit.ast).kernels;
-  std::vector<Candidate> candidates;
-  for (Finding &finding : report.findings) {
-    if (finding.repairs.empty())
+/// Gives each candidate a fix or a refusal.
+void tryAll(std::deque<Candidate> &candidates, const Unit &unit, Settings settings,
+            const Outcome &outcome) {
+  size_t expected = llvm::count_if(candidates, [](auto &it) { return !it.proposal.refusal; });
+  if (expected == 0)
+    return;
+  // A trial starts no compiler, so it counts from source, and is compared with counts from source.
+  settings.dumpIr = false;
+  settings.analysis.code = CodeChoice::Source;
+  std::optional<Outcome> fromSource;
+  if (llvm::any_of(outcome.report.kernels, [](auto &it) { return it.code != CodeKind::Source; }))
+    fromSource = examine(unit, settings).outcome;
+
+  Trials trials(unit, expected);
+  size_t tried = 0;
+  for (Candidate &candidate : candidates) {
+    Proposal &proposal = candidate.proposal;
+    if (proposal.refusal)
       continue;
-    for (unsigned index : kernelsOf(finding, report, kernels)) {
-      Subject subject{unit.ast, files, *kernels[index], allKernels};
-      std::set<std::string> family;
-      for (const LaunchInfo &launch : report.launches)
-        if (isSameText(*kernels[launch.kernel], subject.kernel)) {
-          subject.launches.push_back(launch.launch);
-          family.insert(report.kernels[launch.kernel].symbol);
-        }
-      for (const Repair &repair : finding.repairs) {
-        std::optional<Proposal> proposal = propose(subject, repair);
-        if (!proposal)
-          continue;
-        auto same = llvm::find_if(candidates, [&](const Candidate &candidate) {
-          return haveSameEdits(candidate.proposal, *proposal);
-        });
-        if (same == candidates.end() && candidates.size() == maxTrials)
-          return candidates;
-        if (same == candidates.end())
-          same = candidates.insert(
-              same, {std::move(*proposal), report.accesses[finding.accesses.front()].space});
-        same->targets.insert(family.begin(), family.end());
-        same->findings.insert(&finding);
-      }
-    }
+    llvm::Expected<std::string> gain =
+        ++tried > maxTrials
+            ? llvm::createStringError("only " + llvm::Twine(maxTrials) +
+                                      " edits are tried for a file; pick kernels with --kernel")
+            : gainOf(candidate, trials, settings, fromSource ? *fromSource : outcome);
+    if (gain)
+      candidate.fix = Fix{proposal.action + ": " + *gain, proposal.edits, proposal.unsafe};
+    else
+      proposal.refusal = Note{{}, llvm::toString(gain.takeError())};
   }
-  return candidates;
+}
+
+void addResult(const Candidate &candidate, Finding &finding) {
+  if (candidate.fix)
+    return finding.fixes.push_back(*candidate.fix);
+  Note note = candidate.proposal.refusal.value_or(Note());
+  note.message = "not offered (" + note.message + "): " + candidate.proposal.action;
+  if (note.location.line == 0)
+    note.location = finding.location;
+  // Each piece of a vector gives the same answer.
+  if (llvm::none_of(finding.refusals, [&](const Note &it) { return it.message == note.message; }))
+    finding.refusals.push_back(std::move(note));
 }
 
 } // namespace
 
 void proveFixes(const Unit &unit, const Settings &settings,
                 llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
-  if (!unit.compiler || llvm::all_of(outcome.report.findings, [](const Finding &finding) {
-        return finding.repairs.empty();
-      }))
+  std::vector<Finding> &findings = outcome.report.findings;
+  if (!unit.compiler ||
+      llvm::all_of(findings, [](const Finding &it) { return it.repairs.empty(); }))
     return;
-  std::vector<Candidate> candidates = findCandidates(unit, kernels, outcome.report);
-  Trials trials(unit, candidates.size());
-  for (const Candidate &candidate : candidates) {
-    const Proposal &proposal = candidate.proposal;
-    Settings again = settings;
-    again.dumpIr = false;
-    if (!proposal.affectsAllKernels)
-      again.kernels.assign(candidate.targets.begin(), candidate.targets.end());
-    std::optional<Outcome> after = trials.run(proposal.edits, again);
-    if (!after)
-      continue;
-    if (std::optional<std::string> gain =
-            judge(outcome, *after, candidate.targets, candidate.space))
-      for (Finding *finding : candidate.findings)
-        finding->fixes.push_back({proposal.action + ": " + *gain, proposal.edits, proposal.unsafe});
-  }
+  Proposer proposer(unit, kernels, outcome.report);
+  std::vector<llvm::SetVector<Candidate *>> candidates;
+  candidates.reserve(findings.size());
+  for (const Finding &finding : findings)
+    candidates.push_back(proposer.candidatesFor(finding));
+  tryAll(proposer.candidates, unit, settings, outcome);
+  for (auto [finding, own] : llvm::zip(findings, candidates))
+    for (const Candidate *candidate : own)
+      addResult(*candidate, finding);
 }
 
 } // namespace warplint

@@ -1,98 +1,72 @@
 #include "plugin/fixes/mentions.h"
 
-#include "plugin/fixes/proposal.h"
-
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
-#include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
 
-class MentionFinder : public ConstDynamicRecursiveASTVisitor {
-public:
-  explicit MentionFinder(const FunctionDecl &kernel)
-      : kernel(kernel), sources(kernel.getASTContext().getSourceManager()) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+void addUse(const DeclRefExpr &name, const Code &code, Mentions &mentions) {
+  const Stmt *user = code.userPastCasts(name);
+  if (isa_and_nonnull<UnaryOperator>(user))
+    user = code.userPastCasts(*user);
+  const auto *call = dyn_cast_or_null<CallExpr>(user);
+  const auto *launch = dyn_cast_or_null<CUDAKernelCallExpr>(user);
+  StringRef callee = call ? identifierOf(call->getDirectCallee()) : "";
+  if (launch && launch->getCallee()->IgnoreParenImpCasts() == &name)
+    mentions.launches.push_back(launch);
+  else if (callee.starts_with("cudaFunc") || callee.starts_with("cudaOccupancy"))
+    mentions.hasAttributesSet |= callee == "cudaFuncSetAttribute";
+  else
+    mentions.addressTaken = name.getLocation();
+}
 
-  bool TraverseDecl(const Decl *decl) override {
-    if (decl && decl->getLocation().isValid() && sources.isInSystemHeader(decl->getLocation()))
-      return true;
-    return ConstDynamicRecursiveASTVisitor::TraverseDecl(decl);
+/// Returns whether they are all the launches that a pointer to a kernel can make.
+bool addIndirectLaunches(const Subject &subject, Mentions &mentions) {
+  bool isComplete = subject.hasMain;
+  for (const CallExpr *call : subject.program.calls) {
+    StringRef callee = identifierOf(call->getDirectCallee());
+    if ((isa<CUDAKernelCallExpr>(call) &&
+         !isa<DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts())) ||
+        (isa<CUDAKernelCallExpr>(call) && !call->getDirectCallee()) ||
+        (callee.starts_with("cudaLaunch") && callee.contains("Kernel")))
+      mentions.indirectLaunches.push_back(call);
+    isComplete &= !callee.starts_with("cuLaunch") && !callee.contains("KernelNode");
   }
-
-  bool VisitFunctionDecl(const FunctionDecl *function) override {
-    hasMain |= function->isMain() && function->hasBody();
-    if (isSameText(*function, kernel)) {
-      explained.insert(sources.getSpellingLoc(function->getLocation()));
-      isInHeader |= !sources.isInMainFile(function->getLocation());
-      isInstantiatedForOthers |=
-          function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
-    }
-    return true;
-  }
-
-  bool VisitCUDAKernelCallExpr(const CUDAKernelCallExpr *launch) override {
-    const FunctionDecl *callee = launch->getDirectCallee();
-    if (callee && isSameText(*callee, kernel)) {
-      launched.insert(launch->getCallee()->IgnoreParenImpCasts());
-      if (!launch->isInstantiationDependent())
-        mentions.launches.push_back(launch);
-    }
-    return true;
-  }
-
-  bool VisitDeclRefExpr(const DeclRefExpr *name) override {
-    const auto *function = dyn_cast<FunctionDecl>(name->getDecl());
-    if (function && isSameText(*function, kernel) && !name->isInstantiationDependent()) {
-      mentions.isAddressTaken |= !launched.contains(name);
-      explained.insert(sources.getSpellingLoc(name->getLocation()));
-    }
-    return true;
-  }
-
-  Mentions finish() {
-    bool isForOthers = kernel.isExternallyVisible() &&
-                       (!kernel.isTemplateInstantiation() || isInstantiatedForOthers);
-    mentions.mayBeLaunchedUnseen = mentions.launches.empty() || isInHeader ||
-                                   (isForOthers && !hasMain) || isNamedInUnparsedCode();
-    return std::move(mentions);
-  }
-
-private:
-  /// Under an #if that is off, or in a template that is not instantiated.
-  bool isNamedInUnparsedCode() const {
-    FileID file = sources.getMainFileID();
-    Lexer lexer(file, sources.getBufferOrFake(file), sources, kernel.getLangOpts());
-    Token token;
-    for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token))
-      if (token.is(tok::raw_identifier) && token.getRawIdentifier() == kernel.getName() &&
-          !explained.contains(token.getLocation()))
-        return true;
-    return false;
-  }
-
-  const FunctionDecl &kernel;
-  const SourceManager &sources;
-  Mentions mentions;
-  llvm::DenseSet<const Expr *> launched;
-  llvm::DenseSet<SourceLocation> explained;
-  bool hasMain = false;
-  bool isInHeader = false;
-  bool isInstantiatedForOthers = false;
-};
+  return isComplete && !mentions.indirectLaunches.empty();
+}
 
 } // namespace
 
-Mentions findMentions(const FunctionDecl &kernel) {
-  MentionFinder finder(kernel);
-  finder.TraverseDecl(kernel.getASTContext().getTranslationUnitDecl());
-  return finder.finish();
+Mentions findMentions(const FunctionDecl &kernel, const Subject &subject) {
+  const SourceManager &sources = subject.ast.getSourceManager();
+  Mentions mentions;
+  bool isUnseen = false;
+  bool isForOthers = false;
+  for (const FunctionDecl *instance : subject.kernels) {
+    if (!isSameText(*instance, kernel))
+      continue;
+    isForOthers |= instance->isExternallyVisible() &&
+                   instance->getTemplateSpecializationKind() != TSK_ImplicitInstantiation;
+    // A launch whose name depends on no template parameter is listed for each instantiation.
+    for (const DeclRefExpr *name : subject.program.usesOf(*instance))
+      addUse(*name, subject.program, mentions);
+  }
+  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
+  for (const FunctionDecl *declaration : (pattern ? pattern : &kernel)->redecls())
+    isUnseen |= !sources.isInMainFile(declaration->getLocation());
+
+  if (mentions.addressTaken.isValid())
+    isUnseen |= !addIndirectLaunches(subject, mentions);
+  else
+    isUnseen |= mentions.launches.empty();
+  mentions.mayBeLaunchedUnseen = isUnseen || (isForOthers && !subject.hasMain) ||
+                                 llvm::any_of(subject.leftOut.everywhere(), [&](const Word &word) {
+                                   return word.text == identifierOf(&kernel);
+                                 });
+  return mentions;
 }
 
 } // namespace warplint

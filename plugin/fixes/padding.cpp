@@ -1,132 +1,125 @@
 #include "plugin/fixes/proposal.h"
-#include "plugin/lower/reach.h"
+#include "plugin/fixes/shared_array.h"
+#include "support/wording.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/ParentMap.h>
-#include <clang/AST/TypeLoc.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/FormatVariadic.h>
+
+#include <numeric>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
 
-/// ptxas refuses a kernel with more, which a parse does not notice.
-constexpr uint64_t maxStaticSharedBytes = 48 * 1024;
+/// Static and dynamic together, unless the program opts in to more. A parse does not notice.
+constexpr uint64_t maxSharedBytes = 48 * 1024;
+constexpr uint64_t widestAccess = 16;
 
-llvm::SetVector<const VarDecl *> sharedVariablesIn(const Reach::Definitions &definitions) {
-  llvm::SetVector<const VarDecl *> variables;
-  for (const Decl *definition : definitions)
-    forEachStatement(*definition, [&](const Stmt &statement) {
-      const auto *name = dyn_cast<DeclRefExpr>(&statement);
-      const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-      if (variable && variable->hasAttr<CUDASharedAttr>() && !variable->isInvalidDecl() &&
-          !variable->getType()->isIncompleteType())
-        variables.insert(variable);
-    });
-  return variables;
+uint64_t growthOf(const SharedArray &array, unsigned amount) {
+  uint64_t bytes = amount * array.elementBytes;
+  for (uint64_t extent : llvm::drop_end(array.extents))
+    bytes *= extent;
+  return bytes;
 }
 
-/// The bytes of `variable`, with `extra` more elements in its last dimension.
-uint64_t paddedSize(const VarDecl &variable, unsigned extra) {
-  const ASTContext &ast = variable.getASTContext();
-  QualType type = variable.getType();
-  uint64_t elements = 1;
-  while (const ConstantArrayType *array = ast.getAsConstantArrayType(type)) {
-    type = array->getElementType();
-    elements *= array->getZExtSize() + (type->isArrayType() ? 0 : extra);
-  }
-  return elements * ast.getTypeSizeInChars(type).getQuantity();
+/// Variables after the padded one move. One that is accessed with more alignment than it declares
+/// may have had that by luck.
+void checkNeighbour(const VarDecl &variable, const FunctionDecl &kernel, Proof &proof) {
+  uint64_t declared = proof.subject.ast.getDeclAlign(&variable).getQuantity();
+  if (declared >= widestAccess)
+    return;
+  proof.restOnAllUses(variable);
+  for (const ElementUse &use : describeArray(variable, kernel, proof).uses)
+    if (use.alignment > declared || use.escape.isValid())
+      proof.doubt(use.name->getLocation(), "moves '" + variable.getName() +
+                                               "', which may need more alignment than it declares");
 }
 
-/// How far a use of the array relies on its rows being adjacent, from not at all to certainly.
-enum class Reliance { None, Possible, Certain };
-
-const Stmt *userOf(const Stmt &value, const ParentMap &parents) {
-  return parents.getParentIgnoreParenImpCasts(const_cast<Stmt *>(&value));
-}
-
-/// An element's address: it may be used for its neighbours, or for a wider access.
-Reliance relianceOfAddress(const Stmt &address, const ParentMap &parents, uint64_t padBytes,
-                           const ASTContext &ast) {
-  const Stmt *user = userOf(address, parents);
-  if (const auto *cast = dyn_cast_or_null<ExplicitCastExpr>(user)) {
-    QualType target = cast->getTypeAsWritten()->getPointeeType();
-    if (target.isNull() || target->isIncompleteType() ||
-        padBytes % ast.getTypeAlignInChars(target).getQuantity() != 0)
-      return Reliance::Certain;
-  }
-  const auto *call = dyn_cast_or_null<CallExpr>(user);
-  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  bool isAtomic = callee && callee->getIdentifier() && callee->getName().starts_with("atomic");
-  return isAtomic ? Reliance::None : Reliance::Possible;
-}
-
-Reliance relianceOf(const DeclRefExpr &name, const ParentMap &parents, uint64_t padBytes) {
-  const Expr *part = &name;
-  bool onlyFirstRow = true;
-  const ASTContext &ast = name.getDecl()->getASTContext();
-  while (part->getType()->isArrayType()) {
-    const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(userOf(*part, parents));
-    if (!element) {
-      // A pointer to one row is of use within the row. One to the whole array is not.
-      bool isRow = !ast.getAsArrayType(part->getType())->getElementType()->isArrayType();
-      bool decays = isa_and_nonnull<ImplicitCastExpr>(parents.getParentIgnoreParens(part));
-      return isRow && decays && !onlyFirstRow ? relianceOfAddress(*part, parents, padBytes, ast)
-                                              : Reliance::Certain;
+void checkDynamicBytes(const FunctionDecl &kernel, uint64_t before, uint64_t after, bool isUsed,
+                       Proof &proof) {
+  Subject &subject = proof.subject;
+  const Mentions &mentions = subject.mentionsOf(kernel);
+  const char *unknown = "the launch's dynamic shared memory may not fit beside the padding";
+  if (isUsed && (mentions.mayBeLaunchedUnseen || mentions.hasAttributesSet))
+    proof.doubt({}, unknown);
+  std::vector<const CallExpr *> sites = mentions.indirectLaunches;
+  llvm::copy_if(mentions.launches, std::back_inserter(sites), [&](const CallExpr *site) {
+    return declaresSameEntity(site->getDirectCallee(), &kernel);
+  });
+  auto roomBeside = [](uint64_t bytes) {
+    return maxSharedBytes - std::min(maxSharedBytes, llvm::alignTo(bytes, widestAccess));
+  };
+  for (const CallExpr *site : sites) {
+    const auto *launch = dyn_cast<CUDAKernelCallExpr>(site);
+    if (!launch) {
+      proof.doubt(site->getBeginLoc(), unknown);
+      continue;
     }
-    if (element->getType()->isArrayType())
-      onlyFirstRow &=
-          element->getIdx()->getIntegerConstantExpr(ast).value_or(llvm::APSInt::get(1)) == 0;
-    part = element;
+    Premises premises;
+    Value bytes = Values(subject.ast, subject.program, subject.leftOut, nullptr, premises)
+                      .of(*launch->getConfig()->getArg(2));
+    proof.restOn(premises);
+    if (bytes.isBelow(roomBeside(after) + 1))
+      continue;
+    if (const llvm::APInt *known = bytes.range.getSingleElement();
+        known && known->ule(roomBeside(before)))
+      proof.refuse(site->getBeginLoc(),
+                   llvm::formatv("{0:N} static and {1:N} dynamic bytes of shared memory would be "
+                                 "more than 48 KiB",
+                                 after, known->getZExtValue()));
+    proof.doubt(site->getBeginLoc(), unknown);
   }
-  const Stmt *user = parents.getParentIgnoreParens(part);
-  const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
-  if (unary && unary->getOpcode() == UO_AddrOf) {
-    Reliance reliance = relianceOfAddress(*unary, parents, padBytes, ast);
-    // &tile[0][0] is the usual way to flatten an array.
-    return reliance != Reliance::None && onlyFirstRow ? Reliance::Certain : reliance;
-  }
-  if (const auto *cast = dyn_cast_or_null<ExplicitCastExpr>(user); cast && cast->isGLValue())
-    return relianceOfAddress(*part, parents, padBytes, ast);
-  // tile[0][i] may run on into the next rows.
-  bool isFixed = cast<ArraySubscriptExpr>(part)->getIdx()->isIntegerConstantExpr(ast);
-  return onlyFirstRow && !isFixed ? Reliance::Possible : Reliance::None;
 }
 
-Reliance relianceOn(const VarDecl &array, const Reach::Definitions &definitions, unsigned amount) {
-  const ASTContext &ast = array.getASTContext();
-  uint64_t padBytes =
-      amount * ast.getTypeSizeInChars(ast.getBaseElementType(array.getType())).getQuantity();
-  Reliance reliance = Reliance::None;
-  for (const Decl *definition : definitions) {
-    std::optional<ParentMap> parents;
-    forEachStatement(*definition, [&](const Stmt &statement) {
-      const auto *name = dyn_cast<DeclRefExpr>(&statement);
-      if (!name || name->getDecl() != &array)
-        return;
-      if (!parents)
-        parents.emplace(definition->getBody());
-      reliance = std::max(reliance, relianceOf(*name, *parents, padBytes));
-    });
+void checkRoom(const FunctionDecl &kernel, llvm::ArrayRef<SharedArray> arrays, unsigned amount,
+               Proof &proof) {
+  Subject &subject = proof.subject;
+  const Code &code = subject.codeOf(kernel);
+  std::vector<const VarDecl *> variables = sharedVariablesIn(code);
+  auto growth = [&](const VarDecl *variable) {
+    const auto *padded = llvm::find_if(arrays, [&](auto &it) { return it.variable == variable; });
+    return padded == arrays.end() ? 0 : growthOf(*padded, amount);
+  };
+  bool movesOthers = false;
+  uint64_t alignment = 1;
+  for (const VarDecl *variable : variables) {
+    movesOthers |= growth(variable) % widestAccess != 0;
+    alignment = std::max<uint64_t>(alignment, subject.ast.getDeclAlign(variable).getQuantity());
   }
-  return reliance;
-}
-
-void padLastDimension(Editor &editor, const VarDecl &array, unsigned amount) {
-  ArrayTypeLoc last;
-  unsigned dimensions = 0;
-  for (TypeLoc type = array.getTypeSourceInfo()->getTypeLoc(); !type.isNull();
-       type = type.getNextTypeLoc())
-    if (auto dimension = type.getAs<ArrayTypeLoc>()) {
-      last = dimension;
-      ++dimensions;
+  // The compiler chooses their order, so each is rounded up to the strictest alignment.
+  uint64_t before = 0;
+  uint64_t after = 0;
+  bool usesDynamic = false;
+  for (const VarDecl *variable : variables) {
+    if (movesOthers && growth(variable) == 0)
+      checkNeighbour(*variable, kernel, proof);
+    if (variable->getType()->isIncompleteType()) {
+      usesDynamic = true;
+      continue;
     }
-  if (dimensions < 2 || !last.getSizeExpr() || last.getElementLoc().getType()->isArrayType() ||
-      !last.getLBracketLoc().isFileID())
-    return editor.fail();
+    proof.restOn(*variable);
+    uint64_t bytes = subject.ast.getTypeSizeInChars(variable->getType()).getQuantity();
+    before += llvm::alignTo(bytes, alignment);
+    after += llvm::alignTo(bytes + growth(variable), alignment);
+  }
+  if (after > maxSharedBytes)
+    proof.refuse(
+        kernel.getLocation(),
+        llvm::formatv("{0:N} bytes of static shared memory would be more than 48 KiB", after));
+  checkDynamicBytes(kernel, before, after, usesDynamic, proof);
+  proof.restOnNoWord(code, [&](StringRef word) {
+    return word == "__shared__" || word == "include" ||
+           llvm::any_of(subject.ast.getTranslationUnitDecl()->lookup(&subject.ast.Idents.get(word)),
+                        [](const Decl *decl) { return decl->hasAttr<CUDASharedAttr>(); });
+  });
+}
+
+void padLastDimension(Proof &proof, Editor &editor, const VarDecl &array, unsigned amount) {
+  ArrayTypeLoc last = lastDimensionOf(array);
+  if (!last || !last.getLBracketLoc().isFileID())
+    return proof.refuse(array.getLocation(), "a macro or a typedef hides the length of its rows");
   const Expr *size = last.getSizeExpr()->IgnoreImplicit();
   const auto *binary = dyn_cast<BinaryOperator>(size);
   const auto *padding = binary && binary->getOpcode() == BO_Add
@@ -135,64 +128,41 @@ void padLastDimension(Editor &editor, const VarDecl &array, unsigned amount) {
   if (padding && padding->getLocation().isFileID())
     return editor.replace(padding->getSourceRange(),
                           std::to_string(padding->getValue().getZExtValue() + amount));
-  std::string text = editor.textOf(size->getSourceRange());
-  if (isa<ConditionalOperator>(size) ||
-      (binary && !binary->isAdditiveOp() && !binary->isMultiplicativeOp()))
-    text = "(" + text + ")";
-  editor.replace(size->getSourceRange(), text + " + " + std::to_string(amount));
+  editor.replace(size->getSourceRange(),
+                 (binary && binary->isAdditiveOp() ? editor.textOf(size->getSourceRange())
+                                                   : editor.factorOf(*size)) +
+                     " + " + std::to_string(amount));
 }
 
 } // namespace
 
-std::optional<Proposal> proposePadding(const Subject &subject, const Repair &repair) {
-  Reach reach;
+Proposal proposePadding(Subject &subject, const FunctionDecl &kernel, const Repair &repair) {
   std::string name = plainName(repair.subject);
-  auto named = sharedVariablesIn(reach.from(subject.kernel)).takeVector();
-  llvm::erase_if(named, [&](const VarDecl *variable) {
-    return variable->getName() != name || !variable->getType()->isArrayType();
-  });
-  // The array of a helper template has an instance for each instantiation, all of one text.
-  if (named.empty() || repair.amount == 0 || llvm::any_of(named, [&](const VarDecl *variable) {
-        return variable->getLocation() != named[0]->getLocation();
-      }))
-    return std::nullopt;
-  const VarDecl &array = *named[0];
+  Proof proof(subject);
+  Editor editor(proof);
+  std::vector<SharedArray> arrays = findArray(name, kernel, proof);
 
-  Reliance reliance = array.hasExternalStorage() ? Reliance::Certain : Reliance::None;
+  // Every row must stay as aligned as its widest access needs.
+  uint64_t unit = 1;
+  for (const SharedArray &array : arrays)
+    unit = std::max(unit, array.alignment() / std::gcd(array.alignment(), array.elementBytes));
+  unsigned amount = llvm::alignTo(std::max(repair.amount, 1U), unit);
+
   bool isPrivate = true;
-  for (const FunctionDecl *kernel : subject.kernels) {
-    if (kernel->isTemplated() || kernel->isInvalidDecl())
-      continue;
-    Reach::Definitions definitions = reach.from(*kernel);
-    uint64_t bytes = 0;
-    bool isPadded = false;
-    for (const VarDecl *variable : sharedVariablesIn(definitions)) {
-      bool isInstance = variable->getLocation() == array.getLocation();
-      bytes = llvm::alignTo(bytes, subject.ast.getDeclAlign(variable).getQuantity()) +
-              paddedSize(*variable, isInstance ? repair.amount : 0);
-      isPadded |= isInstance;
-      if (isInstance)
-        reliance = std::max(reliance, relianceOn(*variable, definitions, repair.amount));
-    }
-    if (isPadded && bytes > maxStaticSharedBytes)
-      return std::nullopt;
-    isPrivate &= !isPadded || isSameText(*kernel, subject.kernel);
+  bool wasSafe = !proof.isRefused() && proof.unsafe.empty();
+  for (const SharedArray &array : arrays) {
+    if (array.extents.size() < 2)
+      proof.refuse(array.variable->getLocation(), "it is not declared with rows");
+    checkRoom(*array.kernel, arrays, amount, proof);
+    isPrivate &= isSameText(*array.kernel, kernel);
   }
-  if (reliance == Reliance::Certain)
-    return std::nullopt;
-
-  Editor editor(subject);
-  padLastDimension(editor, array, repair.amount);
-  Proposal proposal{llvm::formatv("pad each row of '{0}' by {1} element{2}", name, repair.amount,
-                                  repair.amount == 1 ? "" : "s")};
-  proposal.affectsAllKernels = !isPrivate;
-  if (reliance == Reliance::Possible)
-    proposal.unsafe =
-        "changes the layout of '" + name + "', and the code may reach past the end of a row";
-  else if (!array.isLocalVarDecl() &&
-           !subject.ast.getSourceManager().isInMainFile(array.getLocation()))
-    proposal.unsafe = "changes the layout of '" + name + "', which other files may use";
-  return editor.finish(std::move(proposal));
+  bool lacksRoom = wasSafe && (proof.isRefused() || !proof.unsafe.empty());
+  if (!arrays.empty())
+    padLastDimension(proof, editor, *arrays[0].variable, amount);
+  Proposal proposal =
+      editor.finish("pad each row of '" + name + "' by " + counted(amount, "element"), !isPrivate);
+  proposal.lacksRoom = lacksRoom;
+  return proposal;
 }
 
 } // namespace warplint

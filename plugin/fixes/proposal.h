@@ -1,72 +1,65 @@
 #pragma once
 
-#include "analysis/report/report.h"
-#include "plugin/source/files.h"
-
-#include <llvm/ADT/ArrayRef.h>
-
-#include <optional>
-
-namespace clang {
-class ASTContext;
-class FunctionDecl;
-} // namespace clang
+#include "plugin/fixes/proof.h"
 
 namespace warplint {
 
-/// A repair as edits that keep the program's meaning, but are not yet known to help.
+/// A repair as edits, with what is known of their safety. They are not yet known to help.
 struct Proposal {
   /// "pad each row of 'tile' by 1 element"
   std::string action;
+  /// None if it is refused.
   std::vector<Edit> edits;
   /// See `Fix::unsafe`.
   std::string unsafe;
+  std::optional<Note> refusal;
   /// Whether it can change kernels other than the instantiations of the one it was made for.
   bool affectsAllKernels = false;
+  /// It needs shared memory that may not be there.
+  bool lacksRoom = false;
 };
 
-/// What a proposal is made from.
-struct Subject {
-  clang::ASTContext &ast;
-  SourceFiles &files;
-  /// The definition of the kernel with the finding.
-  const clang::FunctionDecl &kernel;
-  /// The definitions of all kernels.
-  llvm::ArrayRef<const clang::FunctionDecl *> kernels;
-  /// The launches of `kernel` and of the other instantiations of its template.
-  std::vector<Launch> launches;
-};
+// `kernel` is the definition of the kernel with the finding.
+Proposal proposePadding(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
+/// Without a period in `repair`, it spreads a column over all banks.
+Proposal proposeSwizzle(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
+Proposal proposeAlignment(Subject &subject, const clang::FunctionDecl &kernel,
+                          const Repair &repair);
+Proposal proposeSwappedAxes(Subject &subject, const clang::FunctionDecl &kernel);
+/// For the scalar accesses around the one at `place`.
+Proposal proposeVector(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair,
+                       const Location &place);
 
-// Each gives nothing where the edit would not be local, or might change what the kernel computes.
-std::optional<Proposal> proposePadding(const Subject &subject, const Repair &repair);
-std::optional<Proposal> proposeAlignment(const Subject &subject, const Repair &repair);
-std::optional<Proposal> proposeSwappedAxes(const Subject &subject);
-
-/// Gathers the edits of a proposal.
+/// Gathers the edits of a proposal, and refuses those that cannot be made.
 class Editor {
 public:
-  explicit Editor(const Subject &subject) : subject(subject) {}
+  explicit Editor(Proof &proof) : proof(proof) {}
 
-  /// The text of `tokens`. If a macro hides it, the proposal fails.
   std::string textOf(clang::SourceRange tokens);
+  /// The same, in parentheses unless it binds as tightly as a product.
+  std::string factorOf(const clang::Expr &expression);
   void replace(clang::SourceRange tokens, const std::string &text);
   void insertBefore(clang::SourceLocation token, const std::string &text);
-  void fail() { failed = true; }
+  /// Adds statements next to one in a block: on lines of their own, if it has them.
+  void insertBefore(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
+  void insertAfter(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
+  void insertAfter(const clang::VarDecl &variable, llvm::ArrayRef<std::string> lines);
 
-  /// `proposal` with the edits; nothing if one of them could not be made.
-  std::optional<Proposal> finish(Proposal proposal);
+  /// Refuses unless the construct with these tokens is written out where it is used, if only as a
+  /// macro's argument. Text that a macro builds on may serve other code too.
+  void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
+
+  Proposal finish(std::string action, bool affectsAllKernels = false);
 
 private:
   clang::CharSourceRange charactersOf(clang::SourceRange tokens);
   void add(clang::CharSourceRange characters, const std::string &text);
+  void insertAfter(clang::SourceRange statement, llvm::ArrayRef<std::string> lines);
+  std::string separatorBefore(clang::SourceLocation &start) const;
 
-  const Subject &subject;
+  Proof &proof;
   std::vector<Edit> edits;
-  bool failed = false;
 };
-
-/// Whether the two come from the same text: one kernel, or instantiations of one template.
-bool isSameText(const clang::FunctionDecl &first, const clang::FunctionDecl &second);
 
 /// "tile" for "ns::f<2>::tile", and "Pair" for "ns::Pair<a::b>".
 std::string plainName(llvm::StringRef name);

@@ -16,7 +16,8 @@ namespace {
 /// A preamble costs about two parses, and then saves most of each.
 constexpr size_t trialsWorthAPreamble = 3;
 
-/// The same compile, but one that only parses, and writes and prints nothing.
+} // namespace
+
 Parse repeatOf(CompilerInstance &compiler) {
   Parse parse;
   parse.files = compiler.getVirtualFileSystemPtr();
@@ -37,8 +38,6 @@ Parse repeatOf(CompilerInstance &compiler) {
   return parse;
 }
 
-} // namespace
-
 Trials::Trials(const Unit &unit, size_t expected) : unit(unit), plain(repeatOf(*unit.compiler)) {
   if (hasPreamble(plain)) {
     quick = plain;
@@ -52,7 +51,7 @@ Trials::Trials(const Unit &unit, size_t expected) : unit(unit), plain(repeatOf(*
 
 Trials::~Trials() = default;
 
-std::optional<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &settings) {
+llvm::Expected<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &settings) {
   const SourceManager &sources = unit.ast.getSourceManager();
   SourceFiles files(sources, unit.ast.getLangOpts());
   std::map<FileID, std::vector<Edit>> byFile;
@@ -60,7 +59,7 @@ std::optional<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &s
   for (const Edit &edit : edits) {
     SourceLocation start = files.find(edit.range);
     if (start.isInvalid())
-      return std::nullopt;
+      return llvm::createStringError("an edit lies outside the text");
     FileID file = sources.getFileID(start);
     byFile[file].push_back(edit);
     // A preamble of our own holds none of the user's headers.
@@ -71,10 +70,9 @@ std::optional<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &s
   parse.invocation = std::make_shared<CompilerInvocation>(*parse.invocation);
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
   for (const auto &[file, own] : byFile) {
-    std::optional<std::string> text =
-        llvm::expectedToOptional(applyEdits(sources.getBufferData(file), own));
+    llvm::Expected<std::string> text = applyEdits(sources.getBufferData(file), own);
     if (!text)
-      return std::nullopt;
+      return text.takeError();
     llvm::StringRef name = sources.getFileEntryRefForID(file)->getName();
     buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*text, name));
     parse.invocation->getPreprocessorOpts().addRemappedFile(name, buffers.back().get());

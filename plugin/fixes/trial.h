@@ -8,6 +8,9 @@ namespace warplint {
 
 class Preamble;
 
+/// The same compile, but one that only parses, and writes and prints nothing.
+Parse repeatOf(clang::CompilerInstance &compiler);
+
 /// Lints a translation unit again, with edits that exist only in memory.
 class Trials {
 public:
@@ -15,8 +18,7 @@ public:
   Trials(const Unit &unit, size_t expected);
   ~Trials();
 
-  /// Nothing if the edits cannot be applied.
-  std::optional<Outcome> run(llvm::ArrayRef<Edit> edits, const Settings &settings);
+  llvm::Expected<Outcome> run(llvm::ArrayRef<Edit> edits, const Settings &settings);
 
 private:
   const Unit &unit;

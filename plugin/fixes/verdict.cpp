@@ -51,12 +51,19 @@ bool isWorse(const Bill &before, const Bill &after) {
          after.unknown > before.unknown;
 }
 
-bool addsProblem(const Outcome &before, const Outcome &after) {
+const Problem *newProblem(const Outcome &before, const Outcome &after) {
   std::multiset<std::string> known;
   for (const Problem &problem : before.problems)
     known.insert(problem.message);
-  return llvm::any_of(after.problems,
-                      [&](const Problem &problem) { return !known.extract(problem.message); });
+  for (const Problem &problem : after.problems)
+    if (!known.extract(problem.message))
+      return &problem;
+  return nullptr;
+}
+
+size_t faultsIn(const Report &report) {
+  return llvm::count_if(report.findings,
+                        [](const Finding &it) { return it.check == Check::MisalignedVector; });
 }
 
 std::set<std::string> finishedKernels(const Report &report) {
@@ -71,16 +78,19 @@ std::set<std::string> finishedKernels(const Report &report) {
 
 } // namespace
 
-std::optional<std::string> judge(const Outcome &before, const Outcome &after,
-                                 const std::set<std::string> &targets, Space space) {
-  std::set<std::string> finished = finishedKernels(after.report);
-  if (addsProblem(before, after) || !std::ranges::includes(finished, targets))
-    return std::nullopt;
+llvm::Expected<std::string> judge(const Outcome &before, const Outcome &after,
+                                  const std::set<std::string> &targets, Space space) {
+  if (const Problem *problem = newProblem(before, after))
+    return llvm::createStringError("it brings an error: " + problem->message);
+  if (!std::ranges::includes(finishedKernels(after.report), targets))
+    return llvm::createStringError("the kernel is not analysed to its end");
+  if (faultsIn(after.report) > faultsIn(before.report))
+    return llvm::createStringError("it would misalign an access");
   Bills old = billsOf(before.report);
   Bills current = billsOf(after.report);
   for (const auto &[key, bill] : current)
     if (isWorse(old[key], bill))
-      return std::nullopt;
+      return llvm::createStringError("other accesses would cost more");
 
   auto sum = [&](Bills &bills) {
     Bill all;
@@ -97,11 +107,13 @@ std::optional<std::string> judge(const Outcome &before, const Outcome &after,
   Bill to = sum(current);
   if (to.total < from.total)
     return llvm::formatv("{0}{1:N} {2}s become {3:N}", from.exact && to.exact ? "" : "about ",
-                         from.total, from.unit, to.total);
+                         from.total, from.unit, to.total)
+        .str();
   if (to.sample < from.sample)
     return llvm::formatv("{0:N} {1}s become {2:N}, for one request of each access", from.sample,
-                         from.unit, to.sample);
-  return std::nullopt;
+                         from.unit, to.sample)
+        .str();
+  return llvm::createStringError("it gains nothing");
 }
 
 } // namespace warplint
