@@ -12,8 +12,10 @@ namespace warplint::engine {
 namespace {
 
 constexpr double miB = 1 << 20;
+/// By kernels/rates.cu, as is the share of L2 that stays dirty.
+constexpr double l1Steepness = 2, l2Steepness = 6, dirtyShare = 0.75;
 /// Scopes beyond a wave grow by this factor, until they are so many times L2 that none of it hits.
-constexpr double waveGrowth = 4, hopelessSize = 4;
+constexpr double waveGrowth = 4, hopelessSize = 2;
 
 /// One stream's reach in each scope.
 struct Chains {
@@ -72,7 +74,7 @@ private:
     for (size_t n = 1; n < chains.waves.size(); ++n) {
       // Waves may share with the next, or only with the last of the larger scope.
       double between = n > waveScope() ? std::sqrt(inL2[n - 1] * inL2[n]) : inL2[n - 1];
-      traffic = blend(traffic, seen(chains.waves[n].overall), hitRate(between, device.l2MiB * miB));
+      traffic = blend(traffic, seen(chains.waves[n].overall), l2HitRate(between, device));
     }
     return traffic;
   }
@@ -90,16 +92,16 @@ private:
   StreamTraffic ofLoads(const Chains &chains) const {
     Footprint l2 = seen(chains.block[0].overall);
     for (size_t n = 1; n < chains.block.size(); ++n)
-      l2 = blend(l2, seen(chains.block[n].overall), hitRate(inL1[n - 1], geometry.l1Bytes));
+      l2 = blend(l2, seen(chains.block[n].overall), l1HitRate(inL1[n - 1], geometry));
     // The blocks of an SM are no neighbours. They run at about the same pace.
     double together =
         unshared(chains, geometry.resident, geometry.wave, chains.waves[waveScope()].once);
-    l2 = blend(l2, l2 * together, hitRate(inL1.front(), geometry.l1Bytes));
+    l2 = blend(l2, l2 * together, l1HitRate(inL1.front(), geometry));
     double later = unshared(chains, std::max(geometry.blocks / device.sms, geometry.resident),
                             geometry.blocks, chains.launch.once * scale);
     // What an SM finds again from any earlier block must outlast all that came in between.
-    double stays = hitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes),
-                           geometry.l1Bytes);
+    double stays =
+        l1HitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes), geometry);
     l2 = blend(l2, l2 * (later / together), stays);
 
     Footprint dram = behindL2(chains, l2.sectors);
@@ -116,7 +118,7 @@ private:
   StreamTraffic ofStores(const Chains &chains) const {
     Footprint dirty = behindL2(chains, INFINITY);
     // What is still in L2 when the kernel ends is not written in its time.
-    double evicted = std::max(1 - device.l2MiB * miB / inAll, 0.0);
+    double evicted = std::max(1 - dirtyShare * device.l2MiB * miB / inAll, 0.0);
     // A sector that is written in part is completed from DRAM, unless it was loaded anyway.
     double loaded = 0;
     for (const Chains &other : all)
@@ -173,9 +175,12 @@ void measure(std::vector<Chains> &all, const Geometry &geometry, const Device &d
 
 } // namespace
 
-double hitRate(double between, double capacity) {
-  double fitting = between > capacity ? capacity / between : 1;
-  return fitting * fitting;
+double l1HitRate(double between, const Geometry &geometry) {
+  return between > geometry.l1Bytes ? std::pow(geometry.l1Bytes / between, l1Steepness) : 1;
+}
+
+double l2HitRate(double between, const Device &device) {
+  return between > device.l2MiB * miB ? std::pow(device.l2MiB * miB / between, l2Steepness) : 1;
 }
 
 std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,

@@ -5,7 +5,9 @@
 namespace warplint::engine {
 
 /// The share of reuse that a cache catches, when `between` bytes are used from one use to the next.
-double hitRate(double between, double capacity);
+/// L1's falls with the square of the excess, and L2's much more steeply.
+double l1HitRate(double between, const Geometry &geometry);
+double l2HitRate(double between, const Device &device);
 
 /// What one array's loads, or its stores, move behind the caches.
 struct StreamTraffic {

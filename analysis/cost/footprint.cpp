@@ -11,11 +11,12 @@ namespace {
 using Axis = Lattice::Axis;
 
 constexpr unsigned sectorsOfLine = lineBytes / sectorBytes;
-constexpr unsigned samples = 128;
+/// Each sample is held against all lattices, so many of those get fewer.
+constexpr size_t fewestSamples = 16, mostSamples = 128, comparisons = 16384;
 /// No array is longer. It keeps sums of steps in range, whatever a kernel computes.
 constexpr int64_t longestSpan = int64_t{1} << 48;
-/// How many copies of itself a lattice may overlap before two of its axes are taken as one.
-constexpr double deepestOverlap = 32;
+/// How many copies of themselves all lattices may overlap, before two axes are taken as one.
+constexpr double allOverlaps = 2048;
 
 /// A lattice whose steps rise, from one that is longer than its run.
 struct Nested {
@@ -43,7 +44,7 @@ llvm::SmallVector<Axis, 8> risingAxes(const Lattice &lattice, int64_t &start) {
 }
 
 /// Joins the axes that continue one another: {4, 32} and {64, 3} make {4, 64}.
-Nested nest(const Lattice &lattice) {
+Nested nest(const Lattice &lattice, double deepestOverlap) {
   Nested nested{static_cast<int64_t>(lattice.start << 8) >> 8, static_cast<int64_t>(lattice.run)};
   int64_t span = nested.run;
   double overlap = 1;
@@ -197,9 +198,11 @@ Footprint footprintOf(llvm::ArrayRef<Lattice> lattices) {
   std::vector<Nested> all;
   double size = 0;
   for (const Lattice &lattice : lattices) {
-    const Nested &nested = all.emplace_back(nest(lattice));
+    const Nested &nested =
+        all.emplace_back(nest(lattice, std::max(allOverlaps / lattices.size(), 2.0)));
     size += nested.runs * linesOfRun(nested);
   }
+  size_t samples = std::clamp(comparisons / (all.size() + 1), fewestSamples, mostSamples);
   Footprint sum;
   double passed = 0;
   unsigned n = 0;

@@ -9,7 +9,10 @@
 namespace warplint::engine {
 namespace {
 
-constexpr double sectorsOfLine = 4, miB = 1 << 20;
+constexpr double sectorsOfLine = 4;
+/// Warps that work in local memory take turns in long runs, so they miss less than the sum of their
+/// frames suggests. By kernels/rates.cu.
+constexpr double localMisses = 0.25;
 
 Requests idealOf(Requests requests) {
   requests.actual = requests.ideal;
@@ -63,9 +66,9 @@ Demand missing(const Site &site, const Requests &requests, double inL1, double i
 Demand ofLocal(const Site &site, const Requests &requests, const Geometry &geometry,
                const Device &device) {
   double ofBlock = geometry.localBytes * geometry.warpsOfBlock * warpSize;
-  double inL1 = 1 - hitRate(ofBlock * geometry.resident, geometry.l1Bytes);
-  double inL2 = 1 - hitRate(ofBlock * geometry.wave, device.l2MiB * miB);
-  return missing(site, requests, inL1, std::min(inL1, inL2));
+  double inL1 = localMisses * (1 - l1HitRate(ofBlock * geometry.resident, geometry));
+  double inL2 = localMisses * (1 - l2HitRate(ofBlock * geometry.wave, device));
+  return missing(site, requests, inL1, site.op == Op::Load ? inL1 * inL2 : inL2);
 }
 
 /// Data decides the addresses. The usual case is that of ideal requests that share nothing.
@@ -113,8 +116,9 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<Requests
   Demand actual = behindL1(use.actual, all.actual / all.count);
   Demand packed = behindL1(use.packed, all.ideal / all.count);
   double excess = all.actual - all.ideal;
-  // What the requests do not waste, no cure of theirs saves. DRAM's pairs double a sector's waste.
-  double leastShare = all.ideal / (all.ideal + 2 * excess);
+  // What the requests do not waste, no cure of theirs saves. A sector in excess may bring its pair,
+  // and one for a sector that is needed.
+  double leastShare = all.ideal / (all.ideal + 3 * excess);
   for (unsigned number : use.sites) {
     const Requests &own = requests[number];
     SiteLoad &load = loads[number];

@@ -52,9 +52,11 @@ double waitingCycles(const Workload &workload, const Device &device,
       atL2 += demandOf(site).l2Waits * site.serialShare;
       atDram += demandOf(site).dramWaits * site.serialShare;
     }
-    cycles += passes * device.l1Latency +
-              std::min(atL2, passes) * (device.l2Latency - device.l1Latency) +
-              std::min(atDram, passes) * (device.dramLatency - device.l2Latency);
+    atL2 = std::min(atL2, passes);
+    atDram = std::min(atDram, atL2);
+    auto wait = [&](double latency) { return std::max(latency - round.hiddenCycles, 0.0); };
+    cycles += (passes - atL2) * wait(device.l1Latency) + (atL2 - atDram) * wait(device.l2Latency) +
+              atDram * wait(device.dramLatency);
   }
   return cycles;
 }

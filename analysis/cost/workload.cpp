@@ -12,6 +12,8 @@ namespace {
 
 /// The threads of a launch whose size is unknown. Its start and its last wave then hardly count.
 constexpr double nominalThreads = 1 << 24;
+/// What an instruction takes longer when it is first fetched, by kernels/rates.cu.
+constexpr double fetchCycles = 5.4;
 
 /// The blocks that run the basic block with the most instructions. Under an assumed `n`, a guard
 /// `i < n` may leave most of an assumed grid idle.
@@ -75,6 +77,7 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
     for (auto [sum, each] : llvm::zip(workload.instructions, work.instructions))
       sum += each * all.times * shares.sm;
     workload.serialCycles += work.cycles * all.times * shares.serial;
+    workload.serialCycles += seen.times > 0 ? fetchCycles * llvm::sum_of(work.instructions) : 0;
   }
   workload.serialCycles += (blocks / geometry.wave - 1) * device.turnover;
 

@@ -41,13 +41,19 @@ constexpr Device fromDataSheet(const DataSheet &sheet) {
 
 constexpr std::array table{
     Device{},
-    Device{.name = "h200", .phrase = "an H200", .l2MiB = 36, .dramGBPerSecond = 4300},
+    Device{.name = "h200",
+           .phrase = "an H200",
+           .l2MiB = 40,
+           .dramGBPerSecond = 4400,
+           .l2GBPerSecond = 9300,
+           .turnover = 520,
+           .launchNanoseconds = 1400},
     // The SXM module with 80 GB.
     fromDataSheet({"a100", "an A100", 80, 108, 64, 32, 192, 164, 40, 1.41, 2039, 64, 32, 1024}),
     fromDataSheet(
         {"rtx4090", "an RTX 4090", 89, 128, 48, 24, 128, 100, 72, 2.52, 1008, 128, 2, 256}),
     fromDataSheet({"l4", "an L4", 89, 58, 48, 24, 128, 100, 48, 2.04, 300, 128, 2, 512}),
-    fromDataSheet({"b200", "a B200", 100, 148, 64, 32, 256, 228, 126, 1.965, 7700, 128, 64, 4096}),
+    fromDataSheet({"b200", "a B200", 100, 148, 64, 32, 256, 228, 126, 1.98, 7700, 128, 64, 4096}),
 };
 
 } // namespace

@@ -37,22 +37,22 @@ struct Device {
   /// L1 and shared memory together, and the most of it that can be shared memory.
   unsigned l1KiB = 256, sharedKiB = 228;
   /// What data that all SMs use can fill. Each half of a large L2 keeps its own copy.
-  double l2MiB = 30;
+  double l2MiB = 34;
   double gigahertz = 1.98;
-  double dramGBPerSecond = 3060;
+  double dramGBPerSecond = 3100;
   /// Of reads of whole lines. The other costs at L2 are multiples of a sector's time at this rate.
   double l2GBPerSecond = 8000;
   /// Warp instructions that an SM takes in a cycle, by `Pipe`.
   std::array<double, pipeCount> perCycle{4, 2, 2, 2, 0.5, 0.6, 1, 4};
 
   /// Cycles from a load to its use.
-  double l1Latency = 40, l2Latency = 276, dramLatency = 673;
+  double l1Latency = 40, l2Latency = 280, dramLatency = 680;
   /// Cycles from the end of a block to the start of the next in its place.
-  double turnover = 455;
+  double turnover = 450;
   /// For a launch that does nothing, and between the starts of two blocks.
-  double launchNanoseconds = 2000, blockNanoseconds = 0.606;
+  double launchNanoseconds = 2100, blockNanoseconds = 0.606;
   /// Between two atomics on one word.
-  double atomicNanoseconds = 1.74;
+  double atomicNanoseconds = 1.76;
 };
 
 llvm::ArrayRef<Device> devices();

@@ -26,6 +26,8 @@ struct LoadRound {
   std::vector<unsigned> sites;
   /// The trips of their loop that share the wait.
   unsigned trips = 1;
+  /// Of other work, between the start of the last load and the wait.
+  double hiddenCycles = 0;
 };
 
 /// What a kernel's time depends on, and none of its counts.

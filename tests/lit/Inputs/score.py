@@ -2,6 +2,7 @@
 
 score.py counts   TABLE... --reports REPORT...   are the numbers right?
 score.py warnings TABLE... --reports REPORT...   are the right lines warned about?
+score.py gains    TABLE... --reports REPORT...   do cures gain what was predicted?
 """
 
 import argparse
@@ -12,6 +13,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 WASTEFUL, CLEAN = 2.0, 1.3  # actual / ideal; a line between the two may be warned about or not
+WORTH_IT = 1.3  # time before / time after
 CALLED_EXACT = 0.9  # of the rows that are equal: hedging everything is no answer
 MEASURED = {
     "global": ("sectors", "ideal_sectors", "lines"),
@@ -167,11 +169,33 @@ def warnings(args, reports):
     return found > 0 and found >= args.at_least * tally["wasteful"] and false <= args.wrong
 
 
+def gains(args, reports):
+    """Each NAME_before is judged by its own launch alone, against the time of the kernel after it."""
+    rows = [row for table in args.tables for row in read(table)]
+    costs = {
+        report["kernels"][launch["kernel"]]["symbol"]: launch["cost"]
+        for report in reports
+        for launch in report["launches"]
+    }
+    sided = near = 0
+    for before, after in zip(rows[::2], rows[1::2], strict=True):
+        cost = costs[before["kernel"]]
+        want = int(before["nanoseconds"]) / int(after["nanoseconds"])
+        got = cost["nanoseconds"] / cost["ideal_nanoseconds"]
+        sided += (got >= WORTH_IT) == (want >= WORTH_IT)
+        near += max(got / want, want / got) <= 1.5
+        if args.verbose:
+            print(before["kernel"], f"measured {want:.2f} predicted {got:.2f}")
+    pairs = len(rows) // 2
+    print(f"{sided} of {pairs} cures rightly called worth it or not; {near} gains within 1.5 times")
+    return sided >= pairs - args.wrong and near >= args.at_least * pairs
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("mode", choices=["counts", "warnings"])
+    parser.add_argument("mode", choices=["counts", "warnings", "gains"])
     parser.add_argument("tables", nargs="+")
     parser.add_argument("--reports", nargs="+", required=True)
     parser.add_argument("--spaces", nargs="+", choices=list(MEASURED), default=list(MEASURED))
@@ -184,7 +208,11 @@ def main():
     parser.add_argument("-v", "--verbose", action="store_true", help="list every miss")
     args = parser.parse_args()
     reports = [json.loads(Path(path).read_text()) for path in args.reports]
-    return 0 if {"counts": counts, "warnings": warnings}[args.mode](args, reports) else 1
+    return (
+        0
+        if {"counts": counts, "warnings": warnings, "gains": gains}[args.mode](args, reports)
+        else 1
+    )
 
 
 if __name__ == "__main__":
