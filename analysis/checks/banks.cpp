@@ -1,25 +1,91 @@
+#include "analysis/checks/causes.h"
 #include "analysis/checks/checks.h"
 #include "analysis/checks/layouts.h"
 #include "analysis/checks/spacing.h"
 #include "support/wording.h"
 
-#include <cmath>
-
 namespace warplint::engine {
 namespace {
 
-std::string advice(const Layout &layout, const std::string &name) {
-  std::string length = std::to_string(layout.rowLength), amount = std::to_string(layout.amount);
-  std::string gain = ": its accesses then take " + withCommas(wasteOf(std::round(layout.after))) +
-                     " wavefronts instead of " + withCommas(wasteOf(std::round(layout.before)));
-  if (layout.kind == Layout::Kind::PadRows)
-    return "pad the rows of " + name + " by " + counted(layout.amount, "element") + ", from " +
-           length + " to " + std::to_string(layout.rowLength + layout.amount) + gain;
-  if (layout.kind == Layout::Kind::Swizzle)
-    return "swizzle " + name + ", keeping column c of row r at c ^ (r" +
-           (layout.amount > 1 ? " * " + amount : "") + " % " + length + ")" + gain;
-  return "skew " + name + ", keeping element i at i + i / " + length +
-         (layout.amount > 1 ? " * " + amount : "") + gain;
+bool isSwizzled(const Context &context, unsigned number) {
+  return llvm::any_of(context.written(number).formula().terms, [](const Term &term) {
+    return llvm::any_of(term.factors, [](const Variable *factor) { return factor->isXor; });
+  });
+}
+
+std::string swizzleAdvice(const Context &context, unsigned number, const Rows &rows,
+                          const Layout &layout) {
+  bool isDeclared = rows.kind == Rows::Kind::Declared;
+  uint64_t divisor = layout.rowsPerStep * (isDeclared ? 1 : rows.length / rows.element);
+  uint64_t cell = layout.bytes / rows.element;
+  std::string mask =
+      std::string(isDeclared ? "(r" : "(i") + (divisor > 1 ? " / " + std::to_string(divisor) : "") +
+      " % " + std::to_string(layout.period) + (cell > 1 ? " * " + std::to_string(cell) : "") + ")";
+  std::string name = context.arrayName(number);
+  std::string change =
+      isDeclared ? "[r][c ^ " + mask + "] for [r][c]" : "[i ^ " + mask + "] for [i]";
+  if (context.written(number).array().elementBytes != rows.element)
+    change += ", counting in elements of " + counted(rows.element, "byte");
+  return isSwizzled(context, number)
+             ? "change the swizzle of " + name + ": on top of it, write " + change +
+                   " in every access"
+             : "swizzle " + name + ", writing " + change + " in every access";
+}
+
+std::string paddingAdvice(const Context &context, unsigned number, const Rows &rows,
+                          const Layout &layout) {
+  std::string name = context.arrayName(number), text;
+  uint64_t length = rows.length / rows.element, amount = layout.bytes / rows.element;
+  if (layout.kind == Layout::Kind::Skew)
+    text = "skew " + name + ", keeping element i at i + i / " + std::to_string(128 / rows.element) +
+           (amount > 1 ? " * " + std::to_string(amount) : "");
+  else if (rows.kind == Rows::Kind::Records)
+    text = "pad each struct in " + name + " by " + counted(layout.bytes, "byte") + ", from " +
+           std::to_string(rows.length) + " to " + std::to_string(rows.length + layout.bytes);
+  else
+    text = "pad the rows of " + name + " by " + counted(amount, "element") + ", from " +
+           std::to_string(length) + " to " + std::to_string(length + amount);
+
+  const ArrayShape &array = context.written(number).array();
+  Constraints constraints = constraintsOn(context, number);
+  std::vector<std::string> duties;
+  if (rows.kind != Rows::Kind::Records && array.elementBytes != rows.element)
+    text += ", counting in elements of " + counted(rows.element, "byte");
+  if (constraints.hasFragments)
+    duties.emplace_back("give wmma the new length");
+  if (array.isVariable && array.bytes == 0)
+    duties.emplace_back("give the launch that much more shared memory");
+  else if (rows.kind == Rows::Kind::Computed || layout.kind == Layout::Kind::Skew)
+    duties.emplace_back("enlarge it to match");
+  if (constraints.hasCopies)
+    duties.emplace_back("expect cp.async to take more sectors");
+  return duties.empty() ? text : text + ", and " + listed(duties);
+}
+
+Remedy remedyOf(const Context &context, unsigned number, const Rows &rows,
+                llvm::ArrayRef<Layout> layouts) {
+  const std::string &array = context.access(number).array;
+  Remedy remedy{Remedy::Edit::None, array};
+  for (const Layout &layout : layouts) {
+    if (!helps(context, layout.trial, number, 1) ||
+        spoiled(context, layout.trial).size() > spoiled(context, layouts.back().trial).size())
+      continue;
+    bool isSwizzle = layout.kind == Layout::Kind::Swizzle;
+    remedy.edit = Remedy::Edit::Layout;
+    remedy.amount = rows.length;
+    remedy.notes.push_back(
+        (remedy.notes.empty() ? "" : "or better, ") +
+        (isSwizzle ? swizzleAdvice : paddingAdvice)(context, number, rows, layout) +
+        outcome(context, layout.trial, number));
+    auto amount = static_cast<unsigned>(layout.bytes / rows.element);
+    if (isSwizzle && context.written(number).array().elementBytes == rows.element)
+      remedy.repairs.push_back({Repair::Kind::SwizzleSharedArray, array, amount,
+                                static_cast<unsigned>(rows.length / rows.element),
+                                layout.rowsPerStep, layout.period});
+    else if (layout.kind == Layout::Kind::PadRows && rows.kind == Rows::Kind::Declared)
+      remedy.repairs.push_back({Repair::Kind::PadSharedArray, array, amount});
+  }
+  return remedy;
 }
 
 /// Lanes of an atomic that meet on one word are for `atomic-contention`: no layout parts them.
@@ -36,12 +102,9 @@ bool isCollision(Context &context, unsigned number) {
 } // namespace
 
 void checkBanks(Context &context) {
-  std::map<const ArrayShape *, std::vector<Layout>> layouts;
-  for (unsigned number = 0; number < context.accessCount(); ++number) {
-    const Prediction &prediction = context.prediction(number);
-    if (context.access(number).space != Space::Shared || !prediction.typical ||
-        prediction.address.opaque != 0 || isCollision(context, number) ||
-        !context.reaches(number, context.options.bankConflictRatio))
+  std::map<std::pair<const ArrayShape *, Rows>, std::vector<Layout>> layouts;
+  for (unsigned number : context.countedIn(Space::Shared)) {
+    if (isCollision(context, number) || !context.reaches(number, context.options.bankConflictRatio))
       continue;
     std::optional<Draft> draft = context.draft(Check::BankConflict, number);
     if (!draft)
@@ -54,24 +117,11 @@ void checkBanks(Context &context) {
         {finding.location, "lanes meet in one bank, as " + describeSpacing(context, number)});
     context.noteLaunch(*draft, number);
 
-    auto [entry, isNew] = layouts.try_emplace(&context.written(number).array());
+    Rows rows = rowsOf(context, number);
+    auto [entry, isNew] = layouts.try_emplace({&context.written(number).array(), rows});
     if (isNew)
-      entry->second = bestLayouts(context, number);
-    std::string name = draft->array.empty() ? "the array" : inQuotes(draft->array);
-    if (entry->second.empty())
-      finding.notes.push_back(
-          {finding.location, "no padding or swizzle of " + name +
-                                 " helps; let neighbouring lanes use neighbouring words"});
-    for (auto [rank, layout] : llvm::enumerate(entry->second)) {
-      finding.notes.push_back(
-          {finding.location, (rank > 0 ? "or better, " : "") + advice(layout, name)});
-      if (layout.kind == Layout::Kind::PadRows && layout.isDeclared)
-        finding.repairs.push_back({Repair::Kind::PadSharedArray, draft->array, layout.amount});
-      if (auto length = static_cast<unsigned>(layout.rowLength);
-          layout.kind == Layout::Kind::Swizzle)
-        finding.repairs.push_back({Repair::Kind::SwizzleSharedArray, draft->array, layout.amount,
-                                   length, 1, length / layout.amount});
-    }
+      entry->second = bestLayouts(context, number, rows);
+    draft->remedy = remedyOf(context, number, rows, entry->second);
     context.findings.add(std::move(*draft));
   }
 }

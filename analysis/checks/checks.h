@@ -7,6 +7,12 @@ namespace warplint::engine {
 /// `uncoalesced`, `split-access` and `misaligned`.
 void checkCoalescing(Context &context);
 
+/// `uncoalesced`, where each thread walks a row that starts at a loaded offset.
+void checkRaggedRows(Context &context);
+
+/// `misaligned-vector`.
+void checkFaults(Context &context);
+
 /// `bank-conflict`.
 void checkBanks(Context &context);
 
@@ -18,6 +24,8 @@ void checkUnknowns(Context &context);
 
 inline void runChecks(Context &context) {
   checkCoalescing(context);
+  checkRaggedRows(context);
+  checkFaults(context);
   checkBanks(context);
   checkOtherSpaces(context);
   checkUnknowns(context);

@@ -1,7 +1,8 @@
+#include "analysis/checks/causes.h"
 #include "analysis/checks/checks.h"
-#include "analysis/checks/records.h"
 #include "analysis/checks/remedies.h"
 #include "analysis/checks/spacing.h"
+#include "analysis/hardware/blocks.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -14,15 +15,87 @@ constexpr double guardedRatio = 4;
 /// The sectors of a split record are fetched once, and then found in L1.
 constexpr double splitWeight = 0.25;
 
+/// The copies of one access in an unrolled loop are a chunk, unless one vector holds them.
+constexpr uint64_t widestVector = 16;
+
+/// Why a global access is wasteful, and what to change.
+struct Diagnosis {
+  std::string cause;
+  std::optional<Remedy> remedy;
+};
+
+/// The first of some remedies that passes. The later ones are not tried.
+template <class... Tries> std::optional<Remedy> firstOf(Tries... tries) {
+  std::optional<Remedy> remedy;
+  static_cast<void>(((remedy = tries()) || ...));
+  return remedy;
+}
+
 void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
             llvm::ArrayRef<unsigned> numbers) {
   draft.finding.notes.insert(draft.finding.notes.begin(),
                              {draft.finding.location, diagnosis.cause});
   context.noteLaunch(draft, numbers);
-  draft.finding.notes.push_back({draft.finding.location, diagnosis.remedy});
-  if (diagnosis.repair)
-    draft.finding.repairs.push_back(*diagnosis.repair);
+  draft.remedy = diagnosis.remedy;
+  // What is wrong with one array in the same way is one decision, even with no remedy for it.
+  if (!draft.remedy && !draft.array.empty())
+    draft.remedy = {Remedy::Edit::None, draft.array,
+                    spacingOf(*context.prediction(numbers[0]).typical).distance};
   context.findings.add(std::move(draft));
+}
+
+Diagnosis diagnoseMisalignment(const Context &context, unsigned number) {
+  uint64_t start = lowestAddress(*context.prediction(number).typical) % sectorBytes;
+  std::string cause =
+      start == 0 ? "the lanes are adjacent, but their rows do not start at a sector"
+                 : "the lanes are adjacent, but start " + counted(start, "byte") + " into a sector";
+  for (const Term &term : context.written(number).namedFormula().terms)
+    for (const Variable *factor : term.factors) {
+      std::optional<int64_t> known = context.knownValue(*factor);
+      uint64_t row = known.value_or(0) * static_cast<uint64_t>(term.coefficient);
+      row = std::min(row, -row);
+      if (term.factors.size() == 2 && term.variation() != 0 && row % sectorBytes != 0 &&
+          !factor->name.empty())
+        return {cause + ": " + inQuotes(factor->name) + " (" + std::to_string(*known) +
+                    ") makes rows of " + counted(row, "byte"),
+                factor->isExtent() ? std::nullopt
+                                   : padToSectors(context, number, row, factor->name)};
+    }
+  return {cause, shiftToSector(context, number)};
+}
+
+Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
+  const Request &typical = *context.prediction(number).typical;
+  Spacing spacing = spacingOf(typical);
+  unsigned lanes = std::popcount(typical.active), width = context.forecast.scenario.block[0];
+
+  if (spacing.isRegular && spacing.laneGap > 1 &&
+      spacing.distance == spacing.laneGap * typical.bytes &&
+      lanes * spacing.laneGap <= warpSize + spacing.laneGap) {
+    std::optional<Remedy> remedy = transposeArray(context, number);
+    if (remedy)
+      remedy->notes[0] += ", and give the work to consecutive threads";
+    return {"only one lane in " + std::to_string(spacing.laneGap) +
+                " is active, and each keeps the element of its own number",
+            remedy};
+  }
+  if (spacing.longestRun == lanes)
+    return diagnoseMisalignment(context, number);
+  if (width > 1 && width < warpSize && spacing.longestRun == width &&
+      width * typical.bytes < sectorBytes)
+    return {"a block is only " + counted(width, "thread") + " wide, so a warp spans " +
+                counted(llvm::divideCeil(lanes, width), "row") + " and uses " +
+                counted(width * typical.bytes, "byte") + " of each",
+            widenBlock(context, reruns, number)};
+  // What changes only the kernel comes before what changes its data.
+  return {describeSpacing(context, number),
+          firstOf([&] { return changeAlgorithm(context, number); },
+                  [&] { return swapAxes(context, reruns, number); },
+                  [&] { return separateFields(context, number); },
+                  [&] { return changeView(context, number); },
+                  [&] { return shareRows(context, number); },
+                  [&] { return exchangeIndices(context, number); },
+                  [&] { return transposeArray(context, number); })};
 }
 
 /// "any 'n' >= 8", where each lane has a sector of its own from that multiplier on.
@@ -46,11 +119,21 @@ bool isSparse(const Context &context, unsigned number) {
   return prediction.control.opaque != 0 && prediction.effort.ratio() < guardedRatio;
 }
 
-void reportUncoalesced(Context &context, unsigned number) {
+/// Whether lanes run along the items of a packed struct. The rest of its sectors serves others.
+bool sharesRecords(const Context &context, unsigned number) {
+  std::optional<Record> record = context.written(number).record();
+  Spacing spacing = spacingOf(*context.prediction(number).typical);
+  return record && record->isPacked && spacing.distance < record->bytes &&
+         hasLanesApart(*context.prediction(number).typical, record->bytes);
+}
+
+void reportUncoalesced(Context &context, Reruns &reruns, unsigned number) {
   std::optional<Draft> draft = context.draft(Check::Uncoalesced, number);
   if (!draft)
     return;
-  Diagnosis diagnosis = diagnose(context, number);
+  Diagnosis diagnosis = diagnose(context, reruns, number);
+  if (sharesRecords(context, number))
+    draft->finding.waste = wasteOf(draft->finding.waste * splitWeight);
   draft->finding.message = context.comparison(number);
   std::optional<std::string> stride = bareStride(context, number);
   std::optional<std::string> condition = generalCondition(context, number);
@@ -64,13 +147,12 @@ void reportUncoalesced(Context &context, unsigned number) {
   finish(context, std::move(*draft), diagnosis, number);
 }
 
-void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, uint64_t recordBytes,
-                 unsigned pieces) {
+void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Siblings &siblings) {
   std::optional<Draft> draft = context.draft(Check::SplitAccess, numbers[0]);
   if (!draft)
     return;
-  draft->finding.message = "is split into " + counted(pieces, "access", "accesses") + "; each " +
-                           context.comparison(numbers[0]);
+  draft->finding.message = "is split into " + counted(siblings.pieces, "access", "accesses") +
+                           "; each " + context.comparison(numbers[0]);
   double excess = context.prediction(numbers[0]).effort.excess();
   for (unsigned number : numbers.drop_front()) {
     excess += context.prediction(number).effort.excess();
@@ -81,8 +163,44 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, uint64_t re
   }
   draft->finding.waste = wasteOf(excess * splitWeight);
   draft->isDoubtful = isSparse(context, numbers[0]);
-  finish(context, std::move(*draft), diagnoseSplit(context, numbers[0], recordBytes, pieces),
+
+  unsigned first = numbers[0];
+  std::optional<Record> record = context.written(first).record();
+  bool isRecord = record && record->bytes == siblings.extent;
+  std::string cause =
+      "each lane moves " + (isRecord ? "a " + inQuotes(record->name) + " of " : "") +
+      counted(siblings.extent, "byte") + " in " + counted(siblings.pieces, "piece") +
+      ", and every piece takes the " + context.unit(first) + "s of all";
+  Widening widening = widenAccess(context, first, siblings);
+  draft->forbidsVector = widening.looseAlignment != 0;
+  if (draft->forbidsVector)
+    cause += "; they are aligned to only " + counted(widening.looseAlignment, "byte") +
+             ", so a wider access would fault";
+  finish(context, std::move(*draft),
+         {cause,
+          firstOf([&] { return changeAlgorithm(context, first); },
+                  [&] { return widening.isCure ? widening.remedy : std::nullopt; },
+                  [&] { return separateFields(context, first); }, [&] { return widening.remedy; },
+                  [&] {
+                    return siblings.coverage == 1 || context.access(first).op == Op::Load
+                               ? stageRecords(context, first, siblings.extent)
+                               : std::nullopt;
+                  })},
          numbers);
+}
+
+/// The accesses that move a record piece by piece with this one, if it is such a piece.
+std::optional<Siblings> recordOf(const Context &context, SiblingFinder &finder, unsigned number) {
+  const Request &typical = *context.prediction(number).typical;
+  Spacing spacing = spacingOf(typical);
+  // Lanes need not take the records in order.
+  for (uint64_t extent : {pitchOf(typical), spacing.isRegular ? spacing.distance : 0})
+    if (Siblings siblings = finder.of(number, extent);
+        siblings.pieces > 1 && siblings.coverage > 0.5 &&
+        (siblings.accesses.size() > 1 || extent <= widestVector ||
+         context.written(number).record()))
+      return siblings;
+  return std::nullopt;
 }
 
 void checkAlignment(Context &context, unsigned number) {
@@ -100,11 +218,7 @@ void checkAlignment(Context &context, unsigned number) {
 
 void checkCoalescing(Context &context) {
   std::set<unsigned> wasteful;
-  for (unsigned number = 0; number < context.accessCount(); ++number) {
-    const Prediction &prediction = context.prediction(number);
-    if (context.access(number).space != Space::Global || !prediction.typical ||
-        prediction.address.opaque != 0)
-      continue;
+  for (unsigned number : context.countedIn(Space::Global)) {
     // Leaving out bytes that are not used lowers the ideal, but adds no sector.
     double narrowing = std::max(1.0, static_cast<double>(context.description(number).sourceBytes) /
                                          context.access(number).bytes);
@@ -115,21 +229,19 @@ void checkCoalescing(Context &context) {
   }
 
   SiblingFinder finder(context);
+  Reruns reruns(context);
   while (!wasteful.empty()) {
     unsigned number = wasteful.extract(wasteful.begin()).value();
-    Spacing spacing = spacingOf(*context.prediction(number).typical);
-    Siblings siblings = finder.of(number, spacing.isRegular ? spacing.distance : 0);
-    // The copies of one access in an unrolled loop are a chunk, not a record.
-    bool isRecord = siblings.accesses.size() > 1 || context.written(number).record();
-    if (siblings.pieces < 2 || siblings.coverage <= 0.5 || !isRecord) {
-      reportUncoalesced(context, number);
+    std::optional<Siblings> siblings = recordOf(context, finder, number);
+    if (!siblings) {
+      reportUncoalesced(context, reruns, number);
       continue;
     }
     std::vector<unsigned> numbers{number};
-    for (unsigned sibling : siblings.accesses)
+    for (unsigned sibling : siblings->accesses)
       if (wasteful.erase(sibling) != 0)
         numbers.push_back(sibling);
-    reportSplit(context, numbers, spacing.distance, siblings.pieces);
+    reportSplit(context, numbers, *siblings);
   }
 }
 

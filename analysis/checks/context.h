@@ -31,6 +31,27 @@ public:
   }
   const Expression &written(unsigned number) const { return description(number).written; }
 
+  /// The width of its elements in the source.
+  unsigned sourceBytes(unsigned number) const;
+  /// "'tile'", or "the array".
+  std::string arrayName(unsigned number) const;
+
+  bool isMachineCode() const;
+
+  /// Whether it makes requests, and the addresses of all are known.
+  bool isCounted(unsigned number) const {
+    return prediction(number).typical && prediction(number).address.opaque == 0;
+  }
+  std::vector<unsigned> countedIn(Space space) const;
+  /// All accesses to the same array as this counted one, including itself.
+  std::vector<unsigned> accessesToArray(unsigned number) const;
+
+  /// The ratio of actual to ideal cost from which it gets a warning.
+  double threshold(unsigned number) const {
+    return access(number).space == Space::Shared ? options.bankConflictRatio
+                                                 : options.uncoalescedRatio;
+  }
+
   /// "sector", "wavefront" or "transaction".
   const char *unit(unsigned number) const;
 
@@ -52,6 +73,9 @@ public:
 
   /// The same, or else the value that was assumed for it.
   std::optional<int64_t> usedValue(const Variable &value) const;
+
+  /// From known values alone, or with the assumed ones too.
+  std::optional<int64_t> valueOf(const Formula &formula, bool mayAssume) const;
 
   unsigned reportIndex(unsigned number) const { return firstAccess + number; }
 

@@ -1,6 +1,7 @@
 #include "analysis/checks/findings.h"
 
 #include "analysis/report/findings.h"
+#include "analysis/report/join.h"
 #include "support/wording.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -12,15 +13,16 @@ namespace {
 
 constexpr uint64_t mostWaste = uint64_t{1} << 53;
 
-std::string subjectOf(const std::set<Op> &ops, const std::string &array) {
-  std::string name = array.empty() ? "memory" : inQuotes(array);
-  if (ops.size() > 1)
-    return "update of " + name;
-  constexpr std::array verbs{"load from ", "store to ", "atomic on "};
-  return verbs[static_cast<size_t>(*ops.begin())] + name;
+std::string memoryName(const std::string &array) {
+  return array.empty() ? "memory" : inQuotes(array);
 }
 
 } // namespace
+
+std::string subjectOf(Op op, const std::string &array) {
+  constexpr std::array verbs{"load from ", "store to ", "atomic on "};
+  return verbs[static_cast<size_t>(op)] + memoryName(array);
+}
 
 uint64_t wasteOf(double excess) {
   return static_cast<uint64_t>(std::clamp<double>(excess, 0, mostWaste));
@@ -31,6 +33,8 @@ void Findings::add(Draft draft) {
   std::optional<Severity> severity = options.severityOf(finding.check);
   if (!severity)
     return;
+  if (!options.severities.contains(finding.check))
+    severity = std::min(*severity, draft.ceiling);
   finding.severity = draft.isDoubtful ? Severity::Remark : *severity;
   std::optional<Op> op = draft.op;
   if (auto load = entries.find({finding.location, finding.check, Op::Load});
@@ -38,12 +42,15 @@ void Findings::add(Draft draft) {
     op = Op::Load;
   auto [at, isNew] = entries.try_emplace({finding.location, finding.check, op});
   Entry &entry = at->second;
+  entry.forbidsVector |= draft.forbidsVector;
   if (!isNew && finding.severity < entry.merged.severity)
     return;
   if (isNew || finding.severity > entry.merged.severity)
-    entry = {finding, draft.array, finding.accesses.empty() ? 0 : finding.accesses[0]};
+    entry = {finding, draft.array, finding.accesses.empty() ? 0 : finding.accesses[0], draft.remedy,
+             entry.forbidsVector};
   if (mergeFinding(entry.merged, finding)) {
     entry.array = draft.array;
+    entry.remedy = draft.remedy;
     entry.example = finding.accesses.empty() ? 0 : finding.accesses[0];
   }
   if (draft.op)
@@ -53,10 +60,21 @@ void Findings::add(Draft draft) {
 
 std::vector<Finding> Findings::take(const Report &report) {
   std::vector<Finding> findings;
+  using Decision = std::tuple<Location, Check, Severity, Remedy::Edit, std::string, uint64_t>;
+  std::map<Decision, std::vector<Finding>> decisions;
   for (auto &[key, entry] : entries) {
-    Finding &finding = findings.emplace_back(std::move(entry.merged));
+    Finding &finding = entry.merged;
     if (!entry.ops.empty())
-      finding.message = subjectOf(entry.ops, entry.array) + " " + finding.message;
+      finding.message = (entry.ops.size() > 1 ? "update of " + memoryName(entry.array)
+                                              : subjectOf(*entry.ops.begin(), entry.array)) +
+                        " " + finding.message;
+    if (entry.remedy && entry.remedy->edit == Remedy::Edit::Vector && entry.forbidsVector)
+      entry.remedy = {Remedy::Edit::None, entry.array};
+    if (entry.remedy) {
+      for (const std::string &note : entry.remedy->notes)
+        finding.notes.push_back({finding.location, note});
+      finding.repairs = entry.remedy->repairs;
+    }
     std::set<unsigned> kernels;
     for (unsigned access : finding.accesses)
       kernels.insert(report.launches[report.accesses[access].launch].kernel);
@@ -66,7 +84,15 @@ std::vector<Finding> Findings::take(const Report &report) {
                                  "; the figures are for " +
                                  inQuotes(report.kernelOf(report.accesses[entry.example]).name)});
     finding.waste = entry.waste;
+    if (const std::optional<Remedy> &remedy = entry.remedy)
+      decisions[{report.kernelOf(report.accesses[entry.example]).location, finding.check,
+                 finding.severity, remedy->edit, remedy->subject, remedy->amount}]
+          .push_back(std::move(finding));
+    else
+      findings.push_back(std::move(finding));
   }
+  for (std::vector<Finding> &parts : llvm::make_second_range(decisions))
+    findings.push_back(joinFindings(std::move(parts), report));
   entries.clear();
   rankFindings(findings);
   return findings;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/report/report.h"
+#include "analysis/checks/remedy.h"
 
 #include <map>
 #include <set>
@@ -15,10 +15,17 @@ struct Draft {
   std::string array;
   /// The waste needs values that are not the only plausible ones, so it is at most a remark.
   bool isDoubtful = false;
+  /// The highest severity that the check has by default on this evidence.
+  Severity ceiling = Severity::Error;
+  /// Its notes come last. Without one, the finding is joined with no other.
+  std::optional<Remedy> remedy;
+  /// A wider access would fault in this launch, whatever other launches allow.
+  bool forbidsVector = false;
 };
 
 /// Makes one finding of all drafts for one place and operation, and one of the load and the store
-/// in `a[i] += x`. The most wasteful speaks for all.
+/// in `a[i] += x`. The most wasteful speaks for all. Then joins the findings of a kernel that one
+/// edit would cure.
 class Findings {
 public:
   explicit Findings(const AnalysisOptions &options) : options(options) {}
@@ -29,9 +36,11 @@ public:
 private:
   struct Entry {
     Finding merged;
-    /// The array and the first access of the draft that speaks for all.
+    /// The array, the first access and the remedy of the draft that speaks for all.
     std::string array;
     unsigned example = 0;
+    std::optional<Remedy> remedy;
+    bool forbidsVector = false;
     std::set<Op> ops;
     uint64_t waste = 0;
   };
@@ -39,6 +48,9 @@ private:
   const AnalysisOptions &options;
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };
+
+/// "store to 'out'"
+std::string subjectOf(Op op, const std::string &array);
 
 /// The rank of so many sectors or wavefronts.
 uint64_t wasteOf(double excess);

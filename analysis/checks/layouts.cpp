@@ -1,6 +1,9 @@
 #include "analysis/checks/layouts.h"
 
 #include "analysis/checks/spacing.h"
+#include "analysis/hardware/blocks.h"
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -8,127 +11,142 @@ namespace warplint::engine {
 namespace {
 
 constexpr uint64_t bankRowBytes = 128;
-/// With more classes of requests than this, an even sample of them is tried.
-constexpr size_t maxSamples = 192;
-
-struct Sample {
-  const Site *site;
-  Request request;
-  double weight;
-};
-
-class Trial {
-public:
-  Trial(const Context &context, const ArrayShape &array) : gpu(context.options.gpus[0]) {
-    const Tally &tally = context.forecast.run.tally;
-    size_t classes = 0;
-    for (auto [description, requests] : zip(context.kernel.descriptions, tally.sites))
-      classes += &description.written.array() == &array ? requests.classes.size() : 0;
-    // An odd interval meets all residues of the usual periods.
-    size_t interval = classes / maxSamples | 1, seen = 0;
-    for (auto [site, description, requests] :
-         zip(context.kernel.sites, context.kernel.descriptions, tally.sites)) {
-      if (&description.written.array() != &array)
-        continue;
-      widest = std::max<uint64_t>(widest, std::min(site.bytes, description.sourceBytes));
-      for (const RequestClass &one : requests.classes)
-        if (seen++ % interval == 0)
-          samples.push_back({&site, requestOf(site, tally.patterns[one.pattern], one.address),
-                             static_cast<double>(one.weight) * interval});
-    }
-  }
-
-  /// The widest access that the source spells out. No layout may break it up.
-  uint64_t widest = 1;
-
-  /// The wavefronts if each byte offset moves to `place` of it. Accesses that the compiler merged
-  /// stay so only up to `alignment` bytes.
-  double cost(function_ref<uint64_t(uint64_t)> place, uint64_t alignment) const {
-    double total = 0;
-    for (const Sample &sample : samples) {
-      Request piece = sample.request;
-      piece.bytes = std::min<uint64_t>(piece.bytes, alignment);
-      for (uint64_t offset = 0; offset < sample.request.bytes; offset += piece.bytes) {
-        for (unsigned lane = 0; lane < warpSize; ++lane)
-          piece.address[lane] =
-              piece.isActive(lane) ? place(sample.request.address[lane] + offset) : 0;
-        total +=
-            sample.weight * headline(gpu, Space::Shared, countFor(gpu, *sample.site, piece)).actual;
-      }
-    }
-    return total;
-  }
-
-private:
-  const Gpu &gpu;
-  std::vector<Sample> samples;
-};
+constexpr uint64_t widestCell = 32;
+/// `wmma` needs rows of a multiple of this.
+constexpr uint64_t fragmentRowBytes = 16;
+/// All that a kernel may declare; more must be asked for at the launch.
+constexpr uint64_t staticSharedBytes = uint64_t{48} << 10;
 
 uint64_t lowestBit(uint64_t value) { return value & -value; }
 
-/// In a flat array, the constant that the lanes' index is multiplied by is a row's length if every
-/// access to the array counts in such rows or within them.
-uint64_t flatRowBytes(Context &context, unsigned number) {
+/// In a flat array, what the lanes' index is multiplied by is a row's length, if the access also
+/// counts within such rows.
+uint64_t computedRowBytes(const Context &context, unsigned number) {
   const Formula &address = context.written(number).formula();
   std::optional<LaneTerm> term = laneTermOf(context, address, number);
-  if (!term || !term->factors.empty())
+  Spacing spacing = spacingOf(*context.prediction(number).typical);
+  uint64_t row = spacing.isRegular ? spacing.distance : 0;
+  if (term && term->width > context.access(number).bytes && term->width < staticSharedBytes &&
+      hasLanesApart(*context.prediction(number).typical, static_cast<uint64_t>(*term->width)))
+    row = static_cast<uint64_t>(*term->width);
+  else if (term && !term->width && (term->index->variation & varies::data) == 0 &&
+           !context.isMachineCode())
     return 0;
-  uint64_t row = std::abs(term->coefficient);
-  bool hasColumns = context.prepared.groups[number].sites.size() > 1;
+  bool hasColumns = context.prepared.groups[number].sites.size() > 1 || row >= bankRowBytes ||
+                    context.site(number).kind == Site::Kind::Matrix;
   for (const Term &other : address.terms)
-    hasColumns |=
-        other.variation() != 0 && static_cast<uint64_t>(std::abs(other.coefficient)) < row;
+    hasColumns |= other.variation() != 0 && other.factors.size() == 1 &&
+                  AbsoluteValue(other.coefficient) < row;
   return hasColumns ? row : 0;
+}
+
+/// The bytes that the kernel's declared arrays leave free.
+uint64_t spareBytes(const Context &context) {
+  std::set<const ArrayShape *> arrays;
+  uint64_t used = 0;
+  for (auto [site, description] : zip(context.kernel.sites, context.kernel.descriptions))
+    if (site.space == Space::Shared && arrays.insert(&description.written.array()).second)
+      used += description.written.array().bytes;
+  return staticSharedBytes - std::min(used, staticSharedBytes);
 }
 
 } // namespace
 
-std::vector<Layout> bestLayouts(Context &context, unsigned number) {
-  const ArrayShape &array = context.written(number).array();
-  if (!array.isVariable)
-    return {};
-  unsigned dimensions = array.dimensions;
-  uint64_t element = array.elementBytes != 0 ? array.elementBytes
-                                             : std::min(context.description(number).sourceBytes,
-                                                        context.site(number).bytes);
-  uint64_t row = dimensions > 1 ? array.rowLength * element : flatRowBytes(context, number);
+Rows rowsOf(const Context &context, unsigned number) {
+  const Expression &written = context.written(number);
+  const ArrayShape &array = written.array();
+  if (array.dimensions > 1 && array.rowLength > 1)
+    return {Rows::Kind::Declared, array.elementBytes, array.rowLength * array.elementBytes};
+  if (std::optional<Record> record = written.record();
+      record && record->bytes == spacingOf(*context.prediction(number).typical).distance)
+    return {Rows::Kind::Records, record->alignment, record->bytes};
+  uint64_t row = computedRowBytes(context, number);
+  // A buffer of bytes, or a struct of arrays, says nothing of what is kept in it.
+  uint64_t element = array.dimensions > 0 && array.elementBytes > 1
+                         ? array.elementBytes
+                         : std::min(context.sourceBytes(number), context.access(number).bytes);
+  if (row < 2 * element || row % element != 0)
+    return {Rows::Kind::Flat, element};
+  return {Rows::Kind::Computed, element, row};
+}
 
-  Trial trial(context, array);
-  double before = trial.cost([](uint64_t offset) { return offset; }, bankRowBytes);
-  Layout best{
-      .rowLength = row / element, .isDeclared = dimensions > 1, .before = before, .after = before};
-  auto consider = [&](Layout::Kind kind, uint64_t bytes, double cost) {
-    if (cost < best.after) {
-      best.kind = kind;
-      best.amount = bytes / element;
-      best.after = cost;
+Constraints constraintsOn(const Context &context, unsigned number) {
+  Constraints constraints{wordBytes};
+  for (unsigned other : context.accessesToArray(number)) {
+    const Site &site = context.site(other);
+    bool isFragment = context.written(other).explainer->cooperation().hasFragments &&
+                      (!site.address || site.kind == Site::Kind::Matrix ||
+                       any_of(context.written(other).frames(), [](const Frame &frame) {
+                         return StringRef(frame.function).contains("_matrix_sync");
+                       }));
+    constraints.hasFragments |= isFragment;
+    constraints.isFixed |= !site.address && !isFragment;
+    constraints.hasCopies |= site.kind == Site::Kind::AsyncCopy;
+    constraints.unit = std::max<uint64_t>({constraints.unit, isFragment ? fragmentRowBytes : 0,
+                                           site.kind == Site::Kind::Plain
+                                               ? std::min(site.bytes, context.sourceBytes(other))
+                                               : site.bytes});
+  }
+  return constraints;
+}
+
+std::vector<Layout> bestLayouts(const Context &context, unsigned number, const Rows &rows) {
+  Constraints constraints = constraintsOn(context, number);
+  if (constraints.isFixed)
+    return {};
+  Requests requests(context, context.accessesToArray(number));
+  uint64_t row = rows.length, unit = std::lcm(constraints.unit, rows.element);
+  uint64_t arrayBytes = context.written(number).array().bytes, spare = spareBytes(context);
+
+  double least = requests.movedBy([](uint64_t offset, unsigned) { return offset; }).total();
+  std::optional<Layout> best;
+  auto consider = [&](Layout layout, Requests::Placement place, uint64_t alignment) {
+    layout.trial = requests.movedBy(place, std::max(constraints.unit, alignment));
+    // Sums of the same costs may differ in their last bits.
+    if (layout.trial.total() < least * (1 - 1e-9)) {
+      least = layout.trial.total();
+      best = std::move(layout);
     }
   };
-  std::vector<Layout> layouts;
-  uint64_t unit = alignTo(std::max<uint64_t>(trial.widest, 4), element);
-  if (row >= 2 * element && row % element == 0) {
-    for (uint64_t pad = unit; pad < bankRowBytes && pad <= row; pad += unit)
-      consider(Layout::Kind::PadRows, pad,
-               trial.cost([&](uint64_t offset) { return offset + offset / row * pad; },
-                          std::max(trial.widest, lowestBit(row + pad))));
-    if (best.after < before)
-      layouts.push_back(best);
-    for (uint64_t cell = unit;
-         std::has_single_bit(row) && std::has_single_bit(cell) && cell <= 16 && cell < row;
-         cell *= 2)
+  auto tryPadding = [&](Layout::Kind kind, uint64_t every, uint64_t most) {
+    for (unsigned pad = unit; pad <= most && arrayBytes / every * pad <= spare && every % unit == 0;
+         pad += unit)
       consider(
-          Layout::Kind::Swizzle, cell,
-          trial.cost([&](uint64_t offset) { return offset ^ (offset / row * cell % row); }, cell));
+          {kind, pad}, [&](uint64_t offset, unsigned) { return offset + offset / every * pad; },
+          lowestBit(every + pad));
+  };
+  auto trySwizzles = [&] {
+    if (constraints.hasFragments || rows.kind == Rows::Kind::Records || !std::has_single_bit(unit))
+      return;
+    uint64_t span = std::min(lowestBit(row), bankRowBytes);
+    for (unsigned cell = unit; cell <= widestCell && cell < span; cell *= 2)
+      for (unsigned step = 1; step <= std::max<uint64_t>(bankRowBytes / span, 2); step *= 2) {
+        auto period = static_cast<unsigned>(span / cell);
+        consider(
+            {Layout::Kind::Swizzle, cell, step, period},
+            [&](uint64_t offset, unsigned) {
+              return offset ^ (offset / row / step % period * cell);
+            },
+            cell);
+      }
+  };
+
+  std::vector<Layout> layouts;
+  auto keepBest = [&] {
+    if (best)
+      layouts.push_back(*std::exchange(best, std::nullopt));
+  };
+  if (constraints.hasCopies)
+    trySwizzles();
+  if (row != 0 && !best) {
+    tryPadding(Layout::Kind::PadRows, row, std::min(row, bankRowBytes - 1));
+    keepBest();
+    trySwizzles();
   }
-  if (dimensions < 2 && bankRowBytes % element == 0)
-    for (uint64_t pad = unit; pad <= 16; pad *= 2)
-      consider(Layout::Kind::Skew, pad,
-               trial.cost([&](uint64_t offset) { return offset + offset / bankRowBytes * pad; },
-                          lowestBit(pad)));
-  if (best.kind == Layout::Kind::Skew)
-    best.rowLength = bankRowBytes / element;
-  if (best.kind != Layout::Kind::PadRows)
-    layouts.push_back(best);
+  if (rows.kind != Rows::Kind::Declared && !constraints.hasFragments &&
+      bankRowBytes % rows.element == 0 && !(constraints.hasCopies && best))
+    tryPadding(Layout::Kind::Skew, bankRowBytes, fragmentRowBytes);
+  keepBest();
   return layouts;
 }
 

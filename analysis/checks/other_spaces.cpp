@@ -18,8 +18,10 @@ void checkConstant(Context &context, unsigned number) {
   finding.message = "takes " + counted(effort.actual / effort.requests, "pass", "passes") +
                     " per request, as constant memory serves one address at a time";
   context.noteLaunch(*draft, number);
-  finding.notes.push_back(
-      {finding.location, "keep a table that lanes index differently in shared or global memory"});
+  draft->remedy = {Remedy::Edit::Layout,
+                   draft->array,
+                   0,
+                   {"keep a table that lanes index differently in shared or global memory"}};
   context.findings.add(std::move(*draft));
 }
 

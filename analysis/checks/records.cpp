@@ -4,41 +4,43 @@ using namespace llvm;
 
 namespace warplint::engine {
 
-std::pair<SiblingFinder::Key, int64_t> SiblingFinder::split(unsigned number) {
-  const Site &site = context.kernel.sites[number];
-  const Formula &address = context.kernel.addressOf(number).formula();
-  return {{site.op, address.terms}, address.constant + site.offset};
+std::pair<SiblingFinder::Key, uint64_t> SiblingFinder::split(unsigned site) const {
+  const SiteTally &tally = context.forecast.run.tally.sites[site];
+  return {{context.kernel.sites[site].op, tally.classes[0].pattern, tally.doubt.sources},
+          tally.classes[0].address};
 }
 
-Siblings SiblingFinder::of(unsigned number, uint64_t distance) {
+Siblings SiblingFinder::of(unsigned number, uint64_t extent) {
   if (families.empty())
     for (auto [access, group] : enumerate(context.prepared.groups))
-      for (unsigned n : group.sites)
-        if (const Site &site = context.kernel.sites[n];
-            site.address && site.space == Space::Global) {
-          auto [key, offset] = split(n);
-          families[key].insert({offset, {static_cast<unsigned>(access), site.bytes}});
+      for (unsigned site : group.sites)
+        if (group.access.space == Space::Global &&
+            !context.forecast.run.tally.sites[site].classes.empty()) {
+          auto [key, address] = split(site);
+          families[key].insert({address, {static_cast<unsigned>(access), site}});
         }
 
   // A record is wider than any struct whose fields are all read.
   constexpr uint64_t widestRecord = 256;
-  if (distance == 0 || distance > widestRecord)
+  auto [key, own] = split(context.typicalSite(number));
+  if (extent == 0 || extent > widestRecord || own + extent < own)
     return {};
-  auto [key, offset] = split(context.typicalSite(number));
-  const std::multimap<int64_t, Member> &family = families[key];
-  auto reach = static_cast<int64_t>(distance);
-  std::set<int64_t> starts, used;
+  const std::multimap<uint64_t, Member> &family = families[key];
+  Siblings siblings{extent};
+  std::set<uint64_t> starts, used;
   std::set<unsigned> accesses;
-  for (const auto &[start, member] :
-       make_range(family.upper_bound(offset - reach), family.lower_bound(offset + reach))) {
+  for (const auto &[address, member] : make_range(
+           family.lower_bound(own - std::min(own, extent - 1)), family.lower_bound(own + extent))) {
+    siblings.near.push_back({static_cast<int64_t>(address - own), member.site});
     accesses.insert(member.access);
-    starts.insert((start - offset + reach) % reach);
-    for (unsigned byte = 0; byte < member.bytes; ++byte)
-      used.insert((start - offset + reach + byte) % reach);
+    starts.insert((address - own + extent) % extent);
+    for (unsigned byte = 0; byte < context.kernel.sites[member.site].bytes; ++byte)
+      used.insert((address - own + extent + byte) % extent);
   }
-  return {{accesses.begin(), accesses.end()},
-          static_cast<unsigned>(starts.size()),
-          static_cast<double>(used.size()) / distance};
+  siblings.accesses.assign(accesses.begin(), accesses.end());
+  siblings.pieces = starts.size();
+  siblings.coverage = static_cast<double>(used.size()) / extent;
+  return siblings;
 }
 
 } // namespace warplint::engine

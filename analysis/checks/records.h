@@ -4,31 +4,41 @@
 
 namespace warplint::engine {
 
-/// Accesses of one kind to one array that differ only by constant offsets, and the share of the
-/// bytes between two lanes that they use together.
+/// Sites of one kind whose lanes lie alike, at a small constant distance from each other.
 struct Siblings {
+  struct Piece {
+    /// From the access that they were found for.
+    int64_t offset;
+    unsigned site;
+  };
+
+  /// The bytes from one lane's record to the next.
+  uint64_t extent = 0;
+  /// Those less than `extent` away, in order.
+  std::vector<Piece> near;
   std::vector<unsigned> accesses;
+  /// How many start within one record, and the share of its bytes that they use together.
   unsigned pieces = 0;
   double coverage = 0;
 };
 
 class SiblingFinder {
 public:
-  explicit SiblingFinder(Context &context) : context(context) {}
+  explicit SiblingFinder(const Context &context) : context(context) {}
 
-  Siblings of(unsigned number, uint64_t distance);
+  Siblings of(unsigned number, uint64_t extent);
 
 private:
   struct Member {
-    unsigned access;
-    unsigned bytes;
+    unsigned access, site;
   };
 
-  using Key = std::pair<Op, std::vector<Term>>;
-  std::pair<Key, int64_t> split(unsigned site);
+  /// The operation, and of the site's first request the pattern and what the address depends on.
+  using Key = std::tuple<Op, unsigned, Sources>;
+  std::pair<Key, uint64_t> split(unsigned site) const;
 
-  Context &context;
-  std::map<Key, std::multimap<int64_t, Member>> families;
+  const Context &context;
+  std::map<Key, std::multimap<uint64_t, Member>> families;
 };
 
 } // namespace warplint::engine

@@ -1,22 +1,49 @@
 #pragma once
 
-#include "analysis/checks/context.h"
+// The remedies for global accesses. Each gives none unless it is legal and passes its trial.
+
+#include "analysis/checks/records.h"
+#include "analysis/checks/rerun.h"
 
 namespace warplint::engine {
 
-/// Why a global access is uncoalesced, and what to change.
-struct Diagnosis {
-  std::string cause;
-  std::string remedy;
-  std::optional<Repair> repair;
+// Which thread does what, in thread_remedies.cpp.
+
+/// CUB's transposing algorithms, for its direct ones.
+std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number);
+std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigned number);
+/// Swaps x with y or z; or if that spoils as much as it cures, stages a tile.
+std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned number);
+/// The same for an index that is not the thread's own, such as a block's or a quotient.
+std::optional<Remedy> exchangeIndices(const Context &context, unsigned number);
+/// Lets lanes share the row that one thread walks.
+std::optional<Remedy> shareRows(const Context &context, unsigned number);
+
+// Where the data lies, in data_remedies.cpp.
+
+/// A struct of arrays, for an array of structs of plain fields.
+std::optional<Remedy> separateFields(const Context &context, unsigned number);
+/// Stores the array transposed, or packed if only one column of it is used.
+std::optional<Remedy> transposeArray(const Context &context, unsigned number);
+/// The same for a library's view, whose layout is a parameter of its type.
+std::optional<Remedy> changeView(const Context &context, unsigned number);
+/// Copies whole words between global and shared memory, where a warp's records are adjacent.
+std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint64_t extent);
+/// Pads rows of `rowBytes`, whose length is called `pitch`, to whole sectors.
+std::optional<Remedy> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
+                                   const std::string &pitch);
+std::optional<Remedy> shiftToSector(const Context &context, unsigned number);
+
+// How a record moves, in vectors.cpp.
+
+struct Widening {
+  std::optional<Remedy> remedy;
+  /// It leaves the access below the threshold.
+  bool isCure = false;
+  /// If alignment is all that stands in the way, what the addresses are multiples of; else 0.
+  uint64_t looseAlignment = 0;
 };
 
-Diagnosis diagnose(Context &context, unsigned number);
-
-/// The same for accesses that each take a piece of a record of `recordBytes`.
-Diagnosis diagnoseSplit(Context &context, unsigned number, uint64_t recordBytes, unsigned pieces);
-
-/// The same for adjacent lanes that do not start at a sector.
-Diagnosis diagnoseMisalignment(Context &context, unsigned number);
+Widening widenAccess(const Context &context, unsigned number, const Siblings &siblings);
 
 } // namespace warplint::engine

@@ -1,30 +1,19 @@
 #include "analysis/checks/spacing.h"
 
-#include "support/wording.h"
+#include "analysis/hardware/blocks.h"
 
 #include <cmath>
 
 using namespace llvm;
 
 namespace warplint::engine {
-namespace {
 
-/// The axes along which the lanes of one warp differ.
 unsigned axesInWarp(const Scenario &scenario) {
   auto [x, y, z] = scenario.block;
   return varies::lane | (x > 1 ? varies::threadX : 0) |
          (x % warpSize != 0 && y > 1 ? varies::threadY : 0) |
          (x * y % warpSize != 0 && z > 1 ? varies::threadZ : 0);
 }
-
-std::string axisName(unsigned variation) {
-  return (variation & varies::threadX) != 0   ? "threadIdx.x"
-         : (variation & varies::threadY) != 0 ? "threadIdx.y"
-         : (variation & varies::threadZ) != 0 ? "threadIdx.z"
-                                              : "the lane";
-}
-
-} // namespace
 
 Spacing spacingOf(const Request &request) {
   std::map<std::pair<uint64_t, unsigned>, unsigned> seen;
@@ -46,6 +35,31 @@ Spacing spacingOf(const Request &request) {
   }
   spacing.isRegular = pairs > 0 && 2 * most >= pairs;
   return spacing;
+}
+
+uint64_t pitchOf(Request request) {
+  Blocks addresses = touchedBlocks(request, request.active, std::bit_floor(request.bytes));
+  addresses.truncate(std::min<size_t>(addresses.size(), warpSize));
+  request.active = maskTrailingOnes<LaneMask>(addresses.size());
+  copy(addresses, request.address.begin());
+  Spacing spacing = spacingOf(request);
+  return spacing.isRegular ? spacing.distance : 0;
+}
+
+bool hasLanesApart(const Request &request, uint64_t distance) {
+  bool found = false;
+  forEachLane(request.active, [&](unsigned a) {
+    forEachLane(request.active,
+                [&](unsigned b) { found |= request.address[a] + distance == request.address[b]; });
+  });
+  return found;
+}
+
+uint64_t lowestAddress(const Request &request) {
+  uint64_t lowest = ~uint64_t{0};
+  forEachLane(request.active,
+              [&](unsigned lane) { lowest = std::min(lowest, request.address[lane]); });
+  return lowest;
 }
 
 std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address,
@@ -82,49 +96,6 @@ std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &addres
     }
   }
   return widest;
-}
-
-std::string describeSpacing(Context &context, unsigned number) {
-  Spacing spacing = spacingOf(*context.prediction(number).typical);
-  std::string text =
-      !spacing.isRegular ? "the lanes are scattered"
-      : spacing.distance == context.access(number).bytes
-          ? "only " + counted(spacing.longestRun, "lane") + " in a row are adjacent"
-          : "neighbouring lanes are " + std::to_string(spacing.distance) + " bytes apart";
-  // The multiplication may hide in a variable, as in `i = 2 * threadIdx.x`.
-  const Expression &written = context.written(number);
-  for (const Formula *address : {&written.namedFormula(), &written.formula()}) {
-    std::optional<LaneTerm> term = laneTermOf(context, *address, number);
-    if (!term)
-      continue;
-    std::vector<std::string> factors;
-    if (uint64_t times =
-            std::abs(term->coefficient) /
-            written.elementBytes(term->coefficient, context.description(number).sourceBytes);
-        times > 1)
-      factors.push_back(std::to_string(times));
-    for (const Variable *factor : term->factors) {
-      std::string name = factor->name;
-      std::optional<int64_t> known = context.knownValue(*factor);
-      factors.push_back((name.empty() ? "a computed value" : inQuotes(name)) +
-                        (known ? " (" + std::to_string(*known) + ")" : ""));
-    }
-    if (factors.empty())
-      continue;
-    if (term->width > spacing.distance && spacing.distance != context.access(number).bytes)
-      text = "the lanes fall into groups that are " + decimal(*term->width) + " bytes apart";
-    std::string name = term->index->preferredName, axis = axisName(term->variation);
-    return text + ": " +
-           (name == axis   ? axis
-            : name.empty() ? "an index follows " + axis + " and"
-                           : inQuotes(name) + " follows " + axis + " and") +
-           " is multiplied by " + listed(factors);
-  }
-  std::optional<LaneTerm> term = laneTermOf(context, written.namedFormula(), number);
-  std::string name = term ? term->index->name : "";
-  return name.empty() || name == axisName(term->variation)
-             ? text
-             : text + ": " + inQuotes(name) + " follows " + axisName(term->variation);
 }
 
 std::optional<std::string> bareStride(Context &context, unsigned number) {

@@ -18,6 +18,17 @@ struct Spacing {
 
 Spacing spacingOf(const Request &request);
 
+/// The commonest distance from an address of the request to the next higher one.
+uint64_t pitchOf(Request request);
+
+/// Whether the addresses of any two lanes are `distance` bytes apart.
+bool hasLanesApart(const Request &request, uint64_t distance);
+
+uint64_t lowestAddress(const Request &request);
+
+/// The axes along which the lanes of one warp differ.
+unsigned axesInWarp(const Scenario &scenario);
+
 /// What a term of an address multiplies the lanes' own index by.
 struct LaneTerm {
   /// In bytes.
@@ -32,10 +43,6 @@ struct LaneTerm {
 /// The term of the access's address that accounts for the distance between its lanes, or else the
 /// one that moves them furthest apart.
 std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address, unsigned number);
-
-/// "neighbouring lanes are 4096 bytes apart: 'x' follows threadIdx.x and is multiplied by 'n'
-/// (1024)"
-std::string describeSpacing(Context &context, unsigned number);
 
 /// The unknown multiplier that the waste rests on, if nothing shows that it is ever more than 1:
 /// the `stride` of `a[i * stride]`, but not the `n` of `a[x * n + y]`.

@@ -1,28 +1,27 @@
 #include "analysis/kernel/explainer.h"
 
-#include <llvm/IR/DataLayout.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
 namespace warplint::engine {
 namespace {
 
-ArrayShape shapeOf(const Value *object) {
-  const auto *array = dyn_cast_or_null<GlobalVariable>(object);
-  if (!array)
-    return {};
-  ArrayShape shape{.isVariable = true,
-                   .hasInitializer = array->hasDefinitiveInitializer(),
-                   .isLocalTable = array->isConstant() && array->hasPrivateLinkage()};
-  Type *type = array->getValueType();
-  for (; type->isArrayTy(); type = type->getArrayElementType(), ++shape.dimensions)
-    shape.rowLength = type->getArrayNumElements();
-  if (!array->isDeclaration())
-    shape.elementBytes = array->getDataLayout().getTypeAllocSize(type);
-  return shape;
+const Value *withoutCasts(const Value *value) {
+  while (isa<CastInst, FreezeInst>(value))
+    value = cast<User>(value)->getOperand(0);
+  return value;
+}
+
+bool isOneOf(const Value *value, std::initializer_list<unsigned> opcodes) {
+  const auto *instruction = dyn_cast<Instruction>(withoutCasts(value));
+  return instruction && is_contained(opcodes, instruction->getOpcode());
+}
+
+bool isQuotient(const Value *value) {
+  return isOneOf(value,
+                 {Instruction::UDiv, Instruction::SDiv, Instruction::LShr, Instruction::AShr});
 }
 
 } // namespace
@@ -64,12 +63,16 @@ const Formula &Explainer::formulaOf(View &view, const Value *address) {
     const Value *value = view.indices.atom(atom);
     const Type *type = value->getType();
     if (isFirst)
-      known->second = {.name = nameOf(value),
+      known->second = {.name = spellingOf(value),
                        .preferredName =
-                           hintedName(value).empty() ? names.preferred(value) : nameOf(value),
+                           specialRegisterOf(value) ? names.preferred(value) : spellingOf(value),
                        .variation = view.indices.variation(atom),
                        .bits = type->isIntegerTy() ? type->getIntegerBitWidth() : 0,
                        .isBase = type->isPointerTy() && !view.indices.isCounter(atom),
+                       .isCounter = view.indices.isCounter(atom),
+                       .isQuotient = isQuotient(value),
+                       .isXor = isOneOf(value, {Instruction::Xor}),
+                       .origin = value,
                        .argument = argumentPlaceOf(value),
                        .special = specialRegisterOf(value)};
     return &known->second;
@@ -90,42 +93,60 @@ const Formula &Expression::namedFormula() const {
   return explainer->formulaOf(explainer->named, address);
 }
 
-const ArrayShape &Expression::array() const {
-  auto [entry, isNew] = explainer->arrays.try_emplace(object);
-  if (isNew)
-    entry->second = shapeOf(object);
-  return entry->second;
+std::string Explainer::spellingOf(const Value *value, unsigned depth) const {
+  using namespace PatternMatch;
+  for (;; value = cast<User>(value)->getOperand(0)) {
+    if (std::string name = nameOf(value); !name.empty())
+      return name;
+    if (!isa<CastInst, FreezeInst>(value))
+      break;
+  }
+  const auto *operation = dyn_cast<BinaryOperator>(value);
+  if (!operation || depth > 1)
+    return "";
+  const APInt *constant = nullptr;
+  std::string right = match(operation->getOperand(1), m_APInt(constant))
+                          ? std::to_string(constant->getLimitedValue())
+                          : nameOf(withoutCasts(operation->getOperand(1)));
+  if (constant && isOneOf(value, {Instruction::LShr, Instruction::AShr}) && constant->ult(32))
+    right = std::to_string(1U << constant->getZExtValue());
+  else if (constant && isOneOf(value, {Instruction::And}) && constant->isMask())
+    right = std::to_string(constant->getLimitedValue() + 1);
+  else if (!operation->isIntDivRem())
+    return "";
+  std::string left = spellingOf(operation->getOperand(0), depth + 1);
+  return left.empty() || right.empty() ? "" : left + (isQuotient(value) ? " / " : " % ") + right;
 }
 
-std::optional<Record> Expression::record() const {
-  const Value *pointer = address;
-  for (; pointer && isa<GetElementPtrInst, CastInst>(pointer);
-       pointer = cast<User>(pointer)->getOperand(0)) {
-    const auto *step = dyn_cast<GetElementPtrInst>(pointer);
-    if (!step)
-      continue;
-    for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index) {
-      auto *type = dyn_cast<StructType>(index.getIndexedType());
-      if (!type || !type->hasName() || isa<Constant>(index.getOperand()))
-        continue;
-      // Clang calls the type "struct.geo::Point", and a second of that name "struct.geo::Point.3".
-      return Record{type->getName().split('.').second.split('.').first.str(),
-                    step->getDataLayout().getTypeAllocSize(type)};
+SmallVector<const Formula *, 2> Explainer::definitionsOf(const Variable &variable) {
+  const Value *value = variable.origin;
+  SmallVector<const Formula *, 2> definitions;
+  if (const auto *choice = dyn_cast<SelectInst>(value))
+    return {&formulaOf(named, choice->getTrueValue()), &formulaOf(named, choice->getFalseValue())};
+  if (const auto *phi = dyn_cast<PHINode>(value); phi && phi->getNumOperands() > 1) {
+    findLoops();
+    if (!loops->contains(phi->getParent())) {
+      for (const Value *incoming : phi->incoming_values())
+        definitions.push_back(&formulaOf(named, incoming));
+      return definitions;
     }
   }
-  return std::nullopt;
-}
-
-uint64_t Expression::elementBytes(int64_t stride, unsigned accessBytes) const {
-  const Value *pointer = address;
-  while (const auto *step = dyn_cast_or_null<GetElementPtrInst>(pointer)) {
-    Type *type = step->getResultElementType();
-    uint64_t size = step->getDataLayout().getTypeAllocSize(type);
-    if (!step->hasAllConstantIndices() && size != 0 && stride % static_cast<int64_t>(size) == 0)
-      return type->isArrayTy() ? accessBytes : size;
-    pointer = step->getPointerOperand();
-  }
-  return stride % accessBytes == 0 ? accessBytes : 1;
+  if (!isa<Instruction>(value) || nameOf(value).empty())
+    return {};
+  auto view = opened.find(value);
+  if (view == opened.end())
+    view = opened
+               .emplace(value, View{Indices(plain.indices,
+                                            [this, value](const Value *other) {
+                                              return other != value &&
+                                                     other->getType()->isIntegerTy() &&
+                                                     !nameOf(other).empty();
+                                            })})
+               .first;
+  const Formula &formula = formulaOf(view->second, value);
+  if (formula.terms.size() != 1 || formula.terms[0].factors[0]->origin != value)
+    definitions.push_back(&formula);
+  return definitions;
 }
 
 } // namespace warplint::engine

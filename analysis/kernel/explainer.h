@@ -3,6 +3,12 @@
 #include "analysis/kernel/explanation.h"
 #include "analysis/kernel/roles.h"
 
+namespace llvm {
+class BasicBlock;
+class Module;
+class StructType;
+} // namespace llvm
+
 namespace warplint::engine {
 
 class Explainer;
@@ -23,7 +29,15 @@ struct Expression {
   std::optional<Record> record() const;
   /// The size of what is indexed with `stride` bytes a step: an element, a struct or a row.
   uint64_t elementBytes(int64_t stride, unsigned accessBytes) const;
+  /// As CUDA's vector types spell the elements that are indexed: "float", "int", "half". Empty for
+  /// other types.
+  std::string scalarType() const;
+  /// The functions in which the address is computed and used.
+  std::vector<Frame> frames() const;
 };
+
+/// Lets `Expression::record` know what the source says of a struct.
+void declareRecord(llvm::Module &module, llvm::StructType &type, const Record &record);
 
 /// What the user calls values. Each gives an empty string where there is no name.
 struct Names {
@@ -41,6 +55,19 @@ public:
             Hints hints = {});
 
   std::string nameOf(const llvm::Value *value) const;
+
+  /// What may stand for a variable of a named formula: the expression that defines it, or each side
+  /// of a choice, as in `c ? a : b`. None for what is no sum, product or choice.
+  llvm::SmallVector<const Formula *, 2> definitionsOf(const Variable &variable);
+
+  /// The variable in terms of arguments, special registers and loop counters.
+  const Formula &formulaOf(const Variable &variable) { return formulaOf(plain, variable.origin); }
+
+  /// Whether an iteration of the counter's loop needs the result of the one before, for more than a
+  /// sum or a maximum.
+  bool isSerial(const Variable &counter);
+
+  const Cooperation &cooperation();
 
   /// What the function's arguments are for.
   const Roles &roles();
@@ -60,12 +87,20 @@ private:
   /// Empty if no hint names the value.
   std::string hintedName(const llvm::Value *value) const;
   const Formula &formulaOf(View &view, const llvm::Value *address);
+  /// Gives a quotient or a remainder the name "i / 16", if it has no other.
+  std::string spellingOf(const llvm::Value *value, unsigned depth = 0) const;
+  void findLoops();
 
   const llvm::Function &function;
   std::vector<const llvm::Value *> addresses;
   Names names;
   Hints hints;
   View plain, named;
+  /// For a named value, the view that looks into it alone.
+  std::map<const llvm::Value *, View> opened;
+  /// The headers of all loops, and whether each `isSerial`.
+  std::optional<std::map<const llvm::BasicBlock *, bool>> loops;
+  std::optional<Cooperation> foundCooperation;
   std::map<const llvm::Value *, ArrayShape> arrays;
   std::optional<Roles> foundRoles;
   Explainer *lender = nullptr;

@@ -9,6 +9,10 @@
 #include <cstdint>
 #include <vector>
 
+namespace llvm {
+class Value;
+} // namespace llvm
+
 namespace warplint::engine {
 
 /// A scalar in the kernel's arguments: the parameter's position, and the offset within it.
@@ -33,6 +37,14 @@ struct Variable {
   unsigned bits = 0;
   /// The start of an array, which the other terms count from.
   bool isBase = false;
+  /// It counts the iterations of a loop.
+  bool isCounter = false;
+  /// It is the result of a division, and so the same for runs of lanes.
+  bool isQuotient = false;
+  /// It is the result of an exclusive or, as in a swizzle.
+  bool isXor = false;
+  /// For asking its `Explainer` about it.
+  const llvm::Value *origin = nullptr;
   std::optional<ArgumentPlace> argument;
   std::optional<SpecialRegister> special;
 
@@ -70,6 +82,24 @@ struct Formula {
 struct Record {
   std::string name;
   uint64_t bytes = 0;
+  uint64_t alignment = 1;
+  /// It holds an array or bit-fields: a format whose members belong together, not a set of fields.
+  bool isPacked = false;
+  /// It is declared in a system header, and cannot be changed.
+  bool isLibrarys = false;
+};
+
+/// A function that was inlined.
+struct Frame {
+  std::string function, file;
+};
+
+/// What a kernel does that ties down which thread may do what.
+struct Cooperation {
+  /// Lanes exchange values: shuffles, votes, or tensor-core instructions.
+  bool inWarps = false;
+  /// It loads or stores `wmma` fragments, which lie in plain rows of a multiple of 16 bytes.
+  bool hasFragments = false;
 };
 
 /// What is known of the array that an address lies in. Its address is the array's identity.
@@ -79,8 +109,9 @@ struct ArrayShape {
   unsigned dimensions = 0;
   /// Of the last dimension.
   uint64_t rowLength = 0;
-  /// 0 for an `extern` array, whose type says little.
   uint64_t elementBytes = 0;
+  /// Of the whole. 0 for an `extern` array, whose size the launch gives.
+  uint64_t bytes = 0;
   bool hasInitializer = false;
   /// The compiler made it of a `const` array in a function.
   bool isLocalTable = false;

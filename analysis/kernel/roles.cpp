@@ -1,5 +1,6 @@
 #include "analysis/kernel/roles.h"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
@@ -37,6 +38,28 @@ bool guardsByHolding(const Value &condition, unsigned depth = 0) {
   return true;
 }
 
+/// The widest load or store through the address; 0 if there is none.
+int64_t widthAt(const Value &address) {
+  int64_t width = 0;
+  for (const User *user : address.users())
+    if (getLoadStorePointerOperand(user) == &address)
+      width = std::max<int64_t>(
+          width, cast<Instruction>(user)->getDataLayout().getTypeStoreSize(getLoadStoreType(user)));
+  return width;
+}
+
+/// How surely an index that follows the thread is the fastest of its address: the thread's own, a
+/// remainder of it, or anything else.
+unsigned speedOf(const Value &index) {
+  const auto *operation = dyn_cast<BinaryOperator>(&index);
+  if (specialRegisterOf(&index))
+    return 3;
+  return operation && is_contained({Instruction::URem, Instruction::SRem, Instruction::And},
+                                   operation->getOpcode())
+             ? 2
+             : 1;
+}
+
 } // namespace
 
 Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices &indices,
@@ -51,6 +74,37 @@ Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices 
     see(instruction);
   for (const Value *address : addresses)
     seeAddress(indices.of(address));
+  findByteStrides(addresses);
+}
+
+/// In `*(float *)(bytes + i * stride)` the stride is that of the elements. It is a pitch if the
+/// address also counts in elements, as in `((float *)(bytes + y * pitch))[x]`.
+void Roles::findByteStrides(ArrayRef<const Value *> addresses) {
+  std::set<ArgumentPlace> pitches;
+  for (const Value *address : addresses) {
+    int64_t width = isa<Instruction>(address) ? widthAt(*address) : 0;
+    const Polynomial &polynomial = indices.of(address);
+    bool countsElements = polynomial.constant != 0;
+    std::multimap<unsigned, ArgumentPlace, std::greater<>> bySpeed;
+    for (const auto &[monomial, coefficient] : polynomial.terms) {
+      countsElements |= monomial.size() == 1 && indices.variation(monomial) != 0 &&
+                        indices.atom(monomial[0])->getType()->isIntegerTy();
+      if (monomial.size() == 2 && coefficient == 1)
+        for (auto [index, stride] :
+             {std::pair{monomial[0], monomial[1]}, {monomial[1], monomial[0]}})
+          if (std::optional<ArgumentPlace> place = argumentPlaceOf(indices.atom(stride));
+              place && (indices.variation(index) & varies::threadX) != 0)
+            bySpeed.emplace(speedOf(*indices.atom(index)), *place);
+    }
+    if (width < 2 || bySpeed.empty() || bySpeed.count(bySpeed.begin()->first) > 1)
+      continue;
+    if (ArgumentPlace place = bySpeed.begin()->second; countsElements || isBound(place))
+      pitches.insert(place);
+    else
+      byteStrides[place] = std::max(byteStrides[place], width);
+  }
+  for (ArgumentPlace place : pitches)
+    byteStrides.erase(place);
 }
 
 void Roles::assign(const Monomial &monomial, Role role) {
@@ -123,6 +177,8 @@ void Roles::seeComparison(const Instruction &comparison) {
 int64_t Roles::valueFor(ArgumentPlace place, bool isRound) const {
   if (auto hint = hints.find(place); hint != hints.end() && hint->second.usual)
     return *hint->second.usual;
+  if (auto stride = byteStrides.find(place); stride != byteStrides.end())
+    return isRound ? stride->second : stride->second * sizesByDegree.back().odd;
   auto found = roles.find(place);
   switch (found == roles.end() ? Role::Unused : found->second) {
   case Role::Offset:

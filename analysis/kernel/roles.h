@@ -29,6 +29,7 @@ private:
 
   void see(const llvm::Instruction &instruction);
   void seeAddress(const Polynomial &address);
+  void findByteStrides(llvm::ArrayRef<const llvm::Value *> addresses);
   void seeComparison(const llvm::Instruction &comparison);
   void assign(const Monomial &monomial, Role role);
   void assign(const llvm::Value *value, Role role);
@@ -37,6 +38,8 @@ private:
   const Hints &hints;
   std::map<ArgumentPlace, Role> roles;
   std::set<ArgumentPlace> bounds;
+  /// The arguments that give the bytes from one element to the next, and the elements' sizes.
+  std::map<ArgumentPlace, int64_t> byteStrides;
   /// The most arguments in one product. The more there are, the smaller each must be.
   unsigned degree = 1;
 };

@@ -37,6 +37,11 @@ void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visi
     for (Fix &fix : finding.fixes)
       for (Edit &edit : fix.edits)
         visit(edit.range);
+    for (Finding &part : finding.parts) {
+      visit(part.location);
+      for (Note &note : part.notes)
+        visit(note.location);
+    }
   }
   for (Problem &problem : outcome.problems)
     visit(problem.location);

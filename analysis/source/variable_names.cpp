@@ -1,12 +1,12 @@
-// Line tables hold no variables, and full debug information is dear. But Clang names each stack
-// slot after its variable. LLVM appends to names to keep them unique, so ours are wrapped:
-// "$row$.i12".
+// Line tables hold no variables, and full debug information is dear. So the lowering declares the
+// AST's names, and a value carries its own through inlining and optimisation. LLVM appends to names
+// to keep them unique, so ours are wrapped: "$row$.i12". No name that Clang made up is read.
 
 #include "analysis/source/variable_names.h"
 
 #include "analysis/kernel/special_registers.h"
 
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -22,54 +22,20 @@ std::string unwrapped(const Value &value) {
   return name.consume_front("$") ? name.split('$').first.str() : "";
 }
 
-/// Clang appends a number to the name of a second `i`, and no two names get the same number. So
-/// "x1" is a second `x` only if there is a first, and no value of Clang's own ends in 1.
-class Spellings {
-public:
-  explicit Spellings(Function &function) : function(function) {
-    for (BasicBlock &block : function) {
-      addNumber(block);
-      for (Instruction &instruction : block)
-        if (!isa<AllocaInst>(instruction) &&
-            (!isa<GetElementPtrInst>(instruction) || instruction.getName().starts_with("arrayidx")))
-          addNumber(instruction);
-    }
-  }
-
-  std::string of(const Value &value) const {
-    StringRef name = value.getName();
-    name.consume_back(".addr");
-    for (size_t cut = name.rtrim("0123456789").size(); cut < name.size(); ++cut)
-      if (!numbers.contains(name.substr(cut)) && name[cut] != '0' &&
-          function.getValueSymbolTable()->lookup(name.take_front(cut)))
-        return name.take_front(cut).str();
-    return name.contains('.') || name.starts_with("retval") ? "" : name.str();
-  }
-
-private:
-  void addNumber(const Value &value) {
-    StringRef name = value.getName();
-    numbers.insert(name.substr(name.rtrim("0123456789").size()));
-  }
-
-  Function &function;
-  StringSet<> numbers;
-};
-
 /// "params.rows" for a field of a named struct, or else "rows".
-std::string fieldName(const Value *pointer, const Spellings &spellings) {
+std::string fieldName(const Value *pointer) {
   const auto *field = dyn_cast<GetElementPtrInst>(pointer);
   if (!field || field->getNumIndices() != 2)
     return "";
   if (!field->getSourceElementType()->isStructTy()) {
     const auto *index = dyn_cast<ConstantInt>(field->getOperand(2));
-    std::string array = fieldName(field->getPointerOperand(), spellings);
+    std::string array = fieldName(field->getPointerOperand());
     return array.empty() || !index ? array
                                    : array + "[" + std::to_string(index->getZExtValue()) + "]";
   }
   const Value *whole = field->getPointerOperand();
-  std::string name = spellings.of(*field);
-  std::string outer = isa<llvm::Argument, AllocaInst>(whole) ? spellings.of(*whole) : "";
+  std::string name = unwrapped(*field);
+  std::string outer = isa<llvm::Argument, AllocaInst>(whole) ? variableName(whole) : "";
   return outer.empty() || name.empty() ? name : outer + "." + name;
 }
 
@@ -82,23 +48,39 @@ std::string globalName(const GlobalValue &global) {
 
 } // namespace
 
+void declareName(Value &value, StringRef name) {
+  auto *argument = dyn_cast<llvm::Argument>(&value);
+  if (!argument)
+    return value.setName("$" + name + "$");
+  // An argument is never copied, so it needs no wrapping once its name is free.
+  if (Value *other = argument->getParent()->getValueSymbolTable()->lookup(name))
+    other->setName("");
+  value.setName(name);
+}
+
 void keepVariableNames(Function &function) {
-  Spellings spellings(function);
+  // The calls of a built-in such as `threadIdx.x` become one value. It can stand for a variable
+  // only if the function makes no other use of it.
+  SmallDenseMap<const Value *, unsigned> reads;
+  auto builtInOf = [](const Value *value) -> const Value * {
+    const auto *call = dyn_cast<CallInst>(value);
+    return call && call->arg_empty() ? call->getCalledOperand() : nullptr;
+  };
   std::vector<std::pair<Value *, std::string>> names;
   for (Instruction &instruction : instructions(function)) {
-    if (isa<AllocaInst>(instruction)) {
-      names.emplace_back(&instruction, spellings.of(instruction));
+    if (const Value *builtIn = builtInOf(&instruction)) {
+      ++reads[builtIn];
     } else if (auto *load = dyn_cast<LoadInst>(&instruction)) {
-      names.emplace_back(load, fieldName(load->getPointerOperand(), spellings));
+      names.emplace_back(load, fieldName(load->getPointerOperand()));
     } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
       Value *slot = store->getPointerOperand(), *value = store->getValueOperand();
       if (isa<AllocaInst>(slot) && isa<Instruction>(value) && !isa<AllocaInst>(value))
-        names.emplace_back(value, spellings.of(*slot));
+        names.emplace_back(value, unwrapped(*slot));
     }
   }
   for (auto &[value, name] : names)
-    if (!name.empty())
-      value->setName("$" + name + "$");
+    if (!name.empty() && reads.lookup(builtInOf(value)) < 2)
+      declareName(*value, name);
 }
 
 std::string variableName(const Value *value) {
@@ -116,7 +98,7 @@ std::string variableName(const Value *value) {
     if (const auto *whole =
             dyn_cast<llvm::Argument>(load->getPointerOperand()->stripInBoundsConstantOffsets());
         whole && whole->hasByValAttr() && whole->hasName() &&
-        load->getPointerOperand()->getName().starts_with(name))
+        unwrapped(*load->getPointerOperand()) == name)
       return whole->getName().str() + "." + name;
   return name;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 
 namespace llvm {
@@ -9,8 +11,12 @@ class Value;
 
 namespace warplint::engine {
 
+/// Says what the source calls an argument, the stack slot of a variable, or the address of a field.
+void declareName(llvm::Value &value, llvm::StringRef name);
+
 /// Names each value after the variable that it is stored to, or the field that it is read from, in
-/// a way that lasts through inlining and optimisation. `function` is as Clang emitted it.
+/// a way that lasts through inlining and optimisation. `function` is as Clang emitted it, with its
+/// names declared.
 void keepVariableNames(llvm::Function &function);
 
 /// What the user calls a value: a variable, a parameter, a field or a built-in. Else empty.

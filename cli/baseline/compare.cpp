@@ -90,6 +90,9 @@ std::string regression(const Pair &pair, llvm::StringRef check) {
   }
   // An access that got cheaper may pass to a milder check.
   bool isMilder = !before.checks.empty() && now.cost != 0 && now.cost * costTolerance < before.cost;
+  // A split access is an uncoalesced one whose cause is known.
+  isMilder |= check == infoOf(Check::SplitAccess).name &&
+              llvm::is_contained(before.checks, infoOf(Check::Uncoalesced).name);
   return isMilder || llvm::is_contained(before.checks, check) ? "" : "not in the baseline";
 }
 

@@ -2,6 +2,7 @@
 
 #include "plugin/lower/casts.h"
 #include "plugin/lower/kernels.h"
+#include "plugin/lower/names.h"
 #include "plugin/lower/reach.h"
 #include "plugin/parse/errors.h"
 
@@ -42,6 +43,7 @@ CodeGenOptions privateOptions() {
   options.DisableLifetimeMarkers = true;
   options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
   options.DebugColumnInfo = true;
+  options.EmitDeclMetadata = true;
   // With nothing but the root in common, CodeGen leaves file names as the parser has them.
   options.DebugCompilationDir = "/";
   return options;
@@ -116,6 +118,7 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Co
       name = generator->GetMangledName(deviceSide(*decl));
     }
   generator->HandleTranslationUnit(unit.ast);
+  declareNames(*generator, needed.getArrayRef());
   lowered.module = generator->ReleaseModule();
 
   for (auto [decl, kernel, name] : llvm::zip(kernels, lowered.kernels, names)) {

@@ -1,5 +1,6 @@
 #include "plugin/source/obey.h"
 
+#include "analysis/report/join.h"
 #include "analysis/report/names.h"
 #include "analysis/report/outcome.h"
 #include "plugin/source/directives.h"
@@ -40,7 +41,9 @@ bool isSuppressed(const Finding &finding, const Report &report,
     for (const Directive &directive : directives)
       if (isGoverned(directive))
         for (const std::string &pattern : directive.patterns)
-          if (names(pattern, finding.check)) {
+          // A split access is an uncoalesced one whose cause is known.
+          if (names(pattern, finding.check) ||
+              (finding.check == Check::SplitAccess && names(pattern, Check::Uncoalesced))) {
             used.insert(&pattern);
             covered = true;
           }
@@ -78,9 +81,14 @@ public:
     const SourceManager &sources = ast.getSourceManager();
     llvm::SetVector<FileID> ids;
     ids.insert(sources.getMainFileID());
-    for (const Finding &finding : report.findings)
+    auto addFileOf = [&](const Finding &finding) {
       if (SourceLocation at = files.find(finding.location); at.isValid())
         ids.insert(sources.getFileID(at));
+    };
+    for (const Finding &finding : report.findings) {
+      addFileOf(finding);
+      llvm::for_each(finding.parts, addFileOf);
+    }
     mainFile = files.mainFile();
     for (const Decl *definition : definitions) {
       SourceLocation at = sources.getExpansionLoc(definition->getLocation());
@@ -116,7 +124,7 @@ public:
   }
 
   void run() {
-    std::erase_if(report.findings, [&](const Finding &finding) {
+    dropFindings(report.findings, report, [&](const Finding &finding) {
       return isSuppressed(finding, report, directives, used) ||
              isExcluded(finding.location.file, settings.excluded);
     });

@@ -84,10 +84,14 @@ void widenToExpressions(Report &report, llvm::ArrayRef<const Decl *> definitions
     widen(access.location);
     llvm::for_each(access.callers, widen);
   }
-  for (Finding &finding : report.findings) {
+  auto widenFinding = [&](Finding &finding) {
     widen(finding.location);
     for (Note &note : finding.notes)
       widen(note.location);
+  };
+  for (Finding &finding : report.findings) {
+    widenFinding(finding);
+    llvm::for_each(finding.parts, widenFinding);
   }
 }
 

@@ -41,7 +41,7 @@ __global__ void every_other(float *a) {
 }
 
 __global__ void pieces(float *out, const float *flat, Pair *pairs) {
-  float re = flat[2 * I]; //! warning split-access ~split into 2 accesses ~vector type
+  float re = flat[2 * I]; //! warning split-access ~split into 2 accesses ~such as float2
   float im = flat[2 * I + 1];
   pairs[I] = Pair{re, im}; //! warning split-access ~declare 'Pair' with alignas(8)
 }

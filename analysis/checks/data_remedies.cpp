@@ -1,0 +1,182 @@
+#include "analysis/checks/remedies.h"
+#include "analysis/checks/spacing.h"
+#include "analysis/checks/strides.h"
+#include "analysis/hardware/blocks.h"
+#include "support/wording.h"
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// Further than any array is long, so that what is put this far apart shares no sector.
+constexpr uint64_t planeBytes = uint64_t{1} << 44;
+/// With no more columns than this, an array holds the components of points or pixels.
+constexpr uint64_t mostComponents = 4;
+
+/// All accesses to the array. None if there is one that a new layout could not be tried on.
+std::optional<std::vector<unsigned>> usersOf(const Context &context, unsigned number) {
+  std::vector<unsigned> numbers = context.accessesToArray(number);
+  if (any_of(numbers, [&](unsigned other) {
+        return !context.site(other).address || context.prediction(other).address.opaque != 0;
+      }))
+    return std::nullopt;
+  return numbers;
+}
+
+bool alignsAll(const Context &context, const Trial &trial, unsigned number) {
+  return trial.after.at(number).excess() == 0 && all_of(trial.after, [&](const auto &entry) {
+           return entry.second.ratio() <= context.prediction(entry.first).effort.ratio() * 1.01;
+         });
+}
+
+/// How the user says that a library's view is to be laid out the other way. Empty for no view.
+std::string otherLayout(const Context &context, unsigned number) {
+  for (const Frame &frame : context.written(number).frames()) {
+    StringRef file = frame.file;
+    if (file.contains("Kokkos_"))
+      return "LayoutLeft and LayoutRight";
+    if (file.contains("cute/"))
+      return "the strides of its modes";
+    if (file.contains("cutlass/layout"))
+      return "RowMajor and ColumnMajor";
+  }
+  return any_of(context.written(number).frames(),
+                [](const Frame &frame) { return StringRef(frame.file).contains("mdspan"); })
+             ? "layout_left and layout_right"
+             : "";
+}
+
+} // namespace
+
+std::optional<Remedy> separateFields(const Context &context, unsigned number) {
+  std::optional<Record> record = context.written(number).record();
+  std::optional<std::vector<unsigned>> numbers = usersOf(context, number);
+  if (!record || record->isPacked || !numbers)
+    return std::nullopt;
+  Trial trial = Requests(context, *numbers).movedBy([&](uint64_t offset, unsigned bytes) {
+    return offset % record->bytes * planeBytes + offset / record->bytes * bytes;
+  });
+  if (!cures(context, trial, number))
+    return std::nullopt;
+  return Remedy{Remedy::Edit::Layout,
+                record->isLibrarys ? context.access(number).array : record->name,
+                0,
+                {"store each field of " + inQuotes(record->name) +
+                 " in an array of its own (a struct of arrays)"}};
+}
+
+std::optional<Remedy> transposeArray(const Context &context, unsigned number) {
+  const Request &typical = *context.prediction(number).typical;
+  Spacing spacing = spacingOf(typical);
+  uint64_t row = spacing.distance, element = context.sourceBytes(number);
+  std::optional<std::vector<unsigned>> numbers = usersOf(context, number);
+  if (!spacing.isRegular || row <= typical.bytes || row % element != 0 || !numbers ||
+      context.written(number).record() ||
+      any_of(*numbers, [&](unsigned other) { return context.sourceBytes(other) != element; }))
+    return std::nullopt;
+  std::set<uint64_t> columns;
+  Trial trial = Requests(context, *numbers)
+                    .movedBy(
+                        [&](uint64_t offset, unsigned) {
+                          columns.insert(offset % row);
+                          return offset % row * planeBytes + offset / row * element;
+                        },
+                        element);
+  if (!cures(context, trial, number))
+    return std::nullopt;
+
+  std::string name = context.arrayName(number);
+  bool hasColumns =
+      columns.size() > 1 || any_of(context.written(number).formula().terms, [&](const Term &term) {
+        return spacing.laneGap == 1 && term.factors.size() == 1 && !term.factors[0]->isBase &&
+               AbsoluteValue(term.coefficient) < row &&
+               (term.variation() & axesInWarp(context.forecast.scenario)) == 0;
+      });
+  Remedy remedy{Remedy::Edit::Layout, context.access(number).array};
+  if (!hasColumns)
+    remedy.notes = {"unless other code needs those between them, pack the elements of " + name +
+                    " that are used next to each other, so that the stride is 1"};
+  else if (row / element > mostComponents)
+    remedy.notes = {std::string(walkOf(context, number).value_or(Walk{}).step == typical.bytes
+                                    ? "each thread walks a chunk of its own"
+                                    : "the lanes run down a column") +
+                    "; store " + name +
+                    " transposed, so that the index that follows the thread is its last"};
+  else
+    return std::nullopt;
+  return remedy;
+}
+
+std::optional<Remedy> changeView(const Context &context, unsigned number) {
+  std::string layouts = otherLayout(context, number);
+  std::optional<Remedy> remedy = layouts.empty() ? std::nullopt : transposeArray(context, number);
+  if (remedy)
+    remedy->notes = {"the lanes run down a column; give the view the other layout, by exchanging " +
+                     layouts + ", wherever its data is made or used"};
+  return remedy;
+}
+
+std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint64_t extent) {
+  Request staged = *context.prediction(number).typical;
+  uint64_t first = lowestAddress(staged), last = *std::ranges::max_element(staged.address);
+  // A packed format has gaps of a few bytes, which the copy takes along.
+  if (staged.op == Op::Atomic || staged.active != allLanes ||
+      last - first > warpSize * extent * (staged.op == Op::Load ? 1.25 : 1))
+    return std::nullopt;
+  staged.space = Space::Shared;
+  const Gpu &gpu = context.options.gpus[0];
+  for (uint64_t pad : {0U, std::max(wordBytes, staged.bytes)}) {
+    Request padded = staged;
+    for (uint64_t &address : padded.address)
+      address = address - first + (address - first) / extent * pad;
+    if (Cost cost = headline(gpu, Space::Shared, count(gpu, padded));
+        cost.actual < context.options.bankConflictRatio * cost.ideal &&
+        (pad == 0 || extent % pad == 0))
+      return Remedy{Remedy::Edit::Staging,
+                    context.access(number).array,
+                    0,
+                    {"move flat words through shared memory, so that each lane copies the word "
+                     "after its neighbour's" +
+                     (pad == 0 ? ""
+                               : "; there, leave " + counted(pad, "byte") + " free after every " +
+                                     std::to_string(extent))}};
+  }
+  return std::nullopt;
+}
+
+std::optional<Remedy> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
+                                   const std::string &pitch) {
+  uint64_t padded = alignTo(rowBytes, sectorBytes);
+  Trial trial =
+      Requests(context, context.accessesToArray(number)).movedBy([&](uint64_t offset, unsigned) {
+        return offset / rowBytes * padded + offset % rowBytes;
+      });
+  if (!alignsAll(context, trial, number))
+    return std::nullopt;
+  return Remedy{Remedy::Edit::Layout,
+                pitch,
+                rowBytes,
+                {"pad each row to " + counted(padded, "byte") + ", as cudaMallocPitch does, and " +
+                 "multiply by that pitch instead of " + inQuotes(pitch)}};
+}
+
+std::optional<Remedy> shiftToSector(const Context &context, unsigned number) {
+  uint64_t shift = -lowestAddress(*context.prediction(number).typical) % sectorBytes;
+  std::vector<unsigned> numbers = context.accessesToArray(number);
+  if (shift == 0 ||
+      any_of(numbers, [&](unsigned other) { return shift % context.access(other).bytes != 0; }) ||
+      !alignsAll(context, Requests(context, numbers).movedBy([&](uint64_t offset, unsigned) {
+        return offset + shift;
+      }),
+                 number))
+    return std::nullopt;
+  return Remedy{Remedy::Edit::Layout,
+                context.access(number).array,
+                shift,
+                {"let " + context.arrayName(number) + " start " +
+                 counted(shift / context.sourceBytes(number), "element") +
+                 " later in its allocation, so that each warp starts at a sector"}};
+}
+
+} // namespace warplint::engine

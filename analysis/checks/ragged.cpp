@@ -1,0 +1,75 @@
+// Rows of different lengths behind an array of offsets, as in CSR matrices and columns of strings.
+
+#include "analysis/checks/checks.h"
+#include "analysis/checks/spacing.h"
+#include "analysis/checks/strides.h"
+#include "analysis/hardware/blocks.h"
+#include "support/wording.h"
+
+namespace warplint::engine {
+namespace {
+
+/// The loaded value at which each lane's run starts, if nothing else parts the lanes. One that is
+/// multiplied picks a row of a table, which many lanes may share.
+const Variable *startOf(const Context &context, unsigned number) {
+  const Expression &written = context.written(number);
+  const Variable *start = nullptr;
+  for (const Term &term : written.formula().terms) {
+    if ((term.variation() & axesInWarp(context.forecast.scenario)) == 0)
+      continue;
+    std::optional<Record> record = written.record();
+    if (term.factors.size() != 1 || (term.variation() & varies::data) == 0 ||
+        llvm::AbsoluteValue(term.coefficient) >
+            (record ? record->bytes : context.access(number).bytes))
+      return nullptr;
+    start = start ? start : term.factors[0];
+  }
+  return start;
+}
+
+} // namespace
+
+void checkRaggedRows(Context &context) {
+  for (unsigned number = 0; number < context.accessCount(); ++number) {
+    const Prediction &prediction = context.prediction(number);
+    const Access &access = context.access(number);
+    // Both where a lane starts and how far it goes depend on data.
+    if (access.space != Space::Global || prediction.address.opaque == 0 ||
+        prediction.control.opaque == 0 || (prediction.address.sources & source::data) == 0 ||
+        llvm::none_of(context.prepared.groups[number].sites,
+                      [&](unsigned site) { return context.prepared.code.isInLoop(site); }))
+      continue;
+    const Variable *start = startOf(context, number);
+    std::optional<Walk> walk = start ? walkOf(context, number) : std::nullopt;
+    std::optional<Draft> draft = context.draft(Check::Uncoalesced, number);
+    if (!walk || walk->step != access.bytes || !draft)
+      continue;
+    double requests = 0;
+    unsigned lanes = 0;
+    for (unsigned site : context.prepared.groups[number].sites) {
+      requests += context.forecast.run.tally.sites[site].opaqueRequests;
+      lanes = std::max(lanes, context.forecast.run.tally.sites[site].opaqueLanes);
+    }
+    uint64_t ideal = llvm::divideCeil(lanes * access.bytes, sectorBytes);
+    if (lanes < context.options.uncoalescedRatio * ideal)
+      continue;
+
+    Finding &finding = draft->finding;
+    finding.message = "takes up to " + counted(lanes, context.unit(number)) +
+                      " per request where " + std::to_string(ideal) + " would do";
+    finding.waste = wasteOf(requests * (lanes - ideal));
+    finding.notes = {
+        {finding.location,
+         "each thread walks a run of its own, from " +
+             (start->name.empty() ? "an offset" : inQuotes(start->name) + ", a value") +
+             " that it loads; lanes share a sector only where runs are shorter than " +
+             counted(sectorBytes / access.bytes, "element")}};
+    draft->remedy = {Remedy::Edit::Rows};
+    if (!walk->isSerial && !context.written(number).explainer->cooperation().inWarps)
+      draft->remedy->notes = {"if most runs are long, let a warp share each, with lane l taking "
+                              "elements l, l + 32 and so on, and combine any sum with shuffles"};
+    context.findings.add(std::move(*draft));
+  }
+}
+
+} // namespace warplint::engine

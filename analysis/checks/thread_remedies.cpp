@@ -1,0 +1,269 @@
+#include "analysis/checks/remedies.h"
+#include "analysis/checks/spacing.h"
+#include "analysis/checks/strides.h"
+#include "analysis/hardware/blocks.h"
+#include "support/wording.h"
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// Fewer lanes along a row than this leave most of the waste.
+constexpr uint64_t shortestRow = 8;
+
+bool usesShared(const Context &context) {
+  return any_of(context.kernel.sites, [](const Site &site) { return site.space == Space::Shared; });
+}
+
+bool worksInWarps(const Context &context, unsigned number) {
+  return context.written(number).explainer->cooperation().inWarps;
+}
+
+unsigned variationOf(const Formula &address) {
+  unsigned variation = 0;
+  for (const Term &term : address.terms)
+    variation |= term.variation();
+  return variation;
+}
+
+/// An index, other than a loop's counter, that steps through the array element by element.
+const Variable *unitIndex(const Formula &address, unsigned bytes, unsigned variation) {
+  for (const Term &term : address.terms)
+    if (term.factors.size() == 1 && AbsoluteValue(term.coefficient) <= bytes &&
+        !term.factors[0]->isBase && (term.variation() & variation) != 0 &&
+        !term.factors[0]->isCounter && (term.variation() & varies::data) == 0)
+      return term.factors[0];
+  return nullptr;
+}
+
+/// "stage a tile in shared memory, with 32 rows of 33 elements": the least that keeps a column's
+/// elements in different banks.
+std::optional<Remedy> stageTile(const Context &context, unsigned number, const std::string &why) {
+  if (usesShared(context) || context.access(number).op == Op::Atomic)
+    return std::nullopt;
+  const Gpu &gpu = context.options.gpus[0];
+  Request column{Space::Shared, Op::Store, context.access(number).bytes, allLanes};
+  for (unsigned length = warpSize; length < 2 * warpSize; ++length) {
+    for (unsigned lane = 0; lane < warpSize; ++lane)
+      column.address[lane] = uint64_t{lane} * length * column.bytes;
+    if (Cost cost = headline(gpu, Space::Shared, count(gpu, column)); cost.actual == cost.ideal)
+      return Remedy{Remedy::Edit::Staging,
+                    context.access(number).array,
+                    0,
+                    {why + "; stage a tile in shared memory, with 32 rows of " +
+                     std::to_string(length) + " elements"}};
+  }
+  return std::nullopt;
+}
+
+/// Whether the accesses that turn wasteful are made far less often than this one, as is the store
+/// of a sum. Else the kernel is a transpose, and no order of its threads suits both sides.
+bool spoilsLittle(const Context &context, const Trial &trial, unsigned number) {
+  return all_of(spoiled(context, trial), [&](unsigned other) {
+    return context.prediction(other).effort.requests * shortestRow <=
+           context.prediction(number).effort.requests;
+  });
+}
+
+std::string isUsedAlong(const Context &context, unsigned number) {
+  return context.arrayName(number) +
+         (context.access(number).op == Op::Load ? " is read" : " is written") + " along the other ";
+}
+
+} // namespace
+
+std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number) {
+  bool isLoad = context.access(number).op == Op::Load;
+  std::vector<Frame> frames = context.written(number).frames();
+  auto isIn = [&](StringRef function) {
+    return any_of(frames, [&](const Frame &frame) {
+      return StringRef(frame.function).starts_with(function) &&
+             StringRef(frame.file).contains("cub/");
+    });
+  };
+  if (!isIn(isLoad ? "LoadDirectBlocked" : "StoreDirectBlocked") &&
+      !isIn(isLoad ? "InternalLoadDirectBlocked" : "InternalStoreDirectBlocked"))
+    return std::nullopt;
+  unsigned bytes = context.access(number).bytes;
+  Trial striped{{{number, effortWith(context, number, context.prediction(number).effort.requests,
+                                     [&](unsigned lane) { return uint64_t{lane} * bytes; })}}};
+  if (!cures(context, striped, number))
+    return std::nullopt;
+  auto [x, y, z] = context.forecast.scenario.block;
+  bool isWarps = any_of(
+      frames, [](const Frame &frame) { return StringRef(frame.file).contains("cub/warp/"); });
+  return Remedy{Remedy::Edit::Algorithm,
+                "",
+                isLoad,
+                {std::string("each thread takes a run of items; use ") +
+                 (isWarps ? "cub::Warp" : "cub::Block") + (isLoad ? "Load" : "Store") + " with " +
+                 (isWarps ? "WARP_" : "BLOCK_") + (isLoad ? "LOAD" : "STORE") +
+                 (!isWarps && x * y * z % warpSize == 0 ? "_WARP_TRANSPOSE" : "_TRANSPOSE") +
+                 ", which gives each the same items through shared memory, and synchronise before "
+                 "its storage is used again"}};
+}
+
+std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigned number) {
+  BlockShape block = context.forecast.scenario.block;
+  uint32_t width =
+      std::max(sectorBytes / context.access(number).bytes, std::bit_ceil(block[0] + 1));
+  // The threads that x gains come from the next axis that has any.
+  uint32_t &next = block[block[1] > 1 ? 1 : 2];
+  next = std::max(next * block[0] / width, 1U);
+  block[0] = width;
+  if (worksInWarps(context, number))
+    return std::nullopt;
+  const Trial &trial = reruns.with(block, 0);
+  if (!helps(context, trial, number, 1))
+    return std::nullopt;
+  return Remedy{Remedy::Edit::Block,
+                "",
+                0,
+                {"make the block at least " + std::to_string(width) + " threads wide in x, as in " +
+                 shapeText(block) + outcome(context, trial, number)}};
+}
+
+std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned number) {
+  const Formula &address = context.written(number).formula();
+  unsigned bytes = context.access(number).bytes;
+  unsigned axis = unitIndex(address, bytes, varies::threadZ) ? 2 : 1;
+  unsigned variation = varies::threadX << axis;
+  const Scenario &scenario = context.forecast.scenario;
+  // An access that does not follow the other axis at all would become a broadcast.
+  if (none_of(seq(context.accessCount()),
+              [&](unsigned other) {
+                return context.access(other).space == Space::Global &&
+                       (variationOf(context.written(other).formula()) & variation) != 0;
+              }) ||
+      scenario.block[0] == 1 || worksInWarps(context, number))
+    return std::nullopt;
+
+  // The block turns with the axes. Or it keeps its shape, if the kernel leaves that to the launch.
+  BlockShape turned = scenario.block;
+  std::swap(turned[0], turned[axis]);
+  bool isFree = !usesShared(context) && any_of(address.terms, [](const Term &term) {
+    return any_of(term.factors, [](const Variable *factor) { return factor->isExtent(); });
+  });
+  const Trial *trial = &reruns.with(scenario.block, axis);
+  bool turnsBlock = true;
+  if (isFree && turned != scenario.block && !cures(context, *trial, number))
+    if (const Trial &kept = reruns.with(turned, axis);
+        cures(context, kept, number) ||
+        (helps(context, kept, number) && kept.total() < trial->total())) {
+      trial = &kept;
+      turnsBlock = false;
+    }
+
+  std::string other(1, "xyz"[axis]);
+  std::vector<unsigned> opposed = spoiled(context, *trial);
+  if (!opposed.empty() && !spoilsLittle(context, *trial, number) &&
+      unitIndex(address, bytes, variation))
+    if (std::optional<Remedy> tile =
+            stageTile(context, number,
+                      isUsedAlong(context, opposed[0]) + "axis, so swapping x and " + other +
+                          " will not help"))
+      return tile;
+  if (helps(context, *trial, number)) {
+    Remedy remedy{Remedy::Edit::Axes, "", axis};
+    // No grid may be longer than this along y or z.
+    bool turnsGrid = scenario.grid[0] <= 65535;
+    remedy.notes = {(turnsGrid ? "swap the roles of x and " : "swap threadIdx.x and threadIdx.") +
+                    other + " in the kernel and its launch, with blocks of " +
+                    shapeText(turnsBlock ? turned : scenario.block) + " threads" +
+                    outcome(context, *trial, number)};
+    if (axis == 1)
+      remedy.repairs = {{Repair::Kind::SwapAxes}};
+    return remedy;
+  }
+  return std::nullopt;
+}
+
+std::optional<Remedy> exchangeIndices(const Context &context, unsigned number) {
+  const Request &typical = *context.prediction(number).typical;
+  if (spacingOf(typical).distance < shortestRow * typical.bytes || usesShared(context) ||
+      worksInWarps(context, number))
+    return std::nullopt;
+  unsigned axes = axesInWarp(context.forecast.scenario);
+  for (auto view : {&Expression::namedFormula, &Expression::formula}) {
+    const Formula &own = (context.written(number).*view)();
+    const Variable *column = unitIndex(own, typical.bytes, varies::thread | varies::block);
+    std::optional<LaneTerm> row = laneTermOf(context, own, number);
+    if (!column || !row || row->index == column || column->preferredName.empty() ||
+        row->width != spacingOf(typical).distance ||
+        (column->special && column->special->kind == SpecialRegister::Kind::BlockIndex &&
+         context.forecast.scenario.grid[column->special->axis] < shortestRow))
+      continue;
+
+    Trial trial;
+    for (unsigned other : context.countedIn(Space::Global)) {
+      const Formula &address = (context.written(other).*view)();
+      // What follows the lanes in some third way is taken to be scattered afterwards.
+      bool isPlain = all_of(address.terms, [&](const Term &term) {
+        return (term.variation() & axes) == 0 || is_contained(term.factors, column) ||
+               is_contained(term.factors, row->index);
+      });
+      uint64_t stride =
+          isPlain ? strideAlong(context, address, *column).value_or(lineBytes) : lineBytes;
+      trial.after[other] = effortWith(context, other, context.prediction(other).effort.requests,
+                                      [&](unsigned lane) { return lane * stride; });
+    }
+    if (helps(context, trial, number) && spoilsLittle(context, trial, number))
+      return Remedy{Remedy::Edit::Axes,
+                    column->preferredName,
+                    0,
+                    {"the lanes run down a column; let threadIdx.x pick the column, " +
+                     inQuotes(column->preferredName) + ", and not the row" +
+                     sideEffects(context, trial)}};
+    if (std::vector<unsigned> opposed = spoiled(context, trial); !opposed.empty())
+      return stageTile(context, number,
+                       isUsedAlong(context, opposed[0]) + "index, as in a transpose");
+  }
+  return std::nullopt;
+}
+
+std::optional<Remedy> shareRows(const Context &context, unsigned number) {
+  const Request &typical = *context.prediction(number).typical;
+  Spacing spacing = spacingOf(typical);
+  std::optional<Walk> walk = walkOf(context, number);
+  if (!walk || walk->step != typical.bytes || !spacing.isRegular || spacing.longestRun > 1)
+    return std::nullopt;
+  uint64_t length = std::min(walk->length, spacing.distance / walk->step);
+  if (length < shortestRow)
+    return std::nullopt;
+  // As in a matrix product, the other rows of the block walk the same chunks.
+  if (context.forecast.scenario.block[1] >= shortestRow &&
+      (variationOf(context.written(number).formula()) & varies::threadY) == 0 &&
+      typical.op == Op::Load)
+    if (std::optional<Remedy> tile =
+            stageTile(context, number, "each thread walks a chunk that all rows of the block need"))
+      return tile;
+  if (walk->isSerial || worksInWarps(context, number))
+    return std::nullopt;
+
+  uint64_t lanes = std::bit_floor(std::min<uint64_t>(length, warpSize));
+  Trial trial;
+  double requests = context.prediction(number).effort.requests;
+  for (unsigned other : context.countedIn(Space::Global)) {
+    const Prediction &prediction = context.prediction(other);
+    uint64_t rowBytes = spacingOf(*prediction.typical).distance;
+    // What is done once for a row is then done by each of its lanes.
+    bool isInWalk = prediction.effort.requests * shortestRow > requests;
+    uint64_t step = isInWalk ? walkOf(context, other).value_or(Walk{}).step : 0;
+    trial.after[other] =
+        effortWith(context, other, prediction.effort.requests * (isInWalk ? 1 : lanes),
+                   [&](unsigned lane) { return lane / lanes * rowBytes + lane % lanes * step; });
+  }
+  if (!helps(context, trial, number))
+    return std::nullopt;
+  std::string size = std::to_string(lanes);
+  return Remedy{Remedy::Edit::Rows,
+                "",
+                0,
+                {"each thread walks a chunk of its own; let " +
+                 (lanes == warpSize ? "a warp" : size + " lanes") +
+                 " share each chunk, with lane l taking elements l, l + " + size +
+                 " and so on, and combine any sum with shuffles" + sideEffects(context, trial)}};
+}
+
+} // namespace warplint::engine

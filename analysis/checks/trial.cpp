@@ -1,0 +1,161 @@
+#include "analysis/checks/trial.h"
+
+#include "analysis/checks/spacing.h"
+#include "analysis/hardware/blocks.h"
+#include "support/wording.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// The classes of requests that one trial looks at, and the bounds on each access's share.
+constexpr size_t maxSamples = 192, fewestEach = 7, mostEach = 65;
+/// A remedy that leaves a warning must at least bring its access down to this.
+constexpr double worthwhileShare = 2.0 / 3;
+
+bool isWasteful(const Context &context, unsigned number, const Effort &effort) {
+  return effort.ratio() >= context.threshold(number);
+}
+
+std::string costText(const Context &context, const Trial &trial, unsigned number, StringRef per) {
+  const Effort &effort = trial.after.at(number);
+  double each = effort.actual / effort.requests;
+  bool isRough = trial.isSampled && std::abs(each - std::round(each)) > 1e-6;
+  return (isRough ? "about " : "") + counted(each, context.unit(number)) + per.str() +
+         (isWasteful(context, number, effort)
+              ? " where " + decimal(effort.ideal / effort.requests) + " would do"
+              : "");
+}
+
+} // namespace
+
+double Trial::total() const {
+  double sum = 0;
+  for (const Effort &effort : make_second_range(after))
+    sum += effort.actual;
+  return sum;
+}
+
+Requests::Requests(const Context &context, ArrayRef<unsigned> numbers) : context(context) {
+  const Tally &tally = context.forecast.run.tally;
+  // An odd number of samples meets all residues of the usual periods.
+  size_t most =
+      std::clamp(maxSamples / std::max<size_t>(numbers.size(), 1), fewestEach, mostEach) | 1;
+  for (unsigned number : numbers) {
+    ArrayRef<unsigned> sites = context.prepared.groups[number].sites;
+    size_t classes = 0;
+    for (unsigned site : sites)
+      classes += tally.sites[site].classes.size();
+    isSampled |= classes > most;
+    double interval = context.prediction(number).effort.requests / most, passed = interval / 2;
+    for (unsigned index : sites)
+      for (const RequestClass &one : tally.sites[index].classes) {
+        auto weight = static_cast<double>(one.weight);
+        if (classes > most) {
+          passed += weight;
+          weight = std::floor(passed / interval) * interval;
+          passed -= weight;
+        }
+        if (const Site &site = context.kernel.sites[index]; weight > 0)
+          samples.push_back(
+              {number, &site, requestOf(site, tally.patterns[one.pattern], one.address), weight});
+      }
+  }
+
+  // Machine code has one space for all shared arrays. This one starts about where it is first used.
+  if (!context.isMachineCode() || samples.empty() || samples[0].request.space != Space::Shared)
+    return;
+  uint64_t start = ~uint64_t{0};
+  for (unsigned number : numbers)
+    for (unsigned site : context.prepared.groups[number].sites)
+      for (const RequestClass &one : tally.sites[site].classes)
+        start = std::min(start, lowestAddress(requestOf(context.kernel.sites[site],
+                                                        tally.patterns[one.pattern], one.address)));
+  for (Sample &sample : samples)
+    forEachLane(sample.request.active,
+                [&](unsigned lane) { sample.request.address[lane] -= alignDown(start, 16); });
+}
+
+Trial Requests::movedBy(Placement place, uint64_t alignment) const {
+  const Gpu &gpu = context.options.gpus[0];
+  Trial trial{.isSampled = isSampled};
+  for (const Sample &sample : samples) {
+    Request piece = sample.request;
+    piece.bytes = std::min<uint64_t>(piece.bytes, alignment);
+    for (uint64_t offset = 0; offset < sample.request.bytes; offset += piece.bytes) {
+      forEachLane(piece.active, [&](unsigned lane) {
+        piece.address[lane] = place(sample.request.address[lane] + offset, piece.bytes);
+      });
+      Cost cost = headline(gpu, piece.space, countFor(gpu, *sample.site, piece));
+      trial.after[sample.number] +=
+          {sample.weight, sample.weight * cost.actual, sample.weight * cost.ideal};
+    }
+  }
+  return trial;
+}
+
+Effort effortWith(const Context &context, unsigned number, double requests,
+                  function_ref<uint64_t(unsigned)> addressOf) {
+  const Site &site = context.site(number);
+  Request request{site.space, site.op, site.bytes, allLanes};
+  for (unsigned lane = 0; lane < warpSize; ++lane)
+    request.address[lane] = addressOf(lane);
+  const Gpu &gpu = context.options.gpus[0];
+  Cost cost = headline(gpu, site.space, countFor(gpu, site, request));
+  return {requests, requests * cost.actual, requests * cost.ideal};
+}
+
+std::vector<unsigned> spoiled(const Context &context, const Trial &trial) {
+  std::vector<unsigned> numbers;
+  for (const auto &[number, effort] : trial.after)
+    if (isWasteful(context, number, effort) &&
+        !isWasteful(context, number, context.prediction(number).effort))
+      numbers.push_back(number);
+  sort(numbers, [&](unsigned a, unsigned b) {
+    return std::pair(-trial.after.at(a).excess(), a) < std::pair(-trial.after.at(b).excess(), b);
+  });
+  return numbers;
+}
+
+bool helps(const Context &context, const Trial &trial, unsigned number, double share) {
+  auto after = trial.after.find(number);
+  if (after == trial.after.end())
+    return false;
+  double before = 0;
+  for (unsigned other : make_first_range(trial.after))
+    before += context.prediction(other).effort.actual;
+  return trial.total() < share * before &&
+         (!isWasteful(context, number, after->second) ||
+          after->second.actual <= worthwhileShare * context.prediction(number).effort.actual);
+}
+
+bool cures(const Context &context, const Trial &trial, unsigned number) {
+  return helps(context, trial, number, 1) && !isWasteful(context, number, trial.after.at(number)) &&
+         spoiled(context, trial).empty();
+}
+
+std::string outcome(const Context &context, const Trial &trial, unsigned number,
+                    StringRef subject) {
+  return ": " + subject.str() + " then takes " + costText(context, trial, number, " per request") +
+         sideEffects(context, trial);
+}
+
+std::string sideEffects(const Context &context, const Trial &trial) {
+  std::vector<unsigned> numbers = spoiled(context, trial);
+  if (numbers.empty())
+    return "";
+  const Access &access = context.access(numbers[0]);
+  std::string text = ", but the " + subjectOf(access.op, access.array) + " on line " +
+                     std::to_string(access.location.line) + " then takes " +
+                     costText(context, trial, numbers[0], "");
+  return numbers.size() == 1
+             ? text
+             : text + ", and " +
+                   counted(numbers.size() - 1, "more access turns", "more accesses turn") +
+                   " wasteful";
+}
+
+} // namespace warplint::engine

@@ -1,0 +1,63 @@
+#pragma once
+
+// Tries an edit on the requests that it would touch, and judges what comes of it.
+
+#include "analysis/checks/context.h"
+
+namespace warplint::engine {
+
+/// What the accesses that an edit touches would cost after it.
+struct Trial {
+  std::map<unsigned, Effort> after;
+  /// Some requests stood for others.
+  bool isSampled = false;
+
+  double total() const;
+};
+
+/// The requests of some accesses, or an even sample of them, to be tried at other addresses.
+class Requests {
+public:
+  Requests(const Context &context, llvm::ArrayRef<unsigned> numbers);
+
+  /// Takes the offset of a lane's bytes in their array, and how many they are.
+  using Placement = llvm::function_ref<uint64_t(uint64_t offset, unsigned bytes)>;
+
+  /// Accesses that the compiler merged stay so only up to `alignment` bytes.
+  Trial movedBy(Placement place, uint64_t alignment = ~uint64_t{0}) const;
+
+private:
+  struct Sample {
+    unsigned number;
+    const Site *site;
+    Request request;
+    double weight;
+  };
+
+  const Context &context;
+  std::vector<Sample> samples;
+  bool isSampled = false;
+};
+
+/// What `requests` of an access would cost if each of 32 lanes had the address `addressOf` it.
+Effort effortWith(const Context &context, unsigned number, double requests,
+                  llvm::function_ref<uint64_t(unsigned lane)> addressOf);
+
+/// The accesses that would reach the threshold of their check, and do not now.
+std::vector<unsigned> spoiled(const Context &context, const Trial &trial);
+
+/// Whether the access falls below the threshold of its check or loses a third of its cost, and all
+/// that are touched cost less than `share` of what they did.
+bool helps(const Context &context, const Trial &trial, unsigned number, double share = 0.8);
+
+/// Whether the access falls below the threshold of its check, and none is `spoiled`.
+bool cures(const Context &context, const Trial &trial, unsigned number);
+
+/// ": the access then takes 4 sectors per request", followed by `sideEffects`.
+std::string outcome(const Context &context, const Trial &trial, unsigned number,
+                    llvm::StringRef subject = "the access");
+
+/// ", but the store to 'c' on line 9 then takes 32 sectors where 4 would do", or nothing.
+std::string sideEffects(const Context &context, const Trial &trial);
+
+} // namespace warplint::engine

@@ -1,0 +1,108 @@
+// What ties a kernel's iterations or its lanes to each other, and so rules out some remedies.
+
+#include "analysis/kernel/explainer.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace warplint::engine {
+namespace {
+
+/// Whether the use only gathers its value with others, in a way that may be done in any order.
+bool accumulates(const Use &use) {
+  const auto *user = cast<Instruction>(use.getUser());
+  if (const auto *call = dyn_cast<IntrinsicInst>(user))
+    return is_contained({Intrinsic::fma, Intrinsic::fmuladd}, call->getIntrinsicID())
+               ? use.getOperandNo() == 2
+               : call->isCommutative();
+  switch (user->getOpcode()) {
+  case Instruction::Sub:
+  case Instruction::FSub:
+    return use.getOperandNo() == 0;
+  case Instruction::Add:
+  case Instruction::FAdd:
+  case Instruction::And:
+  case Instruction::Or:
+  case Instruction::Xor:
+    return true;
+  case Instruction::Call:
+    return cast<CallInst>(user)->getCalledOperand()->getName().starts_with("__nv_fm");
+  default:
+    return isa<PHINode, SelectInst, CmpInst, CastInst, BranchInst>(user);
+  }
+}
+
+bool isReduction(const PHINode &phi, const Loop &loop) {
+  SmallVector<const Instruction *> work{&phi};
+  SmallPtrSet<const Instruction *, 16> seen{&phi};
+  while (!work.empty())
+    for (const Use &use : work.pop_back_val()->uses()) {
+      const auto *user = cast<Instruction>(use.getUser());
+      // In `sums[row] += x` the running sum is stored, but only its last value lasts.
+      const auto *store = dyn_cast<StoreInst>(user);
+      if (!loop.contains(user) || (store && loop.isLoopInvariant(store->getPointerOperand())))
+        continue;
+      if (!accumulates(use))
+        return false;
+      if (seen.insert(user).second)
+        work.push_back(user);
+    }
+  return true;
+}
+
+} // namespace
+
+void Explainer::findLoops() {
+  if (loops)
+    return;
+  DominatorTree dominators(const_cast<Function &>(function));
+  LoopInfo info(dominators);
+  auto counts = [&](const PHINode &phi) {
+    return phi.getType()->isIntOrPtrTy() &&
+           any_of(formulaOf(plain, &phi).terms, [&](const Term &term) {
+             return (term.variation() & varies::data) == 0 &&
+                    any_of(term.factors, [&](const Variable *factor) {
+                      return factor->origin == &phi && factor->isCounter;
+                    });
+           });
+  };
+  loops.emplace();
+  for (const Loop *loop : info.getLoopsInPreorder())
+    (*loops)[loop->getHeader()] = any_of(loop->getHeader()->phis(), [&](const PHINode &phi) {
+      return !counts(phi) && !isReduction(phi, *loop);
+    });
+}
+
+bool Explainer::isSerial(const Variable &counter) {
+  findLoops();
+  auto loop = loops->find(cast<PHINode>(counter.origin)->getParent());
+  return loop != loops->end() && loop->second;
+}
+
+const Cooperation &Explainer::cooperation() {
+  if (foundCooperation)
+    return *foundCooperation;
+  Cooperation &found = foundCooperation.emplace();
+  for (const Instruction &instruction : instructions(function)) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (!call)
+      continue;
+    const auto *ptx = dyn_cast<InlineAsm>(call->getCalledOperand());
+    StringRef name = ptx ? ptx->getAsmString() : call->getCalledOperand()->getName();
+    for (StringRef word : {"shfl", "vote", "match.", "redux", "mma", "matrix", "warp.sync"})
+      found.inWarps |= name.contains(word);
+    found.hasFragments |= name.contains("wmma");
+    for (const DILocation *at = call->getDebugLoc(); at; at = at->getInlinedAt())
+      found.hasFragments |= at->getScope()->getSubprogram()->getName().contains("_matrix_sync");
+  }
+  found.inWarps |= found.hasFragments;
+  return found;
+}
+
+} // namespace warplint::engine

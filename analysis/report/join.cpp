@@ -1,0 +1,108 @@
+#include "analysis/report/join.h"
+
+#include "analysis/report/findings.h"
+#include "support/wording.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <map>
+#include <set>
+
+namespace warplint {
+namespace {
+
+constexpr size_t mostListed = 8;
+constexpr llvm::StringRef coverage = "this also covers ";
+
+/// "this also covers 3 more accesses: 'a' on lines 7 and 9, and 'b' on line 9"
+std::string listOthers(llvm::ArrayRef<Finding> parts, const Report &report) {
+  std::map<std::pair<std::string, std::string>, std::set<unsigned>> places;
+  for (const Finding &part : parts.drop_front())
+    places[{part.location.file == parts[0].location.file ? "" : part.location.file,
+            report.accesses[part.accesses[0]].array}]
+        .insert(part.location.line);
+  auto shortened = [](std::vector<std::string> items) {
+    if (items.size() > mostListed) {
+      items[mostListed - 1] = std::to_string(items.size() - mostListed + 1) + " others";
+      items.resize(mostListed);
+    }
+    return items;
+  };
+  std::vector<std::string> items;
+  for (const auto &[key, lines] : places) {
+    const auto &[file, array] = key;
+    std::vector<std::string> numbers;
+    for (unsigned line : lines)
+      numbers.push_back(std::to_string(line));
+    items.push_back((array.empty() ? "" : inQuotes(array) + " ") +
+                    (lines.size() > 1 ? "on lines " : "on line ") + listed(shortened(numbers)) +
+                    (file.empty() ? "" : " of " + llvm::sys::path::filename(file).str()));
+  }
+  return coverage.str() + counted(parts.size() - 1, "more access", "more accesses") + ": " +
+         llvm::join(shortened(items), "; ");
+}
+
+/// Takes over the place, the words and the accesses of `parts`, and leaves the rest of `whole`.
+void speakFor(Finding &whole, llvm::ArrayRef<Finding> parts, const Report &report) {
+  whole.location = parts[0].location;
+  whole.message = parts[0].message;
+  whole.notes = parts[0].notes;
+  if (parts.size() > 1)
+    whole.notes.push_back({parts[1].location, listOthers(parts, report)});
+  whole.waste = 0;
+  std::set<unsigned> accesses;
+  for (const Finding &part : parts) {
+    whole.waste = llvm::SaturatingAdd(whole.waste, part.waste);
+    accesses.insert(part.accesses.begin(), part.accesses.end());
+  }
+  // JSON holds no larger whole number.
+  whole.waste = std::min(whole.waste, uint64_t{1} << 53);
+  whole.accesses.assign(accesses.begin(), accesses.end());
+}
+
+} // namespace
+
+Finding joinFindings(std::vector<Finding> parts, const Report &report) {
+  rankFindings(parts);
+  Finding whole = parts[0];
+  if (parts.size() > 1) {
+    speakFor(whole, parts, report);
+    whole.parts = std::move(parts);
+  }
+  return whole;
+}
+
+void dropFindings(std::vector<Finding> &findings, const Report &report,
+                  llvm::function_ref<bool(const Finding &)> isUnwanted) {
+  std::vector<Finding> kept;
+  for (Finding &finding : findings) {
+    std::vector<Finding> parts = std::exchange(finding.parts, {});
+    if (parts.empty()) {
+      if (!isUnwanted(finding))
+        kept.push_back(std::move(finding));
+      continue;
+    }
+    // Later stages add notes that hold for the edit as a whole.
+    std::vector<Note> added;
+    llvm::copy_if(finding.notes, std::back_inserter(added), [&](const Note &note) {
+      return !llvm::StringRef(note.message).starts_with(coverage) &&
+             llvm::none_of(parts[0].notes,
+                           [&](const Note &own) { return own.message == note.message; });
+    });
+    bool isChanged = std::erase_if(parts, isUnwanted) != 0;
+    if (parts.empty())
+      continue;
+    if (isChanged) {
+      speakFor(finding, parts, report);
+      for (Note &note : added)
+        finding.notes.push_back({finding.location, std::move(note.message)});
+    }
+    kept.push_back(std::move(finding));
+  }
+  findings = std::move(kept);
+}
+
+} // namespace warplint
