@@ -5,6 +5,8 @@
 #include "analysis/predict/scenarios.h"
 #include "support/wording.h"
 
+#include <llvm/Support/Path.h>
+
 namespace warplint::engine {
 
 unsigned Context::typicalSite(unsigned number) const {
@@ -23,6 +25,14 @@ std::string Context::arrayName(unsigned number) const {
 }
 
 bool Context::isMachineCode() const { return kernel.caveat.why != Why::SourceCode; }
+
+bool Context::isCalledByLibrary(unsigned number) const {
+  std::vector<Frame> frames = written(number).frames();
+  const std::vector<Location> &chain = description(number).chain;
+  return !frames.empty() && !chain.empty() &&
+         llvm::sys::path::filename(frames.back().file) !=
+             llvm::sys::path::filename(chain.back().file);
+}
 
 std::vector<unsigned> Context::countedIn(Space space) const {
   std::vector<unsigned> numbers;

@@ -37,6 +37,9 @@ public:
   std::string arrayName(unsigned number) const;
 
   bool isMachineCode() const;
+  /// Whether a library's kernel calls the code that makes it, and so decides which thread does
+  /// what.
+  bool isCalledByLibrary(unsigned number) const;
 
   /// Whether it makes requests, and the addresses of all are known.
   bool isCounted(unsigned number) const {

@@ -16,8 +16,10 @@ bool usesShared(const Context &context) {
   return any_of(context.kernel.sites, [](const Site &site) { return site.space == Space::Shared; });
 }
 
-bool worksInWarps(const Context &context, unsigned number) {
-  return context.written(number).explainer->cooperation().inWarps;
+/// Whether lanes work together, or a library deals out the work: then threads cannot change places.
+bool isOrderFixed(const Context &context, unsigned number) {
+  return context.written(number).explainer->cooperation().inWarps ||
+         context.isCalledByLibrary(number);
 }
 
 unsigned variationOf(const Formula &address) {
@@ -40,7 +42,8 @@ const Variable *unitIndex(const Formula &address, unsigned bytes, unsigned varia
 /// "stage a tile in shared memory, with 32 rows of 33 elements": the least that keeps a column's
 /// elements in different banks.
 std::optional<Remedy> stageTile(const Context &context, unsigned number, const std::string &why) {
-  if (usesShared(context) || context.access(number).op == Op::Atomic)
+  if (usesShared(context) || context.isCalledByLibrary(number) ||
+      context.access(number).op == Op::Atomic)
     return std::nullopt;
   const Gpu &gpu = context.options.gpus[0];
   Request column{Space::Shared, Op::Store, context.access(number).bytes, allLanes};
@@ -112,7 +115,7 @@ std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigne
   uint32_t &next = block[block[1] > 1 ? 1 : 2];
   next = std::max(next * block[0] / width, 1U);
   block[0] = width;
-  if (worksInWarps(context, number))
+  if (isOrderFixed(context, number))
     return std::nullopt;
   const Trial &trial = reruns.with(block, 0);
   if (!helps(context, trial, number, 1))
@@ -136,7 +139,7 @@ std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned 
                 return context.access(other).space == Space::Global &&
                        (variationOf(context.written(other).formula()) & variation) != 0;
               }) ||
-      scenario.block[0] == 1 || worksInWarps(context, number))
+      scenario.block[0] == 1 || isOrderFixed(context, number))
     return std::nullopt;
 
   // The block turns with the axes. Or it keeps its shape, if the kernel leaves that to the launch.
@@ -182,7 +185,7 @@ std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned 
 std::optional<Remedy> exchangeIndices(const Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   if (spacingOf(typical).distance < shortestRow * typical.bytes || usesShared(context) ||
-      worksInWarps(context, number))
+      isOrderFixed(context, number))
     return std::nullopt;
   unsigned axes = axesInWarp(context.forecast.scenario);
   for (auto view : {&Expression::namedFormula, &Expression::formula}) {
@@ -238,7 +241,8 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
     if (std::optional<Remedy> tile =
             stageTile(context, number, "each thread walks a chunk that all rows of the block need"))
       return tile;
-  if (walk->isSerial || worksInWarps(context, number))
+  bool isLibrarys = context.isCalledByLibrary(number);
+  if (walk->isSerial || (!isLibrarys && isOrderFixed(context, number)))
     return std::nullopt;
 
   uint64_t lanes = std::bit_floor(std::min<uint64_t>(length, warpSize));
@@ -260,7 +264,8 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
   return Remedy{Remedy::Edit::Rows,
                 "",
                 0,
-                {"each thread walks a chunk of its own; let " +
+                {std::string("each thread walks a chunk of its own; ") +
+                 (isLibrarys ? "in a kernel of your own, let " : "let ") +
                  (lanes == warpSize ? "a warp" : size + " lanes") +
                  " share each chunk, with lane l taking elements l, l + " + size +
                  " and so on, and combine any sum with shuffles" + sideEffects(context, trial)}};

@@ -168,6 +168,7 @@ void fields(auto &io, Finding &finding) {
   io.required("notes", finding.notes);
   io.optional("repairs", finding.repairs);
   io.optional("fixes", finding.fixes);
+  io.optional("parts", finding.parts);
   io.optional("refusals", finding.refusals);
 }
 

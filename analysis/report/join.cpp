@@ -100,9 +100,29 @@ void dropFindings(std::vector<Finding> &findings, const Report &report,
       for (Note &note : added)
         finding.notes.push_back({finding.location, std::move(note.message)});
     }
+    for (Finding &part : llvm::drop_begin(parts))
+      finding.parts.push_back({part.check, part.severity, part.location, part.message, part.notes});
     kept.push_back(std::move(finding));
   }
   findings = std::move(kept);
+}
+
+void standAt(Finding &finding, llvm::ArrayRef<Location> chain) {
+  auto closeness = [&](const Finding &part) {
+    auto isOnLine = [&](const Location &at) {
+      return at.line == part.location.line && at.file == part.location.file;
+    };
+    return llvm::is_contained(chain, part.location) + llvm::any_of(chain, isOnLine);
+  };
+  Finding *best = &finding;
+  for (Finding &part : finding.parts)
+    if (closeness(part) > closeness(*best))
+      best = &part;
+  if (best != &finding) {
+    std::swap(finding.location, best->location);
+    std::swap(finding.message, best->message);
+    std::swap(finding.notes, best->notes);
+  }
 }
 
 } // namespace warplint

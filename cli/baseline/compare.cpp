@@ -1,6 +1,7 @@
 #include "cli/baseline/compare.h"
 
 #include "analysis/report/findings.h"
+#include "analysis/report/join.h"
 #include "cli/baseline/launches.h"
 #include "cli/baseline/recount.h"
 #include "cli/formats/wording.h"
@@ -142,10 +143,12 @@ Comparison applyBaseline(const Baseline &baseline, const BaselineScope &scope, O
         std::string why = regression(pair, infoOf(findings[index].check).name);
         if (why.empty() || !reasons[index].empty())
           continue;
-        if (earlier == current || recount.isSurelyNews(key, pair.before, pair.now->entry))
+        if (earlier == current || recount.isSurelyNews(key, pair.before, pair.now->entry)) {
           reasons[index] = why;
-        else
+          standAt(findings[index], pair.now->chain);
+        } else {
           mayBeRecounted[index] = true;
+        }
       }
     }
   }

@@ -78,6 +78,8 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
     site.mean = std::max(site.mean, cost.mean);
     double &worst = uses[{&entry->second, access.launch}].cost;
     worst = std::max(worst, cost.typical);
+    entry->second.chain = access.callers;
+    entry->second.chain.push_back(access.location);
     siteOf.push_back(&entry->second);
   }
 

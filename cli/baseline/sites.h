@@ -16,6 +16,8 @@ struct SiteLaunch {
 /// A baseline entry as this run finds it.
 struct Site {
   BaselineEntry entry;
+  /// The place of the access, and the calls that lead to it.
+  std::vector<Location> chain;
   /// Those of known cost.
   std::vector<SiteLaunch> launches;
   /// Indices into `Report::findings`.

@@ -2,12 +2,12 @@
 
 #include "analysis/kernel/explainer.h"
 #include "analysis/source/variable_names.h"
+#include "plugin/lower/library_kernels.h"
 #include "plugin/lower/reach.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <llvm/IR/Constants.h>
@@ -20,10 +20,6 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-bool isLibrarys(const Decl &decl) {
-  return decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
-}
-
 /// Empty for what would mean nothing to the user: the implementation's own, and a library's
 /// indices.
 StringRef nameOf(const ValueDecl &decl) {
@@ -32,7 +28,7 @@ StringRef nameOf(const ValueDecl &decl) {
   StringRef name = decl.getName();
   bool isInternal =
       name.starts_with("__") || (isa<VarDecl>(decl) && decl.getType()->isIntegerType());
-  return isInternal && (decl.isImplicit() || isLibrarys(decl)) ? "" : name;
+  return isInternal && (decl.isImplicit() || isInLibrary(decl)) ? "" : name;
 }
 
 bool isPacked(const RecordDecl &record) {
@@ -69,7 +65,7 @@ public:
     if (StringRef name = alias ? alias->getName() : record->getName(); !name.empty())
       engine::declareRecord(module, *type,
                             {name.str(), ast.getTypeSize(whole) / 8, ast.getTypeAlign(whole) / 8,
-                             isPacked(*record), isLibrarys(*record)});
+                             isPacked(*record), isInLibrary(*record)});
     if (!record->isUnion())
       declareFields(*record, *type);
   }

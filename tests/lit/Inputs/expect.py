@@ -1,7 +1,7 @@
 """expect.py SOURCE < REPORT: holds a JSON report against the comments in its source.
 
     //= [SPACE] OP CERTAINTY [FIGURE=NUMBER...] [totals=none] [~TEXT OF THE REASON]
-    //! SEVERITY CHECK [~TEXT OF THE MESSAGE OR A NOTE...]
+    //! SEVERITY CHECK [~TEXT OF THE MESSAGE OR A NOTE...] [~!TEXT THAT NONE HAS...]
 
 The first sums the line's accesses. A comment on a line of its own is about the last line of code.
 A warning that no comment expects is a failure.
@@ -43,9 +43,14 @@ def text_of(finding):
     return " / ".join([finding["message"], *(note["message"] for note in finding["notes"])])
 
 
+def says(finding, text):
+    return (text.removeprefix("!") in text_of(finding)) != text.startswith("!")
+
+
 def main(path):
     report = json.load(sys.stdin)
-    unexpected = [f for f in report["findings"] if f["severity"] != "remark"]
+    findings = [part for f in report["findings"] for part in (f, *f.get("parts", []))]
+    unexpected = [f for f in findings if f["severity"] != "remark"]
     checked = failures = line = 0
     for number, source in enumerate(Path(path).read_text().splitlines(), 1):
         line = line if source.lstrip().startswith("//") else number
@@ -55,9 +60,9 @@ def main(path):
                 accesses = [a for a in report["accesses"] if a["line"] == line]
                 faults = check_counts(head.split(), texts, accesses)
             else:
-                here = [f for f in report["findings"] if f["line"] == line]
+                here = [f for f in findings if f["line"] == line]
                 like = [f for f in here if [f["severity"], f["check"]] == head.split()]
-                like = [f for f in like if all(text in text_of(f) for text in texts)]
+                like = [f for f in like if all(says(f, text) for text in texts)]
                 faults = [] if like else [[(f["severity"], f["check"], text_of(f)) for f in here]]
                 unexpected = [f for f in unexpected if f not in like]
             checked += 1

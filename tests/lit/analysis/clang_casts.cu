@@ -4,7 +4,7 @@
 struct alignas(16) Quad { float x, y, z, w; };
 
 __global__ void casts(float *out, float *a, float *b) {
-  Quad u = (Quad &)a[T * 4]; //= load estimated bytes=4 requests=4 //! warning uncoalesced
+  Quad u = (Quad &)a[T * 4]; //= load estimated bytes=4 requests=4 //! warning split-access
   Quad v = ((Quad *)b)[T];   //= load estimated bytes=16 requests=1
   out[T] = u.x * u.y + u.z * u.w + v.x * v.y + v.z * v.w;
 }

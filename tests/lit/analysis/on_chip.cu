@@ -33,15 +33,15 @@ __global__ void diagonal(float *out, const float *in) {
 __global__ void column(float *out, const float *in) {
   __shared__ float tile[32][32];
   FILL(tile[T / 32]);
-  out[T] = tile[T][1]; //! warning bank-conflict ~32 wavefronts ~from 32 to 33 ~2 wavefronts instead of 33
+  out[T] = tile[T][1]; //! warning bank-conflict ~32 wavefronts ~from 32 to 33 ~then takes 1 wavefront
 }
 
-// One more element a row would only move the conflict from the load to the store.
+// Padding would only move the conflict from the load to the store.
 __global__ void half_warp_rows(float *out, const float *in) {
   __shared__ float tile[16][16];
   tile[T / 16][T % 16] = in[T];
   __syncthreads();
-  out[T] = tile[T % 16][T / 16]; //! warning bank-conflict ~by 2 elements ~or better, swizzle
+  out[T] = tile[T % 16][T / 16]; //! warning bank-conflict ~!pad ~[r][c ^ (r % 16)]
 }
 
 __global__ void matrices(int *out, const float *in) {
