@@ -1,9 +1,11 @@
 #include "analysis/source/find_sites.h"
 
 #include "analysis/kernel/objects.h"
+#include "analysis/source/fragments.h"
 #include "analysis/source/inline_ptx.h"
 #include "analysis/source/marks.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -56,7 +58,7 @@ public:
     DenseMap<Instruction *, std::vector<IrSite>> inPtx;
     for (Instruction *instruction : all)
       if (auto *call = dyn_cast<CallInst>(instruction); call && call->isInlineAsm())
-        readInlinePtx(*call, inPtx[call]);
+        readInlinePtx(*call, inPtx[call], found);
     for (Instruction *instruction : all) {
       size_t first = found.sites.size();
       if (auto ptx = inPtx.find(instruction); ptx != inPtx.end())
@@ -149,6 +151,17 @@ private:
       site.kind = Site::Kind::Increment;
   }
 
+  bool addFragment(IntrinsicInst &call, StringRef name) {
+    SmallVector<StringRef> words(split(name, '.'));
+    add(call, call.getArgOperand(0), is_contained(words, "load") ? Op::Load : Op::Store, 0);
+    std::vector<IrSite> pieces = fragmentSites(
+        words, found.sites.back(),
+        is_contained(words, "stride") ? call.getArgOperand(call.arg_size() - 1) : nullptr);
+    found.sites.pop_back();
+    append_range(found.sites, pieces);
+    return !pieces.empty();
+  }
+
   void addIntrinsic(IntrinsicInst &call) {
     StringRef name = call.getCalledFunction()->getName();
     auto pointer = find_if(call.args(), [](Value *arg) { return arg->getType()->isPointerTy(); });
@@ -161,6 +174,8 @@ private:
     }
     if (!name.consume_front("llvm.nvvm.") || pointer == call.arg_end() ||
         call.doesNotAccessMemory() || name.contains("mbarrier") || name.starts_with("prefetch"))
+      return;
+    if (name.starts_with("wmma.") && addFragment(call, name))
       return;
     if (name.starts_with("ldu.") || name.starts_with("atomic.")) {
       add(call, *pointer, name[0] == 'l' ? Op::Load : Op::Atomic,

@@ -1,24 +1,55 @@
 #include "analysis/source/inline_ptx.h"
 
 #include "analysis/kernel/objects.h"
+#include "analysis/source/fragments.h"
 #include "analysis/source/ptx_values.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
 namespace warplint::engine {
 namespace {
 
+StringRef textOf(const CallInst &call) {
+  return cast<InlineAsm>(call.getCalledOperand())->getAsmString();
+}
+
+bool hasBranch(ArrayRef<PtxStatement> statements) {
+  return any_of(statements, [](const PtxStatement &it) { return it.words[0] == "bra"; });
+}
+
+/// Its first words, as far as they say what it does: "multimem.st".
+std::string instructionOf(const PtxStatement &statement) {
+  auto isVerb = [](StringRef word) {
+    return is_contained({"async", "bulk", "tensor", "reduce", "ld", "ld_reduce", "st", "red", "cp",
+                         "mma", "mma_async", "load", "store", "shift", "alloc", "replace"},
+                        word);
+  };
+  ArrayRef<std::string> words = statement.words;
+  return join(words.take_front(1 + words.drop_front().take_while(isVerb).size()), ".");
+}
+
+/// Whether it moves no data, though it may name an address.
+bool isHint(const PtxStatement &statement) {
+  return is_contained({"mbarrier", "prefetch", "prefetchu", "fence", "discard", "applypriority",
+                       "createpolicy", "txq", "suq"},
+                      statement.words[0]) ||
+         statement.has("prefetch") || statement.has("arrive") || statement.has("commit") ||
+         statement.has("param");
+}
+
 class PtxReader {
 public:
-  PtxReader(CallInst &call, std::vector<IrSite> &sites) : call(call), values(call), sites(sites) {}
+  PtxReader(CallInst &call, std::vector<IrSite> &sites, FoundSites &found)
+      : call(call), values(call), sites(sites), found(found) {}
 
   void read() {
-    std::vector<PtxStatement> statements =
-        parsePtx(cast<InlineAsm>(call.getCalledOperand())->getAsmString());
-    branches = any_of(statements, [](const PtxStatement &s) { return s.words[0] == "bra"; });
+    std::vector<PtxStatement> statements = parsePtx(textOf(call));
+    branches = hasBranch(statements);
     for (const PtxStatement &statement : statements) {
       addSites(statement);
       values.execute(statement);
@@ -68,13 +99,18 @@ private:
                      : nullptr;
     unsigned bytes = size ? size->getZExtValue() : 0;
     IrSite &load = addSite(statement, 1, Op::Load, bytes, Space::Global);
-    // A further operand says how many bytes are read; the rest is filled with zeros.
-    Value *read = statement.operands.size() > 3 ? values.read(statement.operands[3], 32) : size;
-    if (statement.has("cg") || read != size)
+    // A further operand says how many bytes are read, or that none are. The rest is filled with
+    // zeros. A cache policy comes last.
+    bool mayBeCut =
+        statement.operands.size() > (is_contained(statement.qualifiers, "cache_hint") ? 4 : 3);
+    if (statement.has("cg") || mayBeCut)
       load.kind = Site::Kind::AsyncCopy;
-    if (read && read != size && load.address) {
+    if (Value *cut = mayBeCut && load.address ? values.read(statement.operands[3], 32) : nullptr) {
       IRBuilder<> builder(&call);
-      load.predicate = builder.CreateAnd(load.predicate, builder.CreateIsNotNull(read));
+      load.predicate = builder.CreateAnd(values.isPredicate(statement.operands[3])
+                                             ? builder.CreateIsNull(cut)
+                                             : builder.CreateIsNotNull(cut),
+                                         load.predicate);
     }
     addSite(statement, 0, Op::Store, bytes, Space::Shared).kind = Site::Kind::AsyncCopy;
   }
@@ -96,49 +132,117 @@ private:
     site.unmodelled = {};
   }
 
+  void addMatrices(const PtxStatement &statement, Op op) {
+    IrSite &site = addSite(statement, 0, op, 16, Space::Shared);
+    unsigned rows = (statement.has("m16n16") ? 16 : 8) * (statement.has("x1")   ? 1
+                                                          : statement.has("x2") ? 2
+                                                                                : 4);
+    site.kind = Site::Kind::Matrix;
+    site.lanes = maskTrailingOnes<LaneMask>(std::min(rows, warpSize));
+  }
+
+  void addFragment(const PtxStatement &statement) {
+    IrSite whole = addSite(statement, 0, statement.has("load") ? Op::Load : Op::Store, 1);
+    bool hasStride = statement.operands.size() > 2;
+    Value *stride = hasStride ? values.read(statement.operands[2], 32) : nullptr;
+    std::vector<IrSite> pieces;
+    if (whole.address && (stride || !hasStride))
+      pieces = fragmentSites(SmallVector<StringRef>(statement.words.begin(), statement.words.end()),
+                             whole, stride);
+    if (pieces.empty())
+      return notModelled(sites.back(), {Why::Instruction, instructionOf(statement)});
+    sites.pop_back();
+    append_range(sites, pieces);
+  }
+
+  /// Tensor cores fetch these operands themselves, by descriptors.
+  void addDescribedOperands(const PtxStatement &statement) {
+    sites.push_back({{.at = &call,
+                      .space = Space::Shared,
+                      .unmodelled = {Why::Instruction, instructionOf(statement)}}});
+  }
+
+  void addUnmodelled(const PtxStatement &statement) {
+    StringRef name = statement.words[0];
+    Op op = name == "sured" || statement.has("red") || statement.has("reduce")    ? Op::Atomic
+            : name == "sust" || StringRef(statement.operands[0]).starts_with("[") ? Op::Store
+                                                                                  : Op::Load;
+    std::optional<Space> space;
+    if (name.starts_with("su"))
+      space = Space::Texture;
+    else if (statement.has("async") && name != "cp" && !statement.has("global"))
+      space = Space::Shared;
+    notModelled(addSite(statement, 0, op, statement.bytes(), space),
+                {Why::Instruction, instructionOf(statement)});
+  }
+
   void addSites(const PtxStatement &statement) {
     StringRef name = statement.words[0];
-    if (none_of(statement.operands, [](StringRef operand) { return operand.starts_with("["); }) ||
-        is_contained({"mbarrier", "prefetch", "prefetchu", "fence"}, name) ||
-        statement.has("param") || (statement.has("mbarrier") && !statement.has("bulk")))
+    if ((name == "wgmma" && statement.has("mma_async")) ||
+        (name == "tcgen05" && (statement.has("mma") || statement.has("cp"))))
+      return addDescribedOperands(statement);
+    if (isHint(statement) ||
+        none_of(statement.operands, [](StringRef operand) { return operand.starts_with("["); }))
       return;
-    if (name == "ld" || name == "ldu") {
+    if (name == "tcgen05" && !statement.has("alloc")) {
+      found.hiddenCalls.emplace_back(&call, Reason{Why::Instruction, instructionOf(statement)});
+    } else if (statement.has("async") ? !statement.has("ca") && !statement.has("cg")
+                                      : statement.has("bulk")) {
+      addUnmodelled(statement);
+    } else if (name == "ld" || name == "ldu") {
       IrSite &site = addSite(statement, 0, Op::Load, statement.bytes());
       if (site.space == Space::Shared && !statement.has("shared"))
         site.kind = Site::Kind::GenericLoad;
     } else if (name == "st") {
       addSite(statement, 0, Op::Store, statement.bytes());
-    } else if (name == "atom" || (name == "red" && !statement.has("async"))) {
+    } else if (name == "atom" || name == "red") {
       addSite(statement, 0, Op::Atomic, statement.bytes());
-    } else if (name == "cp" && (statement.has("ca") || statement.has("cg"))) {
+    } else if (name == "cp") {
       addAsyncCopy(statement);
     } else if (name == "ldmatrix" || name == "stmatrix") {
-      IrSite &site =
-          addSite(statement, 0, name[0] == 'l' ? Op::Load : Op::Store, 16, Space::Shared);
-      site.kind = Site::Kind::Matrix;
-      site.lanes = statement.has("x1") ? 0xff : statement.has("x2") ? 0xffff : site.lanes;
+      addMatrices(statement, name[0] == 'l' ? Op::Load : Op::Store);
+    } else if (name == "wmma") {
+      addFragment(statement);
     } else if (name == "tex" || name == "tld4") {
       addTextureFetch(statement);
     } else {
-      bool isSurface = name.starts_with("su");
-      bool writes = name == "sust" || name == "sured" || statement.has("store");
-      notModelled(addSite(statement, 0, writes ? Op::Store : Op::Load, statement.bytes(),
-                          isSurface      ? std::optional(Space::Texture)
-                          : name == "cp" ? std::optional(Space::Global)
-                                         : std::nullopt),
-                  {Why::Instruction,
-                   join(ArrayRef(statement.words).take_front(name == "cp" ? 3 : 1), ".")});
+      addUnmodelled(statement);
     }
   }
 
   CallInst &call;
   PtxValues values;
   std::vector<IrSite> &sites;
+  FoundSites &found;
   bool branches = false;
 };
 
 } // namespace
 
-void readInlinePtx(CallInst &call, std::vector<IrSite> &sites) { PtxReader(call, sites).read(); }
+void readInlinePtx(CallInst &call, std::vector<IrSite> &sites, FoundSites &found) {
+  PtxReader(call, sites, found).read();
+}
+
+void branchAtExits(Function &kernel) {
+  SmallVector<CallInst *> calls;
+  for (Instruction &instruction : instructions(kernel))
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      if (call->isInlineAsm() && textOf(*call).contains("exit"))
+        calls.push_back(call);
+  for (CallInst *call : calls) {
+    std::vector<PtxStatement> statements = parsePtx(textOf(*call));
+    if (hasBranch(statements) || !kernel.getReturnType()->isVoidTy())
+      continue;
+    PtxValues values(*call);
+    for (const PtxStatement &statement : statements)
+      values.execute(statement);
+    BasicBlock *before = call->getParent(), *after = before->splitBasicBlock(call->getNextNode());
+    BasicBlock *end = BasicBlock::Create(kernel.getContext(), "", &kernel);
+    ReturnInst::Create(kernel.getContext(), end);
+    before->getTerminator()->eraseFromParent();
+    BranchInst::Create(after, end, values.isRunning(), before);
+    ConstantFoldTerminator(before);
+  }
+}
 
 } // namespace warplint::engine

@@ -2,6 +2,7 @@
 
 #include "analysis/source/aggregates.h"
 #include "analysis/source/dead_arrays.h"
+#include "analysis/source/inline_ptx.h"
 #include "analysis/source/marks.h"
 #include "analysis/source/rewrites.h"
 #include "analysis/source/space_alias.h"
@@ -213,6 +214,7 @@ void Optimizer::optimize(Function &function) {
 void Optimizer::normalize(Function &kernel) {
   passes->promote(kernel);
   passes->run(kernel, LowerSwitchPass());
+  branchAtExits(kernel);
   ignoreAborts(kernel);
   passes->changed(kernel);
   ReversePostOrderTraversal<const Function *> order(&kernel);

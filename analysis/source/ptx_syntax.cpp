@@ -88,8 +88,11 @@ std::vector<PtxStatement> parsePtx(StringRef text) {
     }
     if (word.empty() || word.starts_with("."))
       continue;
-    for (StringRef part : split(word, '.'))
+    for (StringRef part : split(word, '.')) {
       statement.words.push_back(part.split("::").first.str());
+      if (part.contains("::"))
+        statement.qualifiers.push_back(part.split("::").second.str());
+    }
     statement.operands = splitOperands(line);
     statements.push_back(std::move(statement));
   }

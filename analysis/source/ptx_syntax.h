@@ -15,6 +15,8 @@ struct PtxStatement {
   bool isGuardNegated = false;
   /// "ld", "global", "v2", "f32". Never empty.
   llvm::SmallVector<std::string, 6> words;
+  /// What follows a `::` in them: "cache_hint".
+  llvm::SmallVector<std::string, 2> qualifiers;
   /// Without white space.
   llvm::SmallVector<std::string, 4> operands;
 

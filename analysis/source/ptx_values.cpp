@@ -1,5 +1,8 @@
 #include "analysis/source/ptx_values.h"
 
+#include "analysis/kernel/objects.h"
+#include "analysis/report/names.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/InlineAsm.h>
@@ -38,7 +41,7 @@ std::optional<Instruction::BinaryOps> binaryOf(StringRef name, bool isSigned) {
 
 } // namespace
 
-PtxValues::PtxValues(CallInst &call) : call(call), builder(&call) {
+PtxValues::PtxValues(CallInst &call) : call(call), builder(&call), running(builder.getTrue()) {
   unsigned number = 0, argument = 0;
   for (const auto &constraint : cast<InlineAsm>(call.getCalledOperand())->ParseConstraints()) {
     if (constraint.Type == InlineAsm::isClobber)
@@ -81,13 +84,23 @@ Value *PtxValues::read(StringRef operand, unsigned bits, bool isSigned) {
 
 Value *PtxValues::guardOf(const PtxStatement &statement) {
   if (statement.guard.empty())
-    return builder.getTrue();
+    return running;
   Value *guard = read(statement.guard, 1);
-  return guard && statement.isGuardNegated ? builder.CreateNot(guard) : guard;
+  return guard ? builder.CreateAnd(statement.isGuardNegated ? builder.CreateNot(guard) : guard,
+                                   running)
+               : nullptr;
+}
+
+bool PtxValues::isPredicate(StringRef operand) const {
+  Value *value = registers.lookup(operand);
+  return value && value->getType()->isIntegerTy(1);
 }
 
 Value *PtxValues::compute(const PtxStatement &statement) {
   StringRef name = statement.words[0], type = statement.words.back();
+  if (name == "isspacep" && statement.operands.size() == 2)
+    if (Value *address = read(statement.operands[1], 64))
+      return builder.getInt1(nameOf(pointeeOf(address).space).starts_with(type));
   unsigned bits = type == "pred" ? 1 : statement.typeBits();
   if (bits == 0 || bits > 64 || statement.has("cc") || statement.has("sat") ||
       any_of(drop_begin(statement.words), [](StringRef word) {
@@ -103,8 +116,15 @@ Value *PtxValues::compute(const PtxStatement &statement) {
   }
   if (x.size() == 1 && (name == "mov" || name == "cvta"))
     return x[0];
-  if (x.size() == 1 && name == "cvt")
-    return builder.CreateIntCast(x[0], builder.getInt64Ty(), isSigned);
+  if (x.size() == 1 && name == "cvt") {
+    StringRef to = statement.words[statement.words.size() - 2];
+    unsigned toBits = 0;
+    if (to.drop_front().getAsInteger(10, toBits) || toBits == 0 || toBits > 64)
+      return nullptr;
+    // The register may be wider than the result, and is filled by the result's own type.
+    return builder.CreateIntCast(builder.CreateIntCast(x[0], builder.getIntNTy(toBits), isSigned),
+                                 builder.getInt64Ty(), to.starts_with("s"));
+  }
   if (x.size() == 1 && name == "not")
     return builder.CreateNot(x[0]);
   if (std::optional binary = binaryOf(name, isSigned); binary && x.size() == 2)
@@ -129,6 +149,8 @@ Value *PtxValues::compute(const PtxStatement &statement) {
 }
 
 void PtxValues::execute(const PtxStatement &statement) {
+  if (Value *leaves = statement.words[0] == "exit" ? guardOf(statement) : nullptr)
+    running = builder.CreateAnd(builder.CreateNot(leaves), running);
   if (statement.operands.empty() || statement.operands[0].starts_with("["))
     return;
   StringRef target = statement.operands[0];

@@ -15,8 +15,13 @@ public:
   /// A register, a special register or a number, made `bits` wide. Null if it is not known.
   llvm::Value *read(llvm::StringRef operand, unsigned bits, bool isSigned = false);
 
-  /// The condition under which `statement` runs: true without a guard, null if it is not known.
+  /// The condition under which `statement` runs; null if it is not known.
   llvm::Value *guardOf(const PtxStatement &statement);
+
+  bool isPredicate(llvm::StringRef operand) const;
+
+  /// Holds in the lanes that no `exit` is known to have ended.
+  llvm::Value *isRunning() const { return running; }
 
   /// Updates the registers that `statement` writes.
   void execute(const PtxStatement &statement);
@@ -30,6 +35,7 @@ private:
 
   llvm::CallInst &call;
   llvm::IRBuilder<> builder;
+  llvm::Value *running;
   llvm::StringMap<llvm::Value *> registers;
   unsigned outputs = 0;
 };

@@ -129,16 +129,9 @@ Redundancy shareAddresses(Function &function, DominatorTree &dominators, LoopInf
 
 void ignoreAborts(Function &kernel) {
   SmallPtrSet<BasicBlock *, 8> aborting;
-  for (BasicBlock &block : kernel) {
-    auto exit = find_if(block, [](Instruction &i) { return isAssembly(i, "exit"); });
-    if (exit != block.end()) {
-      changeToUnreachable(&*exit);
-      block.getTerminator()->eraseFromParent();
-      ReturnInst::Create(kernel.getContext(), &block);
-    } else if (isa<UnreachableInst>(block.getTerminator()) || any_of(block, aborts)) {
+  for (BasicBlock &block : kernel)
+    if (isa<UnreachableInst>(block.getTerminator()) || any_of(block, aborts))
       aborting.insert(&block);
-    }
-  }
   for (BasicBlock &block : kernel) {
     auto *branch = dyn_cast<BranchInst>(block.getTerminator());
     if (!branch || !branch->isConditional())

@@ -32,7 +32,6 @@ Redundancy shareAddresses(llvm::Function &function, llvm::DominatorTree &dominat
                           llvm::LoopInfo &loops);
 
 /// Takes it that no assertion fails, so that the code behind one does not depend on its condition.
-/// Turns PTX's `exit` into a return.
 void ignoreAborts(llvm::Function &kernel);
 
 } // namespace warplint::engine
