@@ -14,17 +14,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool isCuda(const CompileCommand &command) {
-  for (auto [at, word] : llvm::enumerate(command.arguments))
-    if (llvm::is_contained({"-xcuda", "-x=cu", "--x=cu"}, word) ||
-        (at > 0 && llvm::is_contained({"-x", "--x"}, command.arguments[at - 1]) &&
-         llvm::is_contained({"cu", "cuda"}, word)))
-      return true;
-  if (isNvccWrapper(command.program))
-    return !command.file.ends_with(".c") && !llvm::is_contained(command.arguments, "--host-only");
-  return command.file.ends_with(".cu");
-}
-
 /// Drops what starts the compiler, as in `ccache nvcc` or `env LANG=C icecc clang++`.
 llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words) {
   for (auto [at, word] : llvm::enumerate(words)) {
@@ -51,13 +40,25 @@ CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::s
 
 } // namespace
 
+bool isCuda(const CompileCommand &command) {
+  for (auto [at, word] : llvm::enumerate(command.arguments))
+    if (llvm::is_contained({"-xcuda", "-x=cu", "--x=cu"}, word) ||
+        (at > 0 && llvm::is_contained({"-x", "--x"}, command.arguments[at - 1]) &&
+         llvm::is_contained({"cu", "cuda"}, word)))
+      return true;
+  if (isNvccWrapper(command.program))
+    return !command.file.ends_with(".c") && !llvm::is_contained(command.arguments, "--host-only");
+  return command.file.ends_with(".cu");
+}
+
 llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
   std::string file = (path + (fs::is_directory(path) ? "/compile_commands.json" : "")).str();
   auto buffer = llvm::MemoryBuffer::getFile(file);
   if (!buffer)
     return llvm::createStringError(
         "cannot read '" + file + "': " + buffer.getError().message() +
-        "; CMake writes a compilation database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+        "; CMake writes a compilation database with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and "
+        "`warplint capture` for any other build");
   if (llvm::Error error = refuseUtf16((*buffer)->getBuffer()))
     return llvm::createFileError(file, std::move(error));
   std::string why;

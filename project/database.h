@@ -22,6 +22,9 @@ struct CompileCommand {
   auto operator<=>(const CompileCommand &) const = default;
 };
 
+/// Whether `command` compiles its file as CUDA.
+bool isCuda(const CompileCommand &command);
+
 /// The commands that compile CUDA, from `compile_commands.json` or the folder that holds it.
 llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path);
 

@@ -1,0 +1,151 @@
+#include "cli/capture/log.h"
+#include "cli/command.h"
+#include "support/json.h"
+#include "support/output.h"
+#include "support/paths.h"
+#include "support/printable.h"
+#include "support/wording.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+llvm::Expected<llvm::json::Array> earlierEntries(const std::string &database) {
+  auto file = llvm::MemoryBuffer::getFile(database);
+  if (file.getError() == std::errc::no_such_file_or_directory)
+    return llvm::json::Array();
+  if (!file)
+    return llvm::createFileError(database, file.getError());
+  llvm::Expected<llvm::json::Value> parsed = parseJson((*file)->getBuffer());
+  if (!parsed)
+    return llvm::createFileError(database, parsed.takeError());
+  if (parsed->getAsArray() == nullptr)
+    return llvm::createStringError("'" + database + "' is not a compilation database");
+  return std::move(*parsed->getAsArray());
+}
+
+/// A build that is partly up to date compiles only some files, so the others keep their entries.
+llvm::Expected<llvm::json::Array> updated(const llvm::json::Array &earlier,
+                                          std::vector<CompileCommand> commands) {
+  llvm::sort(commands);
+  llvm::json::Array entries;
+  llvm::StringSet<> files;
+  for (CompileCommand &command : commands) {
+    command.arguments.insert(command.arguments.begin(), command.program);
+    if (!llvm::json::isUTF8(command.directory) ||
+        !llvm::all_of(command.arguments, [](auto &word) { return llvm::json::isUTF8(word); }))
+      return llvm::createStringError("the command for '" + command.file +
+                                     "' is not UTF-8, so JSON cannot hold it");
+    files.insert(command.file);
+    entries.push_back(llvm::json::Object{{"directory", command.directory},
+                                         {"file", command.file},
+                                         {"arguments", command.arguments}});
+  }
+  for (const llvm::json::Value &entry : earlier)
+    if (const llvm::json::Object *fields = entry.getAsObject()) {
+      std::string file = absolutePath(fields->getString("file").value_or(""),
+                                      fields->getString("directory").value_or(""));
+      if (!files.contains(file) && fs::exists(file))
+        entries.push_back(entry);
+    }
+  return entries;
+}
+
+class CaptureCommand : public Command {
+public:
+  CaptureCommand() {
+    name = "capture";
+    summary = "Run a build, and write the compile_commands.json that it does not";
+    options = {
+        {"-o,--output", "DIR", "The folder to write it in; default: the current one", &folder}};
+    tails = {{"--", "BUILD COMMAND...", "Such as: make -j8", &build}};
+  }
+
+  llvm::Expected<int> run() override {
+    if (build.empty())
+      return llvm::createStringError("usage: warplint capture -o DIR -- BUILD COMMAND...");
+    std::string database = folder + "/compile_commands.json";
+    llvm::Expected<llvm::json::Array> earlier = earlierEntries(database);
+    if (!earlier)
+      return earlier.takeError();
+    llvm::Expected<std::vector<CompileCommand>> commands = watchBuild();
+    if (!commands)
+      return commands.takeError();
+    llvm::Expected<llvm::json::Array> entries = updated(*earlier, *commands);
+    if (!entries)
+      return entries.takeError();
+    if (entries->empty())
+      return llvm::createStringError(
+          failure.empty() ? "the build compiled no CUDA file; if it was up to date, clean it first"
+                          : failure);
+    // Only now, as the build may start by removing the folder.
+    if (std::error_code error = fs::create_directories(folder))
+      return llvm::createFileError(folder, error);
+    if (llvm::Error error = writeOutput(database, [&](llvm::raw_ostream &out) {
+          out << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*entries)));
+        }))
+      return error;
+    llvm::errs() << "Captured " << counted(commands->size(), "CUDA compile") << " in "
+                 << printable(database) << ". Next: warplint -p " << printable(folder) << "\n";
+    if (!failure.empty())
+      return llvm::createStringError(failure + ", so files may be missing");
+    return exitClean;
+  }
+
+private:
+  llvm::Expected<std::vector<CompileCommand>> watchBuild() {
+    std::string self = fs::getMainExecutable(nullptr, nullptr);
+    std::string hook =
+        absolutePath("../lib/warplint/capture.so", llvm::sys::path::parent_path(self));
+    if (!fs::exists(hook))
+      return llvm::createStringError("'" + hook + "' is missing from the installation");
+    llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(build.front());
+    if (!program)
+      return llvm::createStringError("cannot find the program '" + build.front() + "'");
+
+    llvm::SmallString<128> log;
+    if (std::error_code error = fs::createTemporaryFile("warplint-capture", "", log))
+      return llvm::createFileError("a temporary file", error);
+    // $LD_PRELOAD has no way to quote a space or a colon.
+    std::string link = log.str().str() + ".so";
+    llvm::FileRemover logRemover(log), linkRemover(link);
+    if (hook.find_first_of(" :") != std::string::npos && !fs::create_link(hook, link))
+      hook = link;
+    std::string others = llvm::sys::Process::GetEnv("LD_PRELOAD").value_or("");
+    setenv("LD_PRELOAD", (others.empty() ? hook : others + ":" + hook).c_str(), 1);
+    setenv("WARPLINT_CAPTURE", absolutePath(log).c_str(), 1);
+
+    std::string why;
+    int status = llvm::sys::ExecuteAndWait(*program,
+                                           std::vector<llvm::StringRef>(build.begin(), build.end()),
+                                           std::nullopt, {}, 0, 0, &why);
+    if (status != 0)
+      failure = "the build failed: " + (status > 0 ? "status " + std::to_string(status) : why);
+    auto text = llvm::MemoryBuffer::getFile(log);
+    if (!text)
+      return llvm::createFileError(log, text.getError());
+    return commandsInLog((*text)->getBuffer());
+  }
+
+  std::string folder = ".";
+  std::vector<std::string> build;
+  /// How the build ended, if not well.
+  std::string failure;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCaptureCommand() { return std::make_unique<CaptureCommand>(); }
+
+} // namespace warplint

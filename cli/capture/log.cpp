@@ -1,0 +1,79 @@
+#include "cli/capture/log.h"
+
+#include "project/nvcc_options.h"
+#include "support/paths.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+bool compilesNothing(llvm::StringRef word) {
+  return llvm::is_contained(
+      {"-cc1", "-E", "--preprocess", "-M", "-MM", "--generate-dependencies", "-dlink"}, word);
+}
+
+bool takesValue(llvm::StringRef word, bool isNvcc) {
+  if (std::optional<NvccWord> known = isNvcc ? matchNvccOption(word) : std::nullopt)
+    return known->option.takesValue && !known->value;
+  return llvm::is_contained({"-o", "-include", "-imacros", "-MF", "-MT", "-MQ", "-D"}, word);
+}
+
+bool isSource(llvm::StringRef word) {
+  return !word.starts_with("-") && llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".C", ".c"},
+                                                      llvm::sys::path::extension(word));
+}
+
+class LogReader {
+public:
+  void add(CompileCommand command, llvm::ArrayRef<llvm::StringRef> words) {
+    bool isNvcc = llvm::sys::path::filename(command.program).starts_with("nvcc");
+    std::vector<llvm::StringRef> sources;
+    llvm::StringRef output;
+    for (size_t n = 0; n < words.size(); ++n) {
+      if (compilesNothing(words[n]))
+        return;
+      if (isSource(words[n])) {
+        sources.push_back(words[n]);
+        continue;
+      }
+      command.arguments.push_back(words[n].str());
+      if (takesValue(words[n], isNvcc) && n + 1 < words.size()) {
+        output = words[n] == "-o" ? words[n + 1] : output;
+        command.arguments.push_back(words[++n].str());
+      }
+    }
+    for (llvm::StringRef source : sources) {
+      command.file = absolutePath(source, command.directory);
+      if (isCuda(command) && llvm::sys::fs::exists(command.file) &&
+          seen.emplace(command.file, absolutePath(output, command.directory)).second)
+        commands.emplace_back(command).arguments.push_back(source.str());
+    }
+  }
+
+  std::vector<CompileCommand> commands;
+
+private:
+  /// Sources, each with its object.
+  std::set<std::pair<std::string, std::string>> seen;
+};
+
+} // namespace
+
+std::vector<CompileCommand> commandsInLog(llvm::StringRef log) {
+  llvm::SmallVector<llvm::StringRef> fields;
+  log.split(fields, '\0');
+  LogReader reader;
+  size_t count = 0;
+  for (llvm::ArrayRef rest = fields;
+       rest.size() > 2 && !rest[1].getAsInteger(10, count) && count > 0 && count <= rest.size() - 2;
+       rest = rest.drop_front(2 + count))
+    reader.add({.directory = rest[0].str(), .program = rest[2].str()}, rest.slice(3, count - 1));
+  return std::move(reader.commands);
+}
+
+} // namespace warplint

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "project/database.h"
+
+namespace warplint {
+
+/// The commands in what hook.c wrote: one for each CUDA source that a compiler was given and that
+/// still exists. Of a compiler and the wrappers around it, only the outermost is listed.
+std::vector<CompileCommand> commandsInLog(llvm::StringRef log);
+
+} // namespace warplint
