@@ -42,6 +42,15 @@ bool isHint(const PtxStatement &statement) {
          statement.has("param");
 }
 
+/// Whether its result follows from the lane's own operands alone, as in the arithmetic of `__half`.
+bool isArithmetic(const PtxStatement &statement) {
+  return is_contained({"abs",  "add", "and",  "bfe", "bfi", "cvt", "div", "fma", "lop3",
+                       "mad",  "max", "min",  "mov", "mul", "neg", "not", "or",  "prmt",
+                       "selp", "set", "setp", "shf", "shl", "shr", "sub", "xor"},
+                      statement.words[0]) &&
+         none_of(statement.operands, [](StringRef operand) { return operand.contains('%'); });
+}
+
 class PtxReader {
 public:
   PtxReader(CallInst &call, std::vector<IrSite> &sites, FoundSites &found)
@@ -50,6 +59,8 @@ public:
   void read() {
     std::vector<PtxStatement> statements = parsePtx(textOf(call));
     branches = hasBranch(statements);
+    if (all_of(statements, isArithmetic))
+      call.setNotConvergent();
     for (const PtxStatement &statement : statements) {
       addSites(statement);
       values.execute(statement);
@@ -162,6 +173,14 @@ private:
                       .unmodelled = {Why::Instruction, instructionOf(statement)}}});
   }
 
+  /// Only the end in global memory is listed: the other meets no bank conflicts.
+  void addBulkCopy(const PtxStatement &statement) {
+    bool isFromGlobal = find(statement.words, "shared") < find(statement.words, "global");
+    Op op = isFromGlobal ? Op::Load : statement.has("reduce") ? Op::Atomic : Op::Store;
+    IrSite &site = addSite(statement, isFromGlobal ? 1 : 0, op, 16, Space::Global);
+    notModelled(site, {Why::Instruction, instructionOf(statement)});
+  }
+
   void addUnmodelled(const PtxStatement &statement) {
     StringRef name = statement.words[0];
     Op op = name == "sured" || statement.has("red") || statement.has("reduce")    ? Op::Atomic
@@ -170,7 +189,7 @@ private:
     std::optional<Space> space;
     if (name.starts_with("su"))
       space = Space::Texture;
-    else if (statement.has("async") && name != "cp" && !statement.has("global"))
+    else if (statement.has("async") && !statement.has("global"))
       space = Space::Shared;
     notModelled(addSite(statement, 0, op, statement.bytes(), space),
                 {Why::Instruction, instructionOf(statement)});
@@ -186,6 +205,8 @@ private:
       return;
     if (name == "tcgen05" && !statement.has("alloc")) {
       found.hiddenCalls.emplace_back(&call, Reason{Why::Instruction, instructionOf(statement)});
+    } else if (name == "cp" && statement.has("bulk") && statement.has("global")) {
+      addBulkCopy(statement);
     } else if (statement.has("async") ? !statement.has("ca") && !statement.has("cg")
                                       : statement.has("bulk")) {
       addUnmodelled(statement);

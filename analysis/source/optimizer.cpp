@@ -144,7 +144,9 @@ struct Optimizer::Passes {
         load->setVolatile(true);
         kept.emplace_back(load);
       }
-    run(function, GVNPass(), DSEPass());
+    // Only a load that a loop carries is worth PRE, which also makes an index that both arms of a
+    // branch compute depend on the branch.
+    run(function, GVNPass(GVNOptions().setPRE(redundancy.hasInvariant)), DSEPass());
     provenance.restore();
     for (Value *value : kept)
       if (auto *load = cast_or_null<LoadInst>(value))

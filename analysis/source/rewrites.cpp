@@ -111,7 +111,8 @@ Redundancy shareAddresses(Function &function, DominatorTree &dominators, LoopInf
       const Loop *loop = loops.getLoopFor(block);
       const Polynomial &form = polynomials.of(pointer);
       Address &address = addresses[{form.constant, form.terms}];
-      found.isPossible |= !address.pointers.empty() || (loop && loop->isLoopInvariant(pointer));
+      found.hasInvariant |= loop && loop->isLoopInvariant(pointer);
+      found.isPossible |= !address.pointers.empty() || found.hasInvariant;
       auto earlier = find_if(address.pointers, [&](Value *other) {
         return other->getType() == pointer->getType() && dominators.dominates(other, &access);
       });

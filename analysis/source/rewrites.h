@@ -22,6 +22,8 @@ bool foldSpaceTests(llvm::Function &function);
 struct Redundancy {
   /// Whether any access may be redundant.
   bool isPossible = false;
+  /// Whether a loop accesses one address in all its iterations.
+  bool hasInvariant = false;
   /// The loads from an address that a loop before them stores to in each iteration.
   std::vector<llvm::LoadInst *> loadsOfLoopResults;
 };

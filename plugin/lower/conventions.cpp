@@ -41,13 +41,14 @@ std::string usersPath(const ArgumentPart &part, bool isUsersKernel) {
   return outer + "." + part.name.str();
 }
 
-/// Whether `part` lies in a view of PyTorch's, Kokkos's, Thrust's or the standard's.
+/// Whether `part` lies in a view of PyTorch's, CuTe's, Kokkos's, Thrust's or the standard's.
 bool isInView(const ArgumentPart &part) {
-  return llvm::any_of(std::array<StringRef, 4>{torchAccessor, "View", "mdspan", "device_ptr"},
-                      [&](StringRef name) {
-                        const ArgumentPart *view = part.within(name);
-                        return view != nullptr && !isUsersRecord(view->type);
-                      });
+  return llvm::any_of(
+      std::array<StringRef, 5>{torchAccessor, "Tensor", "View", "mdspan", "device_ptr"},
+      [&](StringRef name) {
+        const ArgumentPart *view = part.within(name);
+        return view != nullptr && !isUsersRecord(view->type);
+      });
 }
 
 engine::Hint hintInView(const ArgumentPart &part, const std::string &view, const ASTContext &ast) {
@@ -152,6 +153,8 @@ engine::Hints hintsFor(const FunctionDecl &kernel) {
       hint = hintInView(part, usersPath(part, isUsersKernel), kernel.getASTContext());
     else if (isUsers && (!isUsersKernel || part.whole->type->getAsCXXRecordDecl()->isLambda()))
       hint.name = usersPath(part, isUsersKernel);
+    else if (!isUsers && part.whole != nullptr && part.type->isPointerType())
+      hint.name = memberOf(part);
     else if (!isUsersKernel)
       hint.usual = usualSetting(part, tile);
     if (!hint.name.empty() || hint.usual || hint.isExtent)

@@ -67,7 +67,7 @@ __global__ void switched(float *out, int which) {
 __global__ void tensor_cores(float *out, const __half *in) {
   using namespace nvcuda::wmma;
   fragment<matrix_a, 16, 16, 16, __half, row_major> a;
-  load_matrix_sync(a, in, 16); //= load conditional bytes=4
+  load_matrix_sync(a, in, 16); //= load conditional bytes=4 //! warning uncoalesced
   out[T] = a.x[0];
 }
 

@@ -35,6 +35,14 @@ __global__ void narrowed(float *out) {
   out[i] = 1; //= store estimated sectors=4
 }
 
+// All lanes get the same from arithmetic that is not modelled.
+__global__ void by_half(float *out, short h) {
+  float f;
+  asm("{cvt.f32.f16 %0, %1;}" : "=f"(f) : "h"(h));
+  if (f != 0)
+    out[T] = 1; //= store conditional
+}
+
 __global__ void exits(float *out) {
   asm volatile("{.reg .pred p; setp.ne.u32 p, %0, 0; @p exit;}" ::"r"(T));
   out[T * 32] = 1; //= store estimated lanes=1

@@ -49,6 +49,19 @@ __global__ void deeply(float *p) {
   v.data.p[T * v.step] = 0; //= store estimated sectors=8 //= local store none //! warning uncoalesced
 }
 
+// Indices of any form, from the counters of unrolled loops alone.
+__global__ void serpentine(float *out, const float *in, int n) {
+  float c[128];
+  for (int i = 0; i < 128; ++i)
+    c[i] = 0; //= local store none
+  for (int k = 0; k < n; ++k)
+#pragma unroll
+    for (int i = 0; i < 128; ++i)
+      c[i / 8 * 8 + (i / 8 % 2 ? 7 - i % 8 : i % 8)] += in[k * 32 + T]; //= local load none
+  for (int i = 0; i < 128; ++i)
+    out[i * 32 + T] = c[i];
+}
+
 struct Row { float v[4]; };
 
 __global__ void casts(float *out, float *in, Row *rows) {
