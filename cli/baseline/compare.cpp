@@ -97,6 +97,13 @@ std::string regression(const Pair &pair, llvm::StringRef check) {
   return isMilder || llvm::is_contained(before.checks, check) ? "" : "not in the baseline";
 }
 
+/// Two ways of counting one pattern may differ this much, through partial warps alone.
+bool isAboutAsReported(const Pair &pair) {
+  constexpr double recountTolerance = 1.3;
+  return pair.before != nullptr && !pair.before->checks.empty() &&
+         pair.now->entry.cost <= pair.before->cost * recountTolerance;
+}
+
 std::string improvement(const BaselineKey &key, const Pair &pair) {
   if (pair.before == nullptr || pair.before->checks.empty())
     return "";
@@ -137,13 +144,13 @@ Comparison applyBaseline(const Baseline &baseline, const BaselineScope &scope, O
                 now)) {
       if (std::string better = improvement(key, pair); !better.empty() && earlier == current)
         comparison.improvements.push_back(better);
-      if (pair.now == nullptr)
+      if (pair.now == nullptr || (earlier != current && isAboutAsReported(pair)))
         continue;
       for (unsigned index : pair.now->findings) {
         std::string why = regression(pair, infoOf(findings[index].check).name);
         if (why.empty() || !reasons[index].empty())
           continue;
-        if (earlier == current || recount.isSurelyNews(key, pair.before, pair.now->entry)) {
+        if (earlier == current || recount.isSurelyNews(key, *pair.now)) {
           reasons[index] = why;
           standAt(findings[index], pair.now->chain);
         } else {

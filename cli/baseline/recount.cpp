@@ -7,9 +7,6 @@
 namespace warplint {
 namespace {
 
-/// Two ways of counting may differ by this factor for one pattern, through partial warps alone.
-constexpr double recountTolerance = 1.3;
-
 /// Whether the file has code that another warplint, with other macros, may not have seen.
 bool dependsOnMacros(const std::string &path) {
   auto file = llvm::MemoryBuffer::getFile(path);
@@ -34,11 +31,10 @@ const std::string &Recount::countingOf(const BaselineKey &key) const {
   return entries.empty() ? baseline.counting : entries.front()->counting;
 }
 
-bool Recount::isSurelyNews(const BaselineKey &key, const BaselineEntry *before,
-                           const BaselineEntry &now) const {
-  // Local memory is the compiler's doing.
-  if (now.code.empty() || key.access.starts_with("local") ||
-      (before != nullptr && !before->checks.empty() && now.cost < before->cost * recountTolerance))
+bool Recount::isSurelyNews(const BaselineKey &key, const Site &site) const {
+  const BaselineEntry &now = site.entry;
+  // Local memory is the compiler's doing, and libraries' kernels were not always analysed.
+  if (now.code.empty() || site.isInLibrary || key.access.starts_with("local"))
     return false;
   // An array may have got another name, and an access a wider or a narrower range of text.
   std::vector<const BaselineEntry *> known = entriesOfKernel(key);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/baseline/baseline.h"
+#include "cli/baseline/sites.h"
 
 namespace warplint {
 
@@ -15,9 +15,8 @@ public:
   /// How the kernel of `key` was counted for the baseline.
   const std::string &countingOf(const BaselineKey &key) const;
 
-  /// Whether `now` was written since, and is not just `before` in other words. That may be null.
-  bool isSurelyNews(const BaselineKey &key, const BaselineEntry *before,
-                    const BaselineEntry &now) const;
+  /// Whether `site` was written since, and is no old access in other words.
+  bool isSurelyNews(const BaselineKey &key, const Site &site) const;
 
 private:
   std::vector<const BaselineEntry *> entriesOfKernel(const BaselineKey &key) const;

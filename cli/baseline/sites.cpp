@@ -8,6 +8,7 @@
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include <filesystem>
 
@@ -71,8 +72,12 @@ std::map<BaselineKey, std::vector<Site>> findSites(const Report &report, llvm::S
                     llvm::join_items(" ", nameOf(access.space), nameOf(access.op), access.array)};
     auto [entry, isNew] = found[key].try_emplace({access.callers, access.location});
     BaselineEntry &site = entry->second.entry;
-    if (isNew)
+    if (isNew) {
       site = {.code = codeOf(access.location, sources), .counting = countingOf(kernel.code)};
+      // Such a kernel is named after the user's call, not after its symbol.
+      entry->second.isInLibrary =
+          !llvm::StringRef(llvm::demangle(kernel.symbol)).split('<').first.contains(key.kernel);
+    }
     RelativeCost cost = relativeCost(access, report.gpus.front());
     site.cost = std::max(site.cost, cost.typical);
     site.mean = std::max(site.mean, cost.mean);

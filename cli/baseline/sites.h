@@ -20,6 +20,8 @@ struct Site {
   std::vector<Location> chain;
   /// Those of known cost.
   std::vector<SiteLaunch> launches;
+  /// Its kernel is a library's, and runs code of the user's.
+  bool isInLibrary = false;
   /// Indices into `Report::findings`.
   std::set<unsigned> findings;
 };
