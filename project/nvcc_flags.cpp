@@ -245,16 +245,13 @@ Words unwrapKokkos(llvm::ArrayRef<std::string> arguments) {
   Words words;
   for (llvm::StringRef word : arguments) {
     bool isValue = !words.empty() && llvm::StringRef(words.back()).starts_with("-X");
-    if (isValue || !word.starts_with("-") || word == "-Werror")
-      words.push_back(word.str());
-    else if (word.starts_with("-D"))
-      words.push_back(word.contains("\\,") ? word.str() : asListItem(word));
-    else if (word.consume_front("-std=gnu"))
+    bool isPlain = isValue || !word.starts_with("-");
+    if (!isPlain && word.starts_with("-D") && !word.contains("\\,"))
+      words.push_back(asListItem(word));
+    else if (!isPlain && word.consume_front("-std=gnu"))
       words.push_back(("-std=c" + word).str());
-    else if (word == "-O")
-      words.emplace_back("-O2");
-    else if (matchNvccOption(word) || looksLikeHostFlag(word))
-      words.push_back(word.str());
+    else if (isPlain || matchNvccOption(word) || looksLikeHostFlag(word))
+      words.push_back(word == "-O" && !isValue ? "-O2" : word.str());
   }
   return words;
 }

@@ -82,7 +82,8 @@ void HostText::read(FileID id) {
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
     unsigned offset = sources.getFileOffset(token.getLocation());
     StringRef text(sources.getCharacterData(token.getLocation()), token.getLength());
-    if (token.isAtStartOfLine() && (isInDirective = token.is(tok::hash)))
+    isInDirective = token.isAtStartOfLine() ? token.is(tok::hash) : isInDirective;
+    if (token.isAtStartOfLine() && isInDirective)
       file.directives.push_back({offset});
     if (token.is(tok::raw_identifier))
       file.words.push_back({text, offset});

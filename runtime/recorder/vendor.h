@@ -41,4 +41,4 @@ void checkCupti(const char *call, CUptiResult result);
 /// CUDA 13.0. The headers' own sizes grow with each release, and a CUPTI refuses those of a later
 /// one.
 #define CUPTI_PARAMS(Type, name, last)                                                             \
-  Type name { offsetof(Type, last) + sizeof(Type::last) }
+  Type name { offsetof(Type, last) + sizeof(decltype(Type::last)) }
