@@ -4,6 +4,7 @@
 #include "analysis/source/fragments.h"
 #include "analysis/source/inline_ptx.h"
 #include "analysis/source/marks.h"
+#include "analysis/source/struct_copies.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
@@ -128,7 +129,9 @@ private:
       return;
     uint64_t size = layout.getTypeStoreSize(getLoadStoreType(&access));
     uint64_t used = load ? lowBytesUsed(*load, size) : size;
-    uint64_t width = std::min<uint64_t>(getLoadStoreAlignment(&access).value(), 16);
+    uint64_t width =
+        std::min<uint64_t>(getLoadStoreAlignment(&access).value(),
+                           pointee.space == Space::Global ? widestGlobalAccess(kernel) : 16);
     // A compiler aligns a private array as its accesses need.
     if (pointee.space == Space::Local)
       width = 16;

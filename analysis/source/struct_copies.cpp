@@ -126,6 +126,11 @@ bool isWritten(const Value &pointer) {
 
 } // namespace
 
+uint64_t widestGlobalAccess(const Function &function) {
+  StringRef name = function.getFnAttribute("target-cpu").getValueAsString();
+  return widestAccess(expectedToOptional(findGpu(name)).value_or(Gpu()), Space::Global);
+}
+
 void copyWrittenArguments(Function &kernel) {
   for (llvm::Argument &argument : kernel.args()) {
     if (!argument.hasByValAttr() || !isWritten(argument))
@@ -172,10 +177,15 @@ bool splitCopiesByAlignment(Function &function, Compiler compiler) {
   bool changed = false;
   for (MemIntrinsic *copy : copiesOfConstantSize(function)) {
     uint64_t size = sizeOf(*copy);
-    uint64_t width = compiler == Compiler::Nvcc ? 16 : size < clangLoopBytes ? 8 : 1;
+    uint64_t width = compiler == Compiler::Nvcc ? widestGlobalAccess(function)
+                     : size < clangLoopBytes    ? 8
+                                                : 1;
     auto limitBy = [&](Value *pointer, MaybeAlign alignment) {
-      if (Pointee pointee = pointeeOf(pointer); pointee.space != Space::Local)
+      Space space = pointeeOf(pointer).space;
+      if (space != Space::Local)
         width = std::min(width, alignment.valueOrOne().value());
+      if (space != Space::Global)
+        width = std::min<uint64_t>(width, 16);
     };
     limitBy(copy->getRawDest(), copy->getDestAlign());
     if (auto *transfer = dyn_cast<MemTransferInst>(copy))

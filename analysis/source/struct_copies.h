@@ -10,6 +10,9 @@ class Function;
 
 namespace warplint::engine {
 
+/// In bytes, on the architecture that `function` is compiled for.
+uint64_t widestGlobalAccess(const llvm::Function &function);
+
 /// Gives a kernel a private copy of each struct argument that it writes to.
 void copyWrittenArguments(llvm::Function &kernel);
 

@@ -126,6 +126,8 @@ Source sourceFor(const CompileCommand &command, const DeviceCompile &compile, co
   for (const std::string &macro : macros)
     if (!isOverridden(macro, flags.clang))
       source.flags.push_back(impliedMacroFlag(macro));
+  if (flags.restrictsKernelPointers)
+    source.flags.push_back(std::string("-D") + restrictMacro);
   llvm::append_range(source.flags, flags.clang);
   if (auto own = flags.clangByArch.find(source.arch); own != flags.clangByArch.end())
     llvm::append_range(source.flags, own->second);

@@ -2,6 +2,7 @@
 
 #include "plugin/parse/launch_braces.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/Basic/SourceManager.h>
@@ -121,6 +122,19 @@ private:
   bool isInTemplate = false;
 };
 
+/// Makes the pointer parameters of each kernel in `declaration` restrict pointers.
+void restrictPointers(Decl &declaration) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+    for (Decl *inner : cast<DeclContext>(declaration).decls())
+      restrictPointers(*inner);
+  } else if (auto *kernel = dyn_cast<FunctionDecl>(&declaration);
+             kernel != nullptr && kernel->hasAttr<CUDAGlobalAttr>()) {
+    for (ParmVarDecl *parameter : kernel->parameters())
+      if (parameter->getType()->isObjectPointerType() || parameter->getType()->isVoidPointerType())
+        parameter->setType(parameter->getType().withRestrict());
+  }
+}
+
 class DialectConsumer : public SemaConsumer {
 public:
   explicit DialectConsumer(std::function<bool()> isCancelled)
@@ -135,9 +149,17 @@ public:
       name(token);
     });
     preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
+    restricts = llvm::is_contained(preprocessor.getPreprocessorOpts().Macros,
+                                   std::pair(std::string(restrictMacro), false));
   }
 
-  bool HandleTopLevelDecl(DeclGroupRef) override { return !isCancelled || !isCancelled(); }
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    // Each instantiation of a template comes here too.
+    if (restricts)
+      for (Decl *declaration : group)
+        restrictPointers(*declaration);
+    return !isCancelled || !isCancelled();
+  }
 
   /// nvcc accepts `__shared__ cuda::barrier<...>`, whose destructor does nothing.
   void HandleTagDeclDefinition(TagDecl *tag) override {
@@ -152,6 +174,7 @@ public:
 
 private:
   std::function<bool()> isCancelled;
+  bool restricts = false;
 };
 
 } // namespace

@@ -23,6 +23,9 @@ namespace warplint {
 /// Where our headers seem to be. They are built in, so that the command can move.
 inline constexpr const char *builtInFolder = "/warplint-builtin";
 
+/// Defined in a parse for nvcc's `-restrict`, under which no pointer parameters of a kernel alias.
+inline constexpr const char *restrictMacro = "__WARPLINT_RESTRICT__";
+
 void addDialectHeaders(llvm::vfs::InMemoryFileSystem &files);
 
 /// Puts those headers around Clang's own, if the parse includes Clang's.

@@ -88,11 +88,11 @@ WARPLINT_STORE(__stcg, "st.global.cg")
 WARPLINT_STORE(__stcs, "st.global.cs")
 
 #define WARPLINT_HOST_CHOICE(name, comparison)                                                     \
-  template <class A, class B>                                                                      \
-  __host__ inline typename warplint_compat::If<(__is_arithmetic(A) || __is_enum(A)) &&             \
-                                                   (__is_arithmetic(B) || __is_enum(B)),           \
-                                               decltype(+A() + +B())>::Type                        \
-  name(A a, B b) {                                                                                 \
+  template <class First, class Second>                                                             \
+  __host__ inline typename warplint_compat::If<(__is_arithmetic(First) || __is_enum(First)) &&     \
+                                                   (__is_arithmetic(Second) || __is_enum(Second)), \
+                                               decltype(+First() + +Second())>::Type               \
+  name(First a, Second b) {                                                                        \
     using Common = decltype(+a + +b);                                                              \
     return Common(b) comparison Common(a) ? Common(b) : Common(a);                                 \
   }
