@@ -46,6 +46,7 @@ add_subdirectory(plugin)
 add_subdirectory(runtime)
 add_subdirectory(cli)
 
+include(cmake/CudaTools.cmake)
 include(cmake/WarplintTarget.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Package.cmake)

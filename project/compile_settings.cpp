@@ -14,6 +14,7 @@ llvm::Expected<Settings> settingsForCompile(llvm::StringRef mainFile, llvm::Stri
   Settings settings = std::move(configuration->settings);
   AnalysisOptions &analysis = settings.analysis;
   analysis.compiler = configuration->compiler.value_or(Compiler::Clang);
+  analysis.code = CodeChoice::Source;
   analysis.gpus = configuration->gpus;
   if (!options.arch.empty() || analysis.gpus.empty())
     if (llvm::Error error =

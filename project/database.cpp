@@ -51,8 +51,12 @@ bool isCuda(const CompileCommand &command) {
   return command.file.ends_with(".cu");
 }
 
+std::string databaseAt(llvm::StringRef path) {
+  return (path + (fs::is_directory(path) ? "/compile_commands.json" : "")).str();
+}
+
 llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
-  std::string file = (path + (fs::is_directory(path) ? "/compile_commands.json" : "")).str();
+  std::string file = databaseAt(path);
   auto buffer = llvm::MemoryBuffer::getFile(file);
   if (!buffer)
     return llvm::createStringError(

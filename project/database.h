@@ -25,6 +25,9 @@ struct CompileCommand {
 /// Whether `command` compiles its file as CUDA.
 bool isCuda(const CompileCommand &command);
 
+/// The file that `path` stands for: itself, or the `compile_commands.json` in it.
+std::string databaseAt(llvm::StringRef path);
+
 /// The commands that compile CUDA, from `compile_commands.json` or the folder that holds it.
 llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path);
 

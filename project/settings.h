@@ -11,6 +11,8 @@
 
 namespace warplint {
 
+class MachineCodeJob;
+
 /// Values that the user gives for a launch. They replace what the host code says, field by field.
 struct LaunchSetting {
   /// A pattern for `matchesKernel`; empty for every kernel.
@@ -40,6 +42,10 @@ struct Settings {
   bool onlyRecorded = false;
   /// Try the findings' repairs. Each costs a further parse.
   bool proveFixes = false;
+  /// Where machine code comes from. If null, counts are from source.
+  MachineCodeJob *machineCode = nullptr;
+  /// How long the compiler and the disassembler may take for one file.
+  unsigned compileSeconds = 600;
   /// Print to stderr the lowered IR, and what the engine makes of each kernel.
   bool dumpIr = false;
   /// See `Program::isCancelled`.

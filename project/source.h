@@ -34,6 +34,8 @@ struct Source {
   bool isClangCommand = false;
   /// The object that the build writes. Absolute; empty without a database.
   std::string output;
+  /// The compilation database, if the flags are all from there. Only then may `output` be reused.
+  std::string database;
 };
 
 } // namespace warplint

@@ -102,6 +102,21 @@ llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef n
                                  "driver is needed), or name one with --cuda-path or $CUDA_PATH");
 }
 
+llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root) {
+  std::string self = fs::getMainExecutable(nullptr, nullptr);
+  std::string toolkit =
+      root.empty() ? llvm::expectedToOptional(findToolkit()).value_or("") : root.str();
+  for (const std::string &folder :
+       {toolkit + "/bin", absolutePath("../libexec/warplint", llvm::sys::path::parent_path(self))})
+    if (std::string path = folder + "/" + name.str(); fs::can_execute(path))
+      return path;
+  if (auto path = llvm::sys::findProgramByName(name))
+    return *path;
+  return llvm::createStringError(
+      name + " is neither in the CUDA toolkit nor on $PATH; install the package cuda-" +
+      (name == "ptxas" ? "nvcc" : name));
+}
+
 std::string toolkitVersion(llvm::StringRef root) {
   auto header = llvm::MemoryBuffer::getFile(toolkitHeaders(root) + "/cuda.h");
   if (!header)

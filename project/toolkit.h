@@ -16,6 +16,10 @@ std::string clangPath();
 /// `nvcc`, else the first of $CUDA_PATH, $CUDA_HOME, the nvcc on $PATH and the usual folders.
 llvm::Expected<std::string> findToolkit(llvm::StringRef named = "", llvm::StringRef nvcc = "");
 
+/// The path of one of CUDA's programs: in the toolkit at `root`, else among those that came with
+/// warplint, else on $PATH.
+llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root);
+
 /// What `nvcc --dryrun` prints for an empty file and `arguments`; empty if `nvcc` is. Each question
 /// is put once.
 std::string dryRun(llvm::StringRef nvcc, llvm::ArrayRef<std::string> arguments);

@@ -94,6 +94,13 @@ Child::~Child() {
   }
 }
 
+void Child::interrupt() {
+  if (process > 0) {
+    kill(process, SIGTERM);
+    llvm::consumeError(finish().takeError());
+  }
+}
+
 bool Child::receive() {
   std::array<char, 65536> buffer;
   ssize_t size = llvm::sys::RetryAfterSignal(-1, ::read, pipe, buffer.data(), buffer.size());

@@ -29,6 +29,9 @@ public:
   /// Takes in some of the result. Returns false once there is no more.
   bool receive();
 
+  /// Asks it to end, and waits for that.
+  void interrupt();
+
   /// Waits for what `work` returned, or says how it died.
   llvm::Expected<std::string> finish();
 

@@ -1,0 +1,48 @@
+#include "project/cubins.h"
+
+#include "project/toolkit.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace warplint {
+namespace {
+
+bool isCubin(const std::string &path) {
+  constexpr size_t machineField = 18;
+  auto head = llvm::MemoryBuffer::getFile(path);
+  return head && (*head)->getBuffer().starts_with("\177ELF") &&
+         (*head)->getBuffer().substr(machineField).starts_with(llvm::StringRef("\xbe\0", 2));
+}
+
+} // namespace
+
+llvm::Expected<std::vector<std::string>> unpackCubins(Tools &tools, const std::string &binary,
+                                                      llvm::StringRef toolkit) {
+  if (isCubin(binary))
+    return std::vector{binary};
+  llvm::Expected<std::string> cuobjdump = findTool("cuobjdump", toolkit);
+  if (!cuobjdump)
+    return cuobjdump.takeError();
+  if (llvm::Error error = tools.run({*cuobjdump, "-xelf", "all", binary}, tools.folder()))
+    return error;
+  std::vector<std::string> cubins;
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator it(tools.folder(), error), end; !error && it != end;
+       it.increment(error))
+    if (it->path().ends_with(".cubin"))
+      cubins.push_back(it->path());
+  llvm::sort(cubins);
+  return cubins;
+}
+
+llvm::Error disassemble(Tools &tools, const std::string &cubin, llvm::StringRef toolkit,
+                        int output) {
+  llvm::Expected<std::string> nvdisasm = findTool("nvdisasm", toolkit);
+  if (!nvdisasm)
+    return nvdisasm.takeError();
+  return tools.run({*nvdisasm, "-c", "-gi", "-gp", cubin}, tools.folder(), output);
+}
+
+} // namespace warplint

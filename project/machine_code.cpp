@@ -1,0 +1,137 @@
+#include "project/machine_code.h"
+
+#include "project/cubins.h"
+#include "project/device_command.h"
+#include "project/targets.h"
+#include "project/toolkit.h"
+#include "support/isolate.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr unsigned oldestRead = 75;
+
+/// Empty if nothing speaks against machine code.
+std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
+  if (!source.contents.empty())
+    return "the file is not saved";
+  const Gpu &gpu = options.gpus.front();
+  if (gpu.capability < oldestRead)
+    return "machine code is read from sm_75 on, and not for " + gpu.name;
+  if (capabilityOf(source.realArch) < oldestRead ||
+      capabilityOf(source.realArch) / 10 != gpu.capability / 10)
+    return "the flags build nothing that " + gpu.name + " can run";
+  if (options.debugBuild && options.code == CodeChoice::Auto)
+    return "the device code is not optimised, and '--code machine' is not given";
+  return "";
+}
+
+bool isNewerThan(const std::string &path, llvm::ArrayRef<std::string> inputs) {
+  fs::file_status made, input;
+  return !fs::status(path, made) && llvm::all_of(inputs, [&](const std::string &each) {
+    return fs::status(each, input) ||
+           input.getLastModificationTime() < made.getLastModificationTime();
+  });
+}
+
+/// The one cubin of the build's object that is for the GPU and has line information; else empty.
+std::string cubinOfObject(Tools &tools, const Source &source) {
+  std::optional cubins =
+      llvm::expectedToOptional(unpackCubins(tools, source.output, source.toolkit));
+  if (!cubins)
+    return "";
+  std::erase_if(*cubins, [&](const std::string &path) {
+    auto file = llvm::MemoryBuffer::getFile(path);
+    // ptxas notes its arguments in what it writes.
+    return !file || !(*file)->getBuffer().contains(".nv_debug_line_sass") ||
+           !(path.ends_with("." + source.realArch + ".cubin") ||
+             (*file)->getBuffer().contains("-arch " + source.realArch + " "));
+  });
+  return cubins->size() == 1 ? cubins->front() : "";
+}
+
+llvm::Error obtain(const Source &source, const Settings &settings, bool triesObject, int cubin,
+                   int disassembly) {
+  // Finding that out after the compile would waste it.
+  if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
+    return error;
+  llvm::Expected<std::unique_ptr<Tools>> opened = Tools::open(settings.compileSeconds);
+  if (!opened)
+    return opened.takeError();
+  Tools &tools = **opened;
+  std::string path = triesObject ? cubinOfObject(tools, source) : "";
+  if (path.empty()) {
+    path = tools.folder() + "/device.cubin";
+    unsetenv("NVCC_PREPEND_FLAGS");
+    unsetenv("NVCC_APPEND_FLAGS");
+    auto command = cubinCommand(source, settings.analysis.compiler, path);
+    if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
+      return error;
+  }
+  if (std::error_code error = fs::copy_file(path, cubin))
+    return llvm::createStringError("the compiler left no cubin: " + error.message());
+  return disassemble(tools, path, source.toolkit, disassembly);
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
+  return llvm::errorOrToExpected(
+      llvm::MemoryBuffer::getOpenFile(descriptor, "machine code", -1, false));
+}
+
+} // namespace
+
+MachineCodeJob::MachineCodeJob(const Source &source, const Settings &settings)
+    : source(source), settings(settings), obstacle(obstacleTo(source, settings.analysis)) {
+  triesObject = !source.database.empty() &&
+                source.isClangCommand == (settings.analysis.compiler == Compiler::Clang) &&
+                isNewerThan(source.output, {source.file, source.database});
+  if (obstacle.empty())
+    start();
+}
+
+MachineCodeJob::~MachineCodeJob() {
+  if (child)
+    child->interrupt();
+  close(cubin);
+  close(disassembly);
+}
+
+void MachineCodeJob::start() {
+  close(std::exchange(cubin, memfd_create("cubin", MFD_CLOEXEC)));
+  close(std::exchange(disassembly, memfd_create("disassembly", MFD_CLOEXEC)));
+  auto started = Child::start(
+      [&] { return llvm::toString(obtain(source, settings, triesObject, cubin, disassembly)); });
+  if (llvm::Error error = std::move(started).moveInto(child)) {
+    obstacle = llvm::toString(std::move(error));
+    failed = true;
+  }
+}
+
+llvm::Expected<MachineCode> MachineCodeJob::finish(llvm::ArrayRef<std::string> inputs) {
+  if (obstacle.empty() && triesObject && !isNewerThan(source.output, inputs)) {
+    child->interrupt();
+    triesObject = false;
+    start();
+  }
+  if (!obstacle.empty())
+    return llvm::createStringError(obstacle);
+  llvm::Expected<std::string> complaint = child->finish();
+  failed = !complaint || !complaint->empty();
+  if (failed)
+    return complaint ? llvm::createStringError(*complaint) : complaint.takeError();
+  MachineCode code;
+  if (llvm::Error error = contentsOf(cubin).moveInto(code.cubin))
+    return error;
+  if (llvm::Error error = contentsOf(disassembly).moveInto(code.disassembly))
+    return error;
+  return code;
+}
+
+} // namespace warplint

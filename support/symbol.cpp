@@ -1,0 +1,39 @@
+#include "support/symbol.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <memory>
+
+namespace warplint {
+namespace {
+
+std::string unmarked(llvm::StringRef symbol) {
+  if (size_t start = symbol.find("__Z");
+      symbol.starts_with("__nv_static_") && start != llvm::StringRef::npos)
+    symbol = symbol.drop_front(start + 1);
+  return symbol.split("__intern__").first.split("__static__").first.str();
+}
+
+std::string partOf(llvm::StringRef symbol,
+                   char *(llvm::ItaniumPartialDemangler::*get)(char *, size_t *) const) {
+  std::string plain = unmarked(symbol);
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(plain.c_str()) || !demangler.isFunction())
+    return plain;
+  return std::unique_ptr<char, decltype(&std::free)>((demangler.*get)(nullptr, nullptr), std::free)
+      .get();
+}
+
+} // namespace
+
+std::string signatureOf(llvm::StringRef symbol) { return llvm::demangle(unmarked(symbol)); }
+
+std::string kernelNameOf(llvm::StringRef symbol) {
+  return partOf(symbol, &llvm::ItaniumPartialDemangler::getFunctionName);
+}
+
+std::string templateNameOf(llvm::StringRef symbol) {
+  return partOf(symbol, &llvm::ItaniumPartialDemangler::getFunctionBaseName);
+}
+
+} // namespace warplint
