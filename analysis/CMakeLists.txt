@@ -4,10 +4,12 @@ warplint_optimised(warplint_analysis_hardware)
 warplint_library(analysis/report HEADERS support USES analysis/hardware support)
 warplint_library(analysis/kernel HEADERS ir USES analysis/report)
 warplint_library(analysis/source HEADERS ir USES analysis/kernel)
+warplint_library(analysis/machine HEADERS ir USES analysis/kernel)
 warplint_library(analysis/warp HEADERS ir USES analysis/kernel)
 warplint_library(analysis/predict HEADERS ir USES analysis/warp)
 warplint_library(analysis/cost HEADERS ir USES analysis/predict)
 # Checks get explanations of addresses, and see no IR.
 warplint_library(analysis/checks HEADERS support USES analysis/predict)
 warplint_optimised(warplint_analysis_checks)
-warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/source)
+warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/machine
+                                          analysis/source)

@@ -2,6 +2,8 @@
 
 #include "analysis/checks/checks.h"
 #include "analysis/cost/prices.h"
+#include "analysis/machine/front_end.h"
+#include "analysis/pairing.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
 #include "analysis/source/compile.h"
@@ -17,6 +19,7 @@ namespace {
 using namespace engine;
 
 void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report &report) {
+  bool isRecorded = report.launches.back().launch.origin == LaunchOrigin::Recording;
   for (auto [group, prediction] : llvm::zip(kernel.groups, forecast.groups)) {
     Access &access = report.accesses.emplace_back(group.access);
     access.launch = report.launches.size() - 1;
@@ -26,11 +29,114 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
     access.typical = prediction.typical;
     access.best = prediction.range.best;
     access.worst = prediction.range.worst;
+    for (unsigned site : group.sites)
+      if (std::optional offset = kernel.kernel.descriptions[site].offset; offset && isRecorded) {
+        const Prediction &own = forecast.sites[site];
+        access.instructions.push_back(
+            {*offset, own.certainty,
+             own.totals.empty() ? std::nullopt : std::optional(own.totals[0])});
+      }
   }
 }
 
-void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kernel,
-                   const Launch &given, Report &report, Findings &findings, Prices &prices) {
+class Analysis {
+public:
+  Analysis(const Program &program, const AnalysisOptions &options)
+      : program(program), options(options),
+        report{.gpus = options.gpus, .compiler = options.compiler}, findings(options),
+        prices(options) {}
+
+  Report run() {
+    std::vector<PairedKernel> kernels = pairKernels(program);
+    for (const PairedKernel &kernel : kernels)
+      report.kernels.push_back(kernel.info);
+    if (program.module)
+      compiler.emplace(*program.module, options, program.isSystemFile);
+    for (auto [number, kernel] : llvm::enumerate(kernels)) {
+      if (program.isCancelled && program.isCancelled())
+        break;
+      analyzeKernel(number, kernel);
+      // Inlined kernels are large, and a file may have hundreds.
+      if (kernel.function)
+        kernel.function->deleteBody();
+    }
+    for (const KernelInfo &info : report.kernels)
+      if (!info.skipped.empty())
+        findings.add({Finding{.check = Check::NotAnalysed,
+                              .location = info.location,
+                              .message = "kernel " + inQuotes(info.name) +
+                                         " was not analysed: " + info.skipped}});
+    report.findings = findings.take(report);
+    prices.apply(report);
+    return std::move(report);
+  }
+
+private:
+  void analyzeKernel(unsigned number, const PairedKernel &kernel);
+  std::optional<machine::LiftedKernel> lift(KernelInfo &info, llvm::StringRef symbol,
+                                            const Kernel *source);
+  void analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given);
+
+  const Program &program;
+  const AnalysisOptions &options;
+  Report report;
+  Findings findings;
+  Prices prices;
+  std::optional<KernelCompiler> compiler;
+};
+
+std::optional<machine::LiftedKernel> Analysis::lift(KernelInfo &info, llvm::StringRef symbol,
+                                                    const Kernel *source) {
+  const MachineProgram &machine = program.machine;
+  if (!machine.module || (symbol.empty() && !source))
+    return std::nullopt;
+  llvm::Expected<machine::LiftedKernel> lifted =
+      symbol.empty() ? llvm::createStringError("the compiler made no such kernel")
+                     : machine::liftKernel(*machine.module, symbol, source, machine.userFile);
+  if (!lifted) {
+    std::string why = llvm::toString(lifted.takeError());
+    if (source && options.code == CodeChoice::Auto)
+      machine.onFailure(info, why);
+    else
+      info.skipped = why;
+    return std::nullopt;
+  }
+  info.skipped.clear();
+  info.code = CodeKind::Machine;
+  info.registers = lifted->kernel.work.registers;
+  info.spillBytes = lifted->spillBytes;
+  if (!lifted->kernel.caveat && llvm::any_of(options.gpus, [&](const Gpu &gpu) {
+        return gpu.capability != options.gpus[0].capability;
+      }))
+    lifted->kernel.caveat = {Why::OtherArchitecture, options.gpus[0].name};
+  return std::move(*lifted);
+}
+
+void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
+  std::optional<Kernel> source;
+  if (kernel.function && !kernel.function->isDeclaration()) {
+    source = compiler->compile(*kernel.function, kernel.hints);
+    source->work = estimateWork(*source);
+  }
+  KernelInfo &info = report.kernels[number];
+  std::optional lifted = lift(info, kernel.machineSymbol, source ? &*source : nullptr);
+  if (!info.skipped.empty() || (!lifted && !source))
+    return;
+  const Kernel &counted = lifted ? lifted->kernel : *source;
+  checkInvariants(counted);
+  PreparedKernel prepared(counted, info.location, options);
+  prices.startKernel(prepared);
+  if (program.dump) {
+    dump(counted, *program.dump);
+    dump(prepared.code, *program.dump);
+  }
+  if (kernel.launches.empty())
+    analyzeLaunch(number, prepared, Launch());
+  for (const Launch &launch : distinctLaunches(kernel.launches, prepared.code))
+    analyzeLaunch(number, prepared, launch);
+}
+
+void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given) {
   Launch launch = given;
   std::string invalid = whyInvalid(launch);
   if (!invalid.empty())
@@ -58,46 +164,7 @@ void analyzeLaunch(const Program &program, unsigned number, PreparedKernel &kern
 } // namespace
 
 Report analyze(const Program &program, const AnalysisOptions &options) {
-  Report report{.gpus = options.gpus, .compiler = options.compiler};
-  Findings findings(options);
-  Prices prices(options);
-  for (const KernelFunction &kernel : program.kernels) {
-    const KernelInfo &info = report.kernels.emplace_back(kernel.info);
-    if (!info.skipped.empty())
-      findings.add({Finding{.check = Check::NotAnalysed,
-                            .location = info.location,
-                            .message = "kernel " + inQuotes(info.name) +
-                                       " was not analysed: " + info.skipped}});
-  }
-
-  KernelCompiler compiler(*program.module, options, program.isSystemFile);
-  for (auto [number, kernel] : llvm::enumerate(program.kernels)) {
-    if (!kernel.function || kernel.function->isDeclaration())
-      continue;
-    if (program.isCancelled && program.isCancelled())
-      break;
-    {
-      Kernel compiled =
-          compiler.compile(*kernel.function, llvm::any_of(kernel.launches, hasKnownSize));
-      compiled.work = estimateWork(compiled);
-      checkInvariants(compiled);
-      PreparedKernel prepared(compiled, kernel.info.location, options);
-      prices.startKernel(prepared);
-      if (program.dump) {
-        dump(compiled, *program.dump);
-        dump(prepared.code, *program.dump);
-      }
-      if (kernel.launches.empty())
-        analyzeLaunch(program, number, prepared, Launch(), report, findings, prices);
-      for (const Launch &launch : distinctLaunches(kernel.launches, prepared.code))
-        analyzeLaunch(program, number, prepared, launch, report, findings, prices);
-    }
-    // Inlined kernels are large, and a file may have hundreds.
-    kernel.function->deleteBody();
-  }
-  report.findings = findings.take(report);
-  prices.apply(report);
-  return report;
+  return Analysis(program, options).run();
 }
 
 } // namespace warplint

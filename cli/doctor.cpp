@@ -12,6 +12,7 @@
 #include <clang/Options/OptionUtils.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
@@ -43,11 +44,15 @@ public:
       tell("CUDA headers", toolkitVersion(*toolkit) + " in " + toolkitHeaders(*toolkit));
     else
       complain("CUDA headers", llvm::toString(toolkit.takeError()));
+    for (const char *tool : {"nvcc", "nvdisasm", "cuobjdump"})
+      showTool(tool, toolkit ? *toolkit : "");
     showCompanion("plugin", "../lib/warplint.so");
     showCompanion("recorder", "warplint-record");
     checkConfiguration();
     if (isHealthy)
       tryKernel(*toolkit);
+    if (isHealthy && hasTools)
+      tryMachineCode(*toolkit);
     if (!sources.files.empty() || !sources.buildDirectory.empty())
       showJobs();
     return isHealthy ? exitClean : exitFailure;
@@ -70,6 +75,15 @@ private:
     tell(topic, path, llvm::sys::fs::exists(path) ? "ok" : "absent");
   }
 
+  /// Without it, counts are estimated from source.
+  void showTool(llvm::StringRef name, const std::string &toolkit) {
+    llvm::Expected<std::string> path = findTool(name, toolkit);
+    if (path)
+      return tell(name, *path);
+    tell(name, llvm::toString(path.takeError()), "absent");
+    hasTools = false;
+  }
+
   void checkConfiguration() {
     std::string path = sources.configuration;
     if (path.empty())
@@ -88,6 +102,24 @@ private:
       return tell("trial", "a strided kernel gets its warning");
     complain("trial", "a strided kernel was not analysed cleanly");
     writeProblems(outcome, llvm::outs(), /*verbose=*/true);
+  }
+
+  void tryMachineCode(const std::string &toolkit) {
+    llvm::SmallString<128> path;
+    int descriptor = -1;
+    if (std::error_code error =
+            llvm::sys::fs::createTemporaryFile("warplint", "cu", descriptor, path))
+      return complain("machine code", "cannot create a temporary file: " + error.message());
+    llvm::FileRemover remover(path);
+    llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << trialText;
+    Job job{{.file = path.str().str(), .directory = absolutePath("."), .toolkit = toolkit}};
+    job.settings.analysis.code = CodeChoice::Machine;
+    Outcome outcome = runJobs(job, {.noCache = true});
+    if (!outcome.problems.empty())
+      return complain("machine code", outcome.problems.front().message);
+    if (outcome.report.accesses.empty() || outcome.report.accesses[0].certainty != Certainty::Exact)
+      return complain("machine code", "the trial kernel's count is not exact");
+    tell("machine code", "the trial kernel's count is exact");
   }
 
   void showJobs() {
@@ -117,6 +149,7 @@ private:
 
   SourceOptions sources;
   bool isHealthy = true;
+  bool hasTools = true;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "plugin/examine/examine.h"
 #include "plugin/fixes/fixes.h"
+#include "project/machine_code.h"
 
 namespace warplint {
 
@@ -20,7 +21,11 @@ Outcome lint(const Source &source, const Settings &settings) {
   llvm::Expected<Parse> parse = prepare(source);
   if (!parse)
     return failure(source.file, settings.analysis, llvm::toString(parse.takeError()));
-  return lint(*parse, settings);
+  Settings withCode = settings;
+  std::optional<MachineCodeJob> machineCode;
+  if (settings.analysis.code != CodeChoice::Source)
+    withCode.machineCode = &machineCode.emplace(source, settings);
+  return lint(*parse, withCode);
 }
 
 } // namespace warplint

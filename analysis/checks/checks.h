@@ -19,6 +19,9 @@ void checkBanks(Context &context);
 /// `constant-divergence`, `local-array` and `atomic-contention`.
 void checkOtherSpaces(Context &context);
 
+/// `register-spill`.
+void checkSpills(Context &context);
+
 /// `data-dependent` and `not-analysed`.
 void checkUnknowns(Context &context);
 
@@ -28,6 +31,7 @@ inline void runChecks(Context &context) {
   checkFaults(context);
   checkBanks(context);
   checkOtherSpaces(context);
+  checkSpills(context);
   checkUnknowns(context);
 }
 

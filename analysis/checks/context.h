@@ -36,6 +36,7 @@ public:
   /// "'tile'", or "the array".
   std::string arrayName(unsigned number) const;
 
+  const KernelInfo &info() const { return report.kernels[report.launches.back().kernel]; }
   bool isMachineCode() const;
   /// Whether a library's kernel calls the code that makes it, and so decides which thread does
   /// what.

@@ -31,6 +31,7 @@ public:
       if (site.offset != 0)
         out << " + " << site.offset;
       writeOperand(" if ", site.predicate, out);
+      writeOperand(" by ", site.group, out);
       if (!description.array.empty())
         out << ", '" << description.array << "'";
       if (!description.chain.empty())
@@ -70,7 +71,7 @@ void checkInvariants([[maybe_unused]] const Kernel &kernel) {
   for (const Site &site : kernel.sites) {
     assert(site.at && site.at->getFunction() == kernel.function);
     assert(site.address ? site.bytes != 0 : static_cast<bool>(site.unmodelled));
-    for (const Value *operand : {site.address, site.predicate})
+    for (const Value *operand : {site.address, site.predicate, site.group})
       assert(!operand || dominators.dominates(operand, site.at));
   }
 #endif

@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <map>
 #include <memory>
 
 namespace llvm {
@@ -31,6 +32,9 @@ struct Description {
   bool isHalfOfCopy = false;
   /// The address as the user wrote it, or as near to that as is known.
   Expression written;
+  /// Of a machine instruction: its place in the code, and whether it spills or refills a register.
+  std::optional<uint32_t> offset;
+  bool isSpill = false;
 };
 
 /// A call whose accesses cannot be seen.
@@ -49,6 +53,8 @@ struct Kernel {
   std::vector<HiddenCall> hiddenCalls;
   /// The calls in `function` that return what is in memory at their operands.
   llvm::DenseSet<const llvm::Value *> loadCalls;
+  /// The calls that stand for instructions that are not modelled, and their names.
+  std::map<const llvm::Value *, std::string> unmodelledCalls;
   /// Why none of its counts is exact, if there is such a reason.
   Reason caveat;
   /// For the values of `function`.

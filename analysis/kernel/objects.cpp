@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
 using namespace llvm;
@@ -78,6 +79,28 @@ Pointee pointeeOf(const Value *address) {
     pointee = {value, spaceOf(value), argument && argument->hasByValAttr()};
   }
   return pointee;
+}
+
+DenseMap<const Value *, std::pair<uint64_t, uint64_t>>
+layOutSharedArrays(ArrayRef<const Value *> arrays) {
+  DenseMap<const Value *, std::pair<uint64_t, uint64_t>> ranges;
+  for (const Value *array : arrays)
+    if (isa_and_nonnull<GlobalVariable>(array))
+      ranges[array] = {0, INT32_MAX};
+  if (ranges.size() < 2)
+    return ranges;
+  const Module &module = *cast<GlobalVariable>(ranges.begin()->first)->getParent();
+  uint64_t end = 0;
+  for (const GlobalVariable &array : module.globals())
+    if (ranges.contains(&array) && !array.isDeclaration()) {
+      uint64_t start = alignTo(end, array.getAlign().valueOrOne());
+      end = start + module.getDataLayout().getTypeAllocSize(array.getValueType());
+      ranges[&array] = {start, end};
+    }
+  for (auto &[array, range] : ranges)
+    if (cast<GlobalVariable>(array)->isDeclaration())
+      range.first = alignTo(end, 16);
+  return ranges;
 }
 
 } // namespace warplint::engine

@@ -2,7 +2,8 @@
 
 #include "analysis/hardware/request.h"
 
-#include <optional>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
 
 namespace llvm {
 class Value;
@@ -29,5 +30,10 @@ struct Pointee {
 
 /// Follows a pointer or an integer through offsets, casts, phis and selects.
 Pointee pointeeOf(const llvm::Value *address);
+
+/// The bytes that each of a kernel's shared `arrays` takes. ptxas places them in the order of their
+/// declarations, and the dynamic ones last, at a multiple of 16.
+llvm::DenseMap<const llvm::Value *, std::pair<uint64_t, uint64_t>>
+layOutSharedArrays(llvm::ArrayRef<const llvm::Value *> arrays);
 
 } // namespace warplint::engine

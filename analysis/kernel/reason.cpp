@@ -36,11 +36,21 @@ std::string wordingOf(const Reason &reason) {
   case Why::Sampled:
     return "sampled, as the step budget did not cover all warps and iterations";
   case Why::Rounding:
-    return "an index is computed with floats, which a compiler may round otherwise";
+    return "an index is computed with floats, which the GPU may round otherwise";
   case Why::Overflow:
     return "the totals pass 2^62";
   case Why::AsyncCopy:
     return "an asynchronous copy takes more unless both of its ends are contiguous";
+  case Why::TexelWidth:
+    return "a texel is taken to be as wide as the components that are fetched";
+  case Why::Reconvergence:
+    return "lanes that have parted may or may not meet again: " + subject;
+  case Why::Irreducible:
+    return "a jump leads into a loop, so it is open where lanes meet again";
+  case Why::UnseenCall:
+    return "a call that is not followed may come here too";
+  case Why::OtherArchitecture:
+    return "counted from the machine code for " + subject + " alone";
   case Why::SourceCode:
     return "counted from source; the compiler may add, drop or merge accesses";
   }

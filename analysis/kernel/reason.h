@@ -33,6 +33,11 @@ enum class Why {
   Rounding,
   Overflow,
   AsyncCopy,
+  TexelWidth,
+  Reconvergence,
+  Irreducible,
+  UnseenCall,
+  OtherArchitecture,
   SourceCode,
 };
 

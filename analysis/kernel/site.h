@@ -32,6 +32,8 @@ struct Site {
   int64_t offset = 0;
   /// If set, only lanes in which it holds take part.
   llvm::Value *predicate = nullptr;
+  /// If set, lanes with different values make separate requests; see `Primitive`.
+  llvm::Value *group = nullptr;
   /// The lanes that give an address at all.
   LaneMask lanes = ~LaneMask{0};
 
@@ -43,6 +45,8 @@ struct Site {
   bool isGeneric = false;
   /// Why `address` is null.
   Reason unmodelled;
+  /// Why its counts are not exact, if there is a reason of its own.
+  Reason caveat;
 };
 
 } // namespace warplint::engine

@@ -4,16 +4,17 @@
 #include "support/wording.h"
 
 namespace warplint::engine {
-namespace {
 
-std::string whatIsOpaque(Sources sources) {
+std::string Judge::whatIsOpaque(Sources sources) const {
+  constexpr size_t mostNames = 3;
   if ((sources & source::data) != 0)
     return "data in memory";
-  return (sources & source::undefined) != 0 ? "a division by zero"
-                                            : "an operation that is not modelled";
+  if ((sources & source::undefined) != 0)
+    return "a division by zero";
+  std::vector<std::string> names(code.unmodelled.begin(), code.unmodelled.end());
+  names.resize(std::min(names.size(), mostNames));
+  return "an operation that is not modelled" + (names.empty() ? "" : " (" + listed(names) + ")");
 }
-
-} // namespace
 
 std::vector<std::string> assumptionsOf(const Kernel &kernel, const Scenario &scenario,
                                        const Run &run, Sources sources, size_t mostValues) {
@@ -68,12 +69,15 @@ Reason Judge::conditionOf(unsigned site, const Prediction &prediction) const {
   return assumptions.empty() ? Reason{} : Reason{Why::Assumptions, listed(assumptions)};
 }
 
-Reason Judge::whyEstimated(const Prediction &prediction) const {
+Reason Judge::whyEstimated(unsigned site, const Prediction &prediction) const {
   if (run.sampled || run.cutShort)
     return {Why::Sampled};
-  if (((prediction.address.sources | prediction.control.sources) & source::rounding) != 0)
+  Sources sources = prediction.address.sources | prediction.control.sources;
+  if ((sources & source::rounding) != 0)
     return {Why::Rounding};
-  return kernel.caveat;
+  if (kernel.caveat || kernel.sites[site].caveat)
+    return kernel.caveat ? kernel.caveat : kernel.sites[site].caveat;
+  return {(sources & source::reconvergence) != 0 ? Why::Reconvergence : Why::None};
 }
 
 void Judge::decide(unsigned site, Prediction &prediction) const {
@@ -81,11 +85,12 @@ void Judge::decide(unsigned site, Prediction &prediction) const {
     prediction.certainty = Certainty::Unknown;
   else if ((prediction.reason = conditionOf(site, prediction)))
     prediction.certainty = Certainty::Conditional;
-  else if ((prediction.reason = whyEstimated(prediction)))
+  else if ((prediction.reason = whyEstimated(site, prediction)))
     prediction.certainty = Certainty::Estimated;
 
   if (prediction.certainty == Certainty::Unknown || run.cutShort ||
-      (prediction.control.sources & ~source::rounding) != 0 || !hasKnownSize(*scenario.launch))
+      (prediction.control.sources & ~(source::rounding | source::reconvergence)) != 0 ||
+      !hasKnownSize(*scenario.launch))
     prediction.totals.clear();
 }
 

@@ -9,19 +9,21 @@ namespace warplint::engine {
 /// Decides how sure the counts of a run are.
 class Judge {
 public:
-  Judge(const Kernel &kernel, const Scenario &scenario, const Run &run)
-      : kernel(kernel), scenario(scenario), run(run) {}
+  Judge(const Kernel &kernel, const Code &code, const Scenario &scenario, const Run &run)
+      : kernel(kernel), code(code), scenario(scenario), run(run) {}
 
   /// Sets the certainty and the reason, and clears the totals if they are not known.
   void decide(unsigned site, Prediction &prediction) const;
 
 private:
+  std::string whatIsOpaque(Sources sources) const;
   Reason whyUnknown(unsigned site, const Prediction &prediction) const;
   const std::vector<std::string> &assumptionsFor(Sources sources) const;
   Reason conditionOf(unsigned site, const Prediction &prediction) const;
-  Reason whyEstimated(const Prediction &prediction) const;
+  Reason whyEstimated(unsigned site, const Prediction &prediction) const;
 
   const Kernel &kernel;
+  const Code &code;
   const Scenario &scenario;
   const Run &run;
   mutable std::map<Sources, std::vector<std::string>> assumptionLists;

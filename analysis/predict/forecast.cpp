@@ -1,6 +1,7 @@
 #include "analysis/predict/forecast.h"
 
 #include "analysis/warp/translate.h"
+#include "support/wording.h"
 
 #include <llvm/IR/BasicBlock.h>
 
@@ -46,8 +47,9 @@ PreparedKernel::PreparedKernel(const Kernel &kernel, const Location &home,
 }
 
 Forecast PreparedKernel::run(const Launch &launch, bool isFirstChoice,
-                             std::function<bool()> isCancelled) {
+                             std::function<bool()> isCancelled, bool staysApart) {
   Scenario scenario = makeScenario(axes, launch, isFirstChoice);
+  scenario.staysApart = staysApart;
   scenario.assume = [this, isFirstChoice](ArgumentPlace place) {
     return kernel.explainer->roles().valueFor(place, isFirstChoice);
   };
@@ -74,9 +76,39 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
   return efforts;
 }
 
+/// The truth lies between all lanes meeting wherever they may, and none. Where both give the same,
+/// so does all between.
+void PreparedKernel::weighReconvergence(Forecast &forecast) {
+  auto isOpen = [](const Prediction &each) { return each.reason.why == Why::Reconvergence; };
+  if (llvm::none_of(forecast.sites, isOpen))
+    return;
+  Forecast apart =
+      run(*forecast.scenario.launch, /*isFirstChoice=*/true, nullptr, /*staysApart=*/true);
+  apart.sites = predict(kernel, code, apart.scenario, apart.run, options.gpus);
+  for (const SiteGroup &group : groups) {
+    std::array<uint64_t, 2> requests{};
+    for (unsigned site : group.sites)
+      for (auto [sum, each] : llvm::zip(requests, std::array{&forecast, &apart}))
+        sum += each->sites[site].totals.empty() ? 0 : each->sites[site].totals[0].requests;
+    for (unsigned site : group.sites) {
+      Prediction &together = forecast.sites[site];
+      if (!isOpen(together))
+        continue;
+      together.range.include(apart.sites[site].range);
+      together.reason.subject = withCommas(requests[0]) + " to " + counted(requests[1], "request");
+      if (together.totals == apart.sites[site].totals &&
+          apart.sites[site].reason.why != Why::Sampled) {
+        together.certainty = Certainty::Exact;
+        together.reason = {};
+      }
+    }
+  }
+}
+
 Forecast PreparedKernel::forecast(const Launch &launch, std::function<bool()> isCancelled) {
   Forecast result = run(launch, /*isFirstChoice=*/true, std::move(isCancelled));
   result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
+  weighReconvergence(result);
   // Other values may take a loop to iterations that were not seen, and whose lanes lie otherwise.
   for (auto [number, site, prediction] : llvm::enumerate(kernel.sites, result.sites))
     if (code.isInLoop(number) && site.address && prediction.control.sources != 0 &&

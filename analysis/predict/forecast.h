@@ -41,7 +41,9 @@ public:
   std::vector<SiteGroup> groups;
 
 private:
-  Forecast run(const Launch &launch, bool isFirstChoice, std::function<bool()> isCancelled);
+  Forecast run(const Launch &launch, bool isFirstChoice, std::function<bool()> isCancelled,
+               bool staysApart = false);
+  void weighReconvergence(Forecast &forecast);
 
   Axes axes;
 };

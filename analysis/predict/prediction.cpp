@@ -154,7 +154,7 @@ void Prediction::add(const Prediction &more) {
 std::vector<Prediction> predict(const Kernel &kernel, const Code &code, const Scenario &scenario,
                                 const Run &run, llvm::ArrayRef<Gpu> gpus) {
   std::vector<Doubt> doubts = controlDoubts(code, run);
-  Judge judge(kernel, scenario, run);
+  Judge judge(kernel, code, scenario, run);
   Predictor predictor(run, gpus);
   std::vector<Prediction> predictions;
   for (auto [number, site] : llvm::enumerate(kernel.sites)) {

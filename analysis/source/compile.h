@@ -26,7 +26,6 @@ public:
 
   /// Changes `function` in place. The result must not outlive this object.
   Kernel compile(llvm::Function &function, const Hints &hints);
-  Kernel compile(llvm::Function &function, bool) { return compile(function, Hints()); }
 
 private:
   struct Parts;

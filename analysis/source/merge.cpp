@@ -22,21 +22,14 @@ struct Congruence {
   uint64_t modulus = 1, residue = 0;
 };
 
-/// ptxas places a kernel's shared arrays in the order of their declarations, and the dynamic one
-/// last, at a multiple of 16.
-DenseMap<const Value *, uint64_t> layOutSharedArrays(ArrayRef<IrSite> sites, const Module &module) {
-  DenseMap<const Value *, uint64_t> starts;
+DenseMap<const Value *, uint64_t> startsOfSharedArrays(ArrayRef<IrSite> sites) {
+  std::vector<const Value *> arrays;
   for (const IrSite &site : sites)
     if (site.space == Space::Shared && isa_and_nonnull<GlobalVariable>(site.object))
-      starts[site.object] = 0;
-  if (starts.size() < 2)
-    return starts;
-  uint64_t end = 0;
-  for (const GlobalVariable &array : module.globals())
-    if (starts.contains(&array) && !array.isDeclaration()) {
-      starts[&array] = alignTo(end, array.getAlign().valueOrOne());
-      end = starts[&array] + module.getDataLayout().getTypeAllocSize(array.getValueType());
-    }
+      arrays.push_back(site.object);
+  DenseMap<const Value *, uint64_t> starts;
+  for (const auto &[array, bytes] : layOutSharedArrays(arrays))
+    starts[array] = cast<GlobalVariable>(array)->isDeclaration() ? 0 : bytes.first;
   return starts;
 }
 
@@ -45,9 +38,8 @@ public:
   Merger(std::vector<IrSite> &sites, const Analyses &analyses, const AnalysisOptions &options)
       : sites(sites), aliases(analyses.aliases), options(options),
         global(analyses.function.getDataLayout(), true),
-        shared(analyses.function.getDataLayout(), false),
-        starts(layOutSharedArrays(sites, *analyses.function.getParent())), forms(sites.size()),
-        bases(sites.size()), isGone(sites.size()) {}
+        shared(analyses.function.getDataLayout(), false), starts(startsOfSharedArrays(sites)),
+        forms(sites.size()), bases(sites.size()), isGone(sites.size()) {}
 
   void mergeAll() {
     for (size_t first = 0, end = 0; first < sites.size(); first = end) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "analysis/kernel/primitives.h"
 #include "analysis/kernel/site.h"
 #include "analysis/warp/lanes.h"
 
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace llvm {
@@ -38,13 +40,18 @@ enum class Opcode : uint8_t {
   Trunc,
   /// `detail` is a `BitFunction`.
   Bits,
-  /// `detail` is a `FloatFunction`.
+  /// `detail` is a `FloatMode`.
   Float,
   /// `detail` is the `CmpInst::Predicate`.
   FloatCompare,
   /// Of `a`, by the lane or distance `b` and PTX's packed bounds `c`. `detail` is a `ShuffleMode`.
   Shuffle,
+  /// These five are the `Primitive`s of the same names.
+  Split,
+  Join,
   Ballot,
+  Match,
+  IsInSpace,
   /// `detail` is a `LaunchValue`.
   Launch,
   /// The bytes of a kernel argument at address `a`. `detail` is a `ValueKind`.
@@ -55,7 +62,8 @@ enum class Opcode : uint8_t {
   Load,
   /// Some function of `a` and `b`. `detail` is a `ValueKind`.
   Unmodelled,
-  /// A request of site number `detail` for address `a`, by the lanes in which `b` holds.
+  /// A request of site number `detail` for address `a`, by the lanes in which `b` holds, from each
+  /// group in `c`.
   Access,
 };
 
@@ -65,36 +73,6 @@ enum class ValueKind { Integer, Float, Pointer };
 
 /// Those with an axis stand in the order x, y, z.
 enum class LaunchValue { BlockDim = 0, GridDim = 3, BlockIndex = 6, Thread = 9, Lane };
-
-enum class FloatFunction {
-  Add,
-  Sub,
-  Mul,
-  Div,
-  Rem,
-  Min,
-  Max,
-  Fma,
-  /// `a * b + c`, which the compiler may or may not fuse.
-  MulAdd,
-  Neg,
-  Abs,
-  Floor,
-  Ceil,
-  Truncate,
-  Round,
-  RoundToEven,
-  Sqrt,
-  /// The GPU's results of these three are only near the true ones.
-  Log2,
-  Exp2,
-  Pow,
-  Resize,
-  FromSigned,
-  FromUnsigned,
-  ToSigned,
-  ToUnsigned,
-};
 
 struct Operation {
   Opcode opcode;
@@ -152,6 +130,8 @@ struct Code {
   std::vector<Lanes> registers;
   /// For each site, the number of its block.
   std::vector<unsigned> siteBlocks;
+  /// The names of the instructions in it that are not modelled.
+  std::set<std::string> unmodelled;
 
   bool isInLoop(unsigned site) const { return blocks[siteBlocks[site]].isInLoop; }
 };

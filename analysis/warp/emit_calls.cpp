@@ -61,7 +61,7 @@ Register Emitter::ofSpecialRegister(SpecialRegister which) {
 std::optional<Register> Emitter::ofWarpIntrinsic(const CallBase &call, StringRef name) {
   auto argument = [&](unsigned n) { return registerOf(call.getArgOperand(n)); };
   if (name == "activemask")
-    return add(Opcode::Ballot, 32, constant(-1));
+    return add(Opcode::Ballot, 32, 0, constant(-1));
   if (name.consume_front("shfl.sync.")) {
     auto mode = StringSwitch<ShuffleMode>(name.split('.').first)
                     .Case("up", ShuffleMode::Up)
@@ -74,12 +74,26 @@ std::optional<Register> Emitter::ofWarpIntrinsic(const CallBase &call, StringRef
   if (name != "vote.ballot.sync" && name != "vote.any.sync" && name != "vote.all.sync")
     return std::nullopt;
   bool isAll = name == "vote.all.sync";
-  Register votes =
-      add(Opcode::Ballot, 32, isAll ? add(Opcode::Xor, 1, argument(1), constant(-1)) : argument(1));
+  Register votes = add(Opcode::Ballot, 32, 0,
+                       isAll ? add(Opcode::Xor, 1, argument(1), constant(-1)) : argument(1));
   votes = add(Opcode::And, 32, votes, argument(0));
   if (name == "vote.ballot.sync")
     return votes;
   return compare(isAll ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE, 32, votes, 0);
+}
+
+Register Emitter::ofPrimitive(const CallBase &call, Primitive primitive) {
+  unsigned bits = bitsOf(call.getType());
+  auto argument = [&](unsigned n) {
+    return n < call.arg_size() ? registerOf(call.getArgOperand(n)) : 0;
+  };
+  if (primitive == Primitive::Float)
+    return add(Opcode::Float, bits, argument(1), argument(2), argument(3),
+               cast<ConstantInt>(call.getArgOperand(0))->getZExtValue(),
+               bitsOf(call.getArgOperand(1)->getType()));
+  constexpr std::array opcodes{Opcode::Split, Opcode::Join, Opcode::Ballot, Opcode::Match,
+                               Opcode::IsInSpace};
+  return add(opcodes[static_cast<size_t>(primitive)], bits, argument(0), argument(1), argument(2));
 }
 
 std::optional<Register> Emitter::ofCall(const CallBase &call) {
@@ -91,6 +105,8 @@ std::optional<Register> Emitter::ofCall(const CallBase &call) {
   unsigned bits = bitsOf(call.getType());
   auto argument = [&](unsigned n) { return registerOf(call.getArgOperand(n)); };
   StringRef name = call.getCalledOperand()->getName();
+  if (std::optional<Primitive> primitive = primitiveOf(&call))
+    return ofPrimitive(call, *primitive);
   if (std::optional<SpecialRegister> special = specialRegisterOf(&call))
     return ofSpecialRegister(*special);
   if (name.consume_front("llvm.nvvm."))

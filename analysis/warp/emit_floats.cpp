@@ -61,7 +61,9 @@ std::optional<Register> Emitter::ofFloat(const Instruction &instruction) {
   if (const auto *test = dyn_cast<FCmpInst>(&instruction))
     return add(Opcode::FloatCompare, 1, x[0], x[1], 0, test->getPredicate(), from);
   auto apply = [&](FloatFunction f, Register a, Register b = 0, Register c = 0) {
-    return add(Opcode::Float, bits, a, b, c, static_cast<uint32_t>(f), from);
+    FloatMode mode{.function = f,
+                   .isApproximate = f >= FloatFunction::Log2 && f <= FloatFunction::Pow};
+    return add(Opcode::Float, bits, a, b, c, std::bit_cast<uint32_t>(mode), from);
   };
   if (function == FloatFunction::Add || function == FloatFunction::Sub)
     for (unsigned side = 0; side < 2; ++side) {

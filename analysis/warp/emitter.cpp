@@ -212,13 +212,17 @@ Register Emitter::ofInstruction(const Instruction &instruction) {
   // All that is known of any other function is that equal inputs give equal results. That does
   // not hold for one that can see which lane it runs in.
   const auto *call = dyn_cast<CallBase>(&instruction);
+  if (auto named = kernel.unmodelledCalls.find(&instruction); named != kernel.unmodelledCalls.end())
+    code.unmodelled.insert(named->second);
   bool isLoad = kernel.loadCalls.contains(&instruction);
   if (call && !isLoad && (!call->doesNotAccessMemory() || inputs.empty() || call->isConvergent()))
     return newRegister(opaqueLanes(
         call->mayReadFromMemory() && !inputs.empty() ? source::data : source::unmodelled));
   Register result = 0;
+  // A constant tells nothing of how lanes differ.
   for (unsigned n = 0; n < inputs.size(); ++n)
-    result = unknown(isLoad ? Opcode::Load : Opcode::Unmodelled, instruction, result, input(n));
+    if (n + 1 == inputs.size() || !isa<ConstantData>(inputs[n]))
+      result = unknown(isLoad ? Opcode::Load : Opcode::Unmodelled, instruction, result, input(n));
   return result;
 }
 
@@ -231,9 +235,12 @@ void Emitter::emit(const Instruction &instruction, bool isExitTest) {
     operation.isExitTest = isExitTest;
 }
 
-void Emitter::emitAccess(unsigned site, const Value *address, const Value *predicate) {
-  Register where = registerOf(address), when = predicate ? registerOf(predicate) : constant(-1);
-  operations->push_back({.opcode = Opcode::Access, .detail = site, .a = where, .b = when});
+void Emitter::emitAccess(unsigned number, const Site &site) {
+  Register where = registerOf(site.address),
+           when = site.predicate ? registerOf(site.predicate) : constant(-1);
+  Register groups = site.group ? registerOf(site.group) : 0;
+  operations->push_back(
+      {.opcode = Opcode::Access, .detail = number, .a = where, .b = when, .c = groups});
 }
 
 } // namespace warplint::engine

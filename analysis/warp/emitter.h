@@ -36,7 +36,7 @@ public:
   void moveTo(Block &block) { operations = &block.operations; }
 
   void emit(const llvm::Instruction &instruction, bool isExitTest);
-  void emitAccess(unsigned site, const llvm::Value *address, const llvm::Value *predicate);
+  void emitAccess(unsigned number, const Site &site);
   Register addPhi(const llvm::Value *phi) { return registers[phi] = newRegister(); }
 
   /// Of a constant, an argument, or an instruction that has been emitted.
@@ -61,6 +61,7 @@ private:
   std::optional<Register> ofFloat(const llvm::Instruction &instruction);
   std::optional<Register> ofCall(const llvm::CallBase &call);
   std::optional<Register> ofWarpIntrinsic(const llvm::CallBase &call, llvm::StringRef name);
+  Register ofPrimitive(const llvm::CallBase &call, Primitive primitive);
   Register ofSpecialRegister(SpecialRegister which);
   Register launchValue(LaunchValue which, unsigned axis = 0);
   Register threadIndex(unsigned axis);

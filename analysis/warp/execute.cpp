@@ -69,6 +69,14 @@ void Interpreter::execute(const Operation &operation, Waiting at) {
     return floatCompare(out, in);
   case Opcode::Shuffle:
     return shuffle(out, in);
+  case Opcode::Split:
+    return split(out, in);
+  case Opcode::Join:
+    return join(out, in, scenario.staysApart);
+  case Opcode::Match:
+    return match(out, in);
+  case Opcode::IsInSpace:
+    return isInSpace(out, in);
   case Opcode::Ballot:
     return ballot(out, in);
   case Opcode::Launch:
@@ -119,9 +127,7 @@ Lanes Interpreter::readArgument(const Operands &in) {
   Lanes out;
   for (LaneMask rest = in.active; rest != 0;) {
     auto address = static_cast<uint64_t>(in.a.first(rest));
-    LaneMask same = 0;
-    for (unsigned n = 0; n < warpSize; ++n)
-      same |= static_cast<LaneMask>(in.a.lane[n] == in.a.first(rest)) << n;
+    LaneMask same = in.a.lanesLike(in.a.first(rest));
     uint64_t place = address - addresses::ofArgument(0), size = 1 << addresses::onChipShift;
     blend(out, inputs.argument({place / size, place % size}, in.operation), rest & same,
           in.active & ~rest, box);
@@ -143,14 +149,25 @@ void Interpreter::access(const Operands &in, unsigned detours) {
   unsigned number = in.operation.detail;
   const Site &site = sites[number];
   LaneMask active = in.active & site.lanes & (in.b.truth() | in.b.doubt.opaque);
-  run.sites[number].predicate = run.sites[number].predicate | in.b.doubt;
-  if (active == 0)
-    return;
+  Doubt control = in.b.doubt | in.c.doubt;
+  control.opaque &= in.active;
+  run.sites[number].predicate = run.sites[number].predicate | control;
+  // As at a branch, what an assumption turns off is seen on a detour.
+  if (active == 0 && in.b.doubt.sources != 0 && in.b.uniform) {
+    active = in.active & site.lanes;
+    ++detours;
+  }
   if (site.isGeneric)
     for (LaneMask rest = active & ~in.a.doubt.opaque; rest != 0; rest &= rest - 1)
       run.sites[number].strayed |=
           addresses::tagOf(in.a.first(rest)) != static_cast<uint64_t>(site.space);
-  run.steps += run.tally.add(number, site.space, in.a, site.offset, active, detours);
+  auto request = [&](LaneMask lanes) {
+    run.steps += run.tally.add(number, site.space, in.a, site.offset, lanes, detours);
+  };
+  if ((in.c.doubt.opaque & active) != 0)
+    request(active);
+  else
+    forEachAlike(in.c, active, request);
 }
 
 } // namespace warplint::engine

@@ -3,6 +3,7 @@
 
 #include "analysis/warp/doubt.h"
 
+#include <llvm/ADT/APFloat.h>
 #include <llvm/IR/InstrTypes.h>
 
 #include <algorithm>
@@ -66,6 +67,10 @@ int64_t compute(FloatFunction function, const Operation &operation, int64_t x, i
     return floatBits(std::nearbyint(a), bits);
   case FloatFunction::Sqrt:
     return floatBits(std::sqrt(a), bits);
+  case FloatFunction::Reciprocal:
+    return floatBits(1 / a, bits);
+  case FloatFunction::ReciprocalSqrt:
+    return floatBits(1 / std::sqrt(a), bits);
   case FloatFunction::Log2:
     return floatBits(std::log2(a), bits);
   case FloatFunction::Exp2:
@@ -85,6 +90,43 @@ int64_t compute(FloatFunction function, const Operation &operation, int64_t x, i
   return 0;
 }
 
+llvm::APFloat exactly(int64_t value, unsigned bits) {
+  return {bits == 32 ? llvm::APFloat::IEEEsingle() : llvm::APFloat::IEEEdouble(),
+          llvm::APInt(bits, unsignedValue(value, bits))};
+}
+
+/// For the functions that can round in another direction than to the nearest.
+int64_t computeDirected(FloatMode mode, const Operation &operation, int64_t x, int64_t y,
+                        int64_t z) {
+  unsigned from = operation.operandBits;
+  llvm::APFloat result = exactly(0, operation.bits);
+  if (mode.function == FloatFunction::Fma) {
+    result = exactly(x, from);
+    result.fusedMultiplyAdd(exactly(y, from), exactly(z, from), mode.rounding);
+  } else if (bool isInexact = false; mode.function == FloatFunction::Resize) {
+    const llvm::fltSemantics &type = result.getSemantics();
+    result = exactly(x, from);
+    result.convert(type, mode.rounding, &isInexact);
+  } else {
+    result.convertFromAPInt(llvm::APInt(64, x), mode.function == FloatFunction::FromSigned,
+                            mode.rounding);
+  }
+  return result.bitcastToAPInt().getSExtValue();
+}
+
+int64_t compute(FloatMode mode, const Operation &operation, int64_t x, int64_t y, int64_t z) {
+  auto flushed = [&](int64_t value, unsigned bits) {
+    constexpr int64_t exponent = 0x7f800000;
+    return mode.flushes && bits == 32 && (value & exponent) == 0 ? value & INT32_MIN : value;
+  };
+  for (int64_t *operand : {&x, &y, &z})
+    *operand = flushed(*operand, operation.operandBits);
+  return flushed(mode.rounding == llvm::RoundingMode::NearestTiesToEven
+                     ? compute(mode.function, operation, x, y, z)
+                     : computeDirected(mode, operation, x, y, z),
+                 operation.bits);
+}
+
 /// Starts the result. Returns whether any lane is left to compute.
 bool pinOperands(Lanes &out, const Operands &in) {
   out.doubt = scrambled(in);
@@ -102,15 +144,15 @@ bool pinOperands(Lanes &out, const Operands &in) {
 void floatFunction(Lanes &out, const Operands &in) {
   if (!pinOperands(out, in))
     return;
-  auto function = static_cast<FloatFunction>(in.operation.detail);
+  auto mode = std::bit_cast<FloatMode>(in.operation.detail);
   bool uniform = in.a.uniform && in.b.uniform && in.c.uniform;
   for (unsigned n = 0; n < (uniform ? 1 : warpSize); ++n) {
-    auto lane = [&](FloatFunction f) {
-      return compute(f, in.operation, in.a.lane[n], in.b.lane[n], in.c.lane[n]);
+    auto lane = [&](FloatMode how) {
+      return compute(how, in.operation, in.a.lane[n], in.b.lane[n], in.c.lane[n]);
     };
-    out.lane[n] = lane(function);
-    if ((function == FloatFunction::MulAdd && out.lane[n] != lane(FloatFunction::Fma)) ||
-        (function >= FloatFunction::Log2 && function <= FloatFunction::Pow))
+    out.lane[n] = lane(mode);
+    if (mode.isApproximate ||
+        (mode.function == FloatFunction::MulAdd && out.lane[n] != lane({FloatFunction::Fma})))
       out.doubt = out.doubt | Doubt{source::rounding, uniform ? 0 : source::rounding, 0, 0};
   }
   if (uniform)

@@ -14,6 +14,8 @@ struct Scenario {
   const Launch *launch = nullptr;
   std::array<uint32_t, 3> grid{1, 1, 1};
   std::array<uint32_t, 3> block{1, 1, 1};
+  /// Where the code leaves it open whether parted lanes meet again, they do not.
+  bool staysApart = false;
   /// The value to assume for an unknown integer.
   std::function<int64_t(ArgumentPlace)> assume;
 };

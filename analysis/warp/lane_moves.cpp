@@ -1,5 +1,6 @@
 // Operations that choose between values, or move them between lanes.
 
+#include "analysis/kernel/addresses.h"
 #include "analysis/warp/doubt.h"
 
 namespace warplint::engine {
@@ -80,10 +81,15 @@ void shuffle(Lanes &out, const Operands &in) {
   addChoice(out, choice);
 }
 
-void ballot(Lanes &out, const Operands &in) {
-  out = constantLanes(wrap((in.a.truth() | in.a.doubt.opaque) & in.active, warpSize));
-  if (in.a.doubt.sources != 0)
-    out.doubt = {.sources = in.a.doubt.sources, .sureBits = 0};
+void isInSpace(Lanes &out, const Operands &in) {
+  mapLanes(out, in.b, in.a, [](uint64_t address, uint64_t space) {
+    return -static_cast<int64_t>(addresses::tagOf(address) == space);
+  });
+  out.step = {};
+  // An offset does not take an address out of its space, but a pointer from memory may be anywhere.
+  const Doubt &address = in.b.doubt;
+  bool isOpen = (address.sources & (source::data | source::unmodelled)) != 0;
+  out.doubt = isOpen ? Doubt{address.sources, address.shape, address.opaque, 0} : Doubt{};
 }
 
 } // namespace warplint::engine

@@ -37,8 +37,10 @@ inline constexpr Sources pointer = 1 << 3;
 inline constexpr Sources placement = 1 << 4;
 /// A division by zero.
 inline constexpr Sources undefined = 1 << 5;
+/// Whether lanes that have parted meet again.
+inline constexpr Sources reconvergence = 1 << 6;
 /// The bits from here on stand for unknown arguments.
-inline constexpr unsigned firstArgument = 6;
+inline constexpr unsigned firstArgument = 7;
 inline constexpr Sources arguments = ~Sources{0} << firstArgument;
 } // namespace source
 
@@ -89,13 +91,14 @@ struct Lanes {
         return false;
     return true;
   }
-  /// The lanes that are not zero.
-  LaneMask truth() const {
+  LaneMask lanesLike(int64_t value) const {
     LaneMask mask = 0;
     for (unsigned n = 0; n < warpSize; ++n)
-      mask |= static_cast<LaneMask>(lane[n] != 0) << n;
+      mask |= static_cast<LaneMask>(lane[n] == value) << n;
     return mask;
   }
+  /// The lanes that are not zero.
+  LaneMask truth() const { return uniform ? -static_cast<LaneMask>(lane[0] != 0) : ~lanesLike(0); }
 };
 
 inline constexpr LaneMask allLanes = ~LaneMask{0};
@@ -124,6 +127,15 @@ template <class Number> int64_t floatBits(Number value, unsigned bits) {
 
 inline uint64_t unsignedValue(int64_t value, unsigned bits) {
   return static_cast<uint64_t>(value) << (64 - bits) >> (64 - bits);
+}
+
+/// Calls `visit` with each set of the `active` lanes that agree in `value`.
+template <class F> void forEachAlike(const Lanes &value, LaneMask active, F visit) {
+  while (active != 0) {
+    LaneMask alike = value.uniform ? active : active & value.lanesLike(value.first(active));
+    visit(alike);
+    active &= ~alike;
+  }
 }
 
 /// Sets each lane of `out` to `f` of the same lanes of `a` and `b`.

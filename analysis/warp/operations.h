@@ -23,6 +23,12 @@ void bitFunction(Lanes &out, const Operands &in);
 void floatFunction(Lanes &out, const Operands &in);
 void floatCompare(Lanes &out, const Operands &in);
 void shuffle(Lanes &out, const Operands &in);
+void isInSpace(Lanes &out, const Operands &in);
+
+void split(Lanes &out, const Operands &in);
+/// With `staysApart`, lanes do not regroup where they need not.
+void join(Lanes &out, const Operands &in, bool staysApart);
+void match(Lanes &out, const Operands &in);
 void ballot(Lanes &out, const Operands &in);
 
 /// Gives the lanes in `taken` their values in `from`, and leaves those in `kept` alone.

@@ -20,6 +20,7 @@ public:
         addBlock(site.at->getParent());
         add(site.address);
         add(site.predicate);
+        add(site.group);
       }
     for (const Block &block : flow.blocks)
       if (!flow.canEnd(block.origin))
@@ -100,7 +101,7 @@ Code translate(const Kernel &kernel, ArrayRef<Site> sites) {
          make_range(block.origin->getFirstNonPHIIt(), block.origin->end())) {
       if (auto here = sitesAt.find(&instruction); here != sitesAt.end())
         for (unsigned number : here->second)
-          emitter.emitAccess(number, sites[number].address, sites[number].predicate);
+          emitter.emitAccess(number, sites[number]);
       if (slice.contains(instruction) && !instruction.isTerminator())
         emitter.emit(instruction, exitTests.contains(&instruction));
     }

@@ -4,6 +4,7 @@
 
 #include "analysis/report/packed.h"
 #include "plugin/lint.h"
+#include "project/machine_code.h"
 #include "support/output.h"
 
 #include <clang/Basic/Version.h>
@@ -124,8 +125,12 @@ std::string Cache::lintAndStore(const Job &job) const {
     parse->files = watch(parse->files, observations);
   // The process ends with this job, and freeing the AST would only delay that.
   parse->invocation->getFrontendOpts().DisableFree = true;
-  std::string packed = pack(lint(*parse, job.settings));
-  if (!path.empty()) {
+  Settings settings = job.settings;
+  std::optional<MachineCodeJob> machineCode;
+  if (settings.analysis.code != CodeChoice::Source)
+    settings.machineCode = &machineCode.emplace(job.source, job.settings);
+  std::string packed = pack(lint(*parse, settings));
+  if (!path.empty() && !(machineCode && machineCode->hasFailed())) {
     std::string body = llvm::join(observations, "\n") + "\n\n" + packed;
     llvm::consumeError(replaceFiles({{path, (header + hashOf(body) + "\n" + body).str()}}));
   }

@@ -88,6 +88,9 @@ public:
         compiler.value_or(configuration->compiler.value_or(flags.compiler));
     job.settings.analysis.debugBuild = flags.debugBuild;
     job.source = sourceFor(command, *compile, gpus.front());
+    if (!options.buildDirectory.empty() && options.flags.empty() && !job.source.output.empty())
+      job.source.database = absolutePath(databaseAt(options.buildDirectory));
+    job.settings.compileSeconds = options.compileSeconds;
     job.error = compile->error;
     if (flags.targetKeyword == "native" && flags.targets.empty() && !isArchGiven)
       job.note = "the flags build for this machine's GPU, but none was found; " +

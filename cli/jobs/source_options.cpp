@@ -18,6 +18,8 @@ void SourceOptions::addBuildOptions(Command &command) {
        {"--compiler", "nvcc|clang", "Whose optimised build to predict", &compiler},
        {"--code", "auto|machine|source", "What to count from; auto: machine code if it can be had",
         &code},
+       {"--compile-timeout", "SECONDS", "How long machine code may take for a file; default: 600",
+        &compileSeconds},
        {"--gpu", "NAME", "The device that times are for, such as h100, h200 or a100", &device},
        {"--min-gain", "X", "A finding whose cure gains less than X times is a remark", &minGain},
        {"--cuda-path", "DIR", "The CUDA toolkit whose headers are used", &toolkit},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "project/settings.h"
 
 namespace warplint {
 
@@ -17,6 +18,7 @@ struct SourceOptions {
   std::vector<std::string> architectures;
   std::string compiler;
   std::string code;
+  unsigned compileSeconds = Settings().compileSeconds;
   std::string device;
   std::string minGain;
   std::string toolkit;

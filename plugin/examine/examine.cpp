@@ -2,6 +2,7 @@
 
 #include "analysis/report/findings.h"
 #include "plugin/examine/launch_settings.h"
+#include "plugin/examine/machine_side.h"
 #include "plugin/examine/selection.h"
 #include "plugin/lower/lower.h"
 #include "plugin/lower/reach.h"
@@ -51,18 +52,25 @@ Examination examine(const Unit &unit, const Settings &settings) {
     files.remember(definition->getLocation());
 
   introduceKernels(unit, selection, files, lowered.kernels);
-  for (auto [decl, kernel] : llvm::zip(kernels, lowered.kernels)) {
-    if (!kernel.info.skipped.empty() && !decl->isTemplated())
-      outcome.problems.push_back(
-          {kernel.info.location,
-           "kernel '" + kernel.info.name + "' was not analysed: " + kernel.info.skipped});
-  }
-  llvm::append_range(outcome.problems, applyLaunchSettings(settings, kernels, lowered.kernels));
+  std::vector<Problem> badSettings = applyLaunchSettings(settings, kernels, lowered.kernels);
+  MachineSide machine(settings, selection.leftOut, files, outcome);
+  // The cubin has every kernel, whatever Clang made of them.
+  if (machine.program.module != nullptr)
+    for (Problem &problem : outcome.problems)
+      problem.fatal = false;
+  llvm::append_range(outcome.problems, badSettings);
 
-  Program program{lowered.module.get(), std::move(lowered.kernels),
+  Program program{lowered.module.get(),
+                  std::move(lowered.kernels),
                   [&](llvm::StringRef name) { return files.isSystemFile(name); },
-                  settings.isCancelled, settings.dumpIr ? &llvm::errs() : nullptr};
+                  settings.isCancelled,
+                  settings.dumpIr ? &llvm::errs() : nullptr,
+                  machine.program};
   outcome.report = analyze(program, settings.analysis);
+  for (auto [number, kernel] : llvm::enumerate(outcome.report.kernels))
+    if (!kernel.skipped.empty() && (number >= kernels.size() || !kernels[number]->isTemplated()))
+      outcome.problems.push_back(
+          {kernel.location, "kernel '" + kernel.name + "' was not analysed: " + kernel.skipped});
   widenToExpressions(outcome.report, lowered.definitions, files);
   forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });
   obeyDirectives(outcome.report, unit.ast, lowered.definitions, settings, files);

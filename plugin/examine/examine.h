@@ -13,7 +13,8 @@ namespace warplint {
 struct Examination {
   /// Paths are absolute, and locations span their expressions. No finding has a fix yet.
   Outcome outcome;
-  /// The definitions of the report's kernels, in its order.
+  /// The definitions of the report's kernels, in its order. Those that only the cubin has come
+  /// last in the report, and have none.
   std::vector<const clang::FunctionDecl *> kernels;
 };
 

@@ -20,6 +20,18 @@ void overwrite(Launch &launch, const ArgumentValue &value) {
   argument.insert(llvm::upper_bound(argument, given), given);
 }
 
+void reshape(Launch &launch, const LaunchSetting &setting) {
+  launch.origin = setting.origin;
+  if (setting.grid)
+    llvm::copy(*setting.grid, launch.grid.begin());
+  if (setting.block) {
+    llvm::copy(*setting.block, launch.block.begin());
+    launch.blockIdentity = {};
+  }
+  if (setting.grid && setting.block)
+    launch.location.reset();
+}
+
 class LaunchEditor {
 public:
   /// `launches` with the values of `setting`; nothing if it has none for this kernel.
@@ -31,15 +43,7 @@ public:
     if (launches.empty())
       launches.emplace_back();
     for (Launch &launch : launches) {
-      launch.origin = setting.origin;
-      if (setting.grid)
-        llvm::copy(*setting.grid, launch.grid.begin());
-      if (setting.block) {
-        llvm::copy(*setting.block, launch.block.begin());
-        launch.blockIdentity = {};
-      }
-      if (setting.grid && setting.block)
-        launch.location.reset();
+      reshape(launch, setting);
       for (const ArgumentValue &value : values)
         overwrite(launch, value);
     }
@@ -78,14 +82,26 @@ private:
   std::set<Problem> problems;
 };
 
+bool isFor(const LaunchSetting &setting, const KernelInfo &kernel) {
+  return setting.kernel.empty() || matchesKernel(setting.kernel, kernel.name, kernel.symbol);
+}
+
 } // namespace
+
+std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel) {
+  Launch launch;
+  for (const LaunchSetting &setting : settings.launches)
+    if (isFor(setting, kernel) && (setting.grid || setting.block))
+      reshape(launch, setting);
+  return {launch};
+}
 
 std::vector<Problem> applyLaunchSettings(const Settings &settings,
                                          llvm::ArrayRef<const clang::FunctionDecl *> decls,
                                          llvm::MutableArrayRef<KernelFunction> kernels) {
   LaunchEditor editor;
   for (auto [decl, kernel] : llvm::zip(decls, kernels)) {
-    if (kernel.function == nullptr)
+    if (decl->isTemplated())
       continue;
     if (auto found = settings.recorded.find(signatureOf(kernel.info.symbol));
         found != settings.recorded.end()) {
@@ -95,9 +111,7 @@ std::vector<Problem> applyLaunchSettings(const Settings &settings,
     for (LaunchOrigin origin : {LaunchOrigin::Configuration, LaunchOrigin::CommandLine}) {
       std::vector<Launch> edited;
       for (const LaunchSetting &setting : settings.launches)
-        if (setting.origin == origin &&
-            (setting.kernel.empty() ||
-             matchesKernel(setting.kernel, kernel.info.name, kernel.info.symbol)))
+        if (setting.origin == origin && isFor(setting, kernel.info))
           for (Launch &launch : editor.apply(setting, *decl, kernel.launches))
             if (!llvm::is_contained(edited, launch))
               edited.push_back(std::move(launch));

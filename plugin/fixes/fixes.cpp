@@ -47,6 +47,8 @@ public:
         const Access &access = report.accesses[index];
         if (repair.kind == VectorAccess && access.array != repair.subject)
           continue;
+        if (report.launches[access.launch].kernel >= kernels.size())
+          continue;
         Candidate *candidate = candidateFor(repair, access);
         found.insert(candidate);
         // A swizzle needs no more memory.
@@ -99,7 +101,7 @@ private:
     Candidate &candidate =
         same != candidates.end() ? *same : candidates.emplace_back(std::move(proposal), space);
     for (const LaunchInfo &launch : report.launches)
-      if (isSameText(*kernels[launch.kernel], kernel))
+      if (launch.kernel < kernels.size() && isSameText(*kernels[launch.kernel], kernel))
         candidate.targets.insert(report.kernels[launch.kernel].symbol);
     return candidate;
   }

@@ -55,6 +55,24 @@ void SourceFiles::remember(SourceLocation location) {
 
 bool SourceFiles::isSystemFile(llvm::StringRef name) { return file(name).isSystem; }
 
+std::optional<std::string> SourceFiles::userFile(llvm::StringRef path) {
+  const File &found = file(path);
+  if (found.id.isInvalid() || found.isSystem)
+    return std::nullopt;
+  // A name that only a #line directive gives stays as it is.
+  OptionalFileEntryRef entry = sources.getFileEntryRefForID(found.id);
+  return (entry && entry == sources.getFileManager().getOptionalFileRef(path) ? entry->getName()
+                                                                              : path)
+      .str();
+}
+
+std::vector<std::string> SourceFiles::allFiles() {
+  std::vector<std::string> all;
+  for (auto it = sources.fileinfo_begin(); it != sources.fileinfo_end(); ++it)
+    all.push_back(absolute(it->first.getName()));
+  return all;
+}
+
 const std::string &SourceFiles::absolute(llvm::StringRef name) {
   auto [entry, isNew] = paths.try_emplace(name);
   if (isNew && !name.empty()) {

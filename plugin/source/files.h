@@ -34,6 +34,13 @@ public:
 
   bool isSystemFile(llvm::StringRef name);
 
+  /// What line tables call the user's file at `path`. None for a system header, or a file that was
+  /// not parsed.
+  std::optional<std::string> userFile(llvm::StringRef path);
+
+  /// The absolute paths of all files that were read.
+  std::vector<std::string> allFiles();
+
   /// The absolute path of the file called `name`, without dots.
   const std::string &absolute(llvm::StringRef name);
 

@@ -1,0 +1,228 @@
+#include "analysis/machine/describe.h"
+
+#include "analysis/kernel/indices.h"
+#include "analysis/kernel/objects.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <set>
+
+using namespace llvm;
+
+namespace warplint::machine {
+namespace {
+
+using namespace engine;
+
+/// An address in words that both front ends share: arguments, special registers and variables.
+struct Signature {
+  /// The arrays that it counts from.
+  std::set<std::string> bases;
+  std::set<std::pair<std::multiset<std::string>, int64_t>> terms;
+  int64_t constant = 0;
+};
+
+std::string keyOf(const engine::Variable &variable) {
+  if (variable.argument)
+    return std::to_string(variable.argument->first) + "+" +
+           std::to_string(variable.argument->second);
+  return variable.special || variable.isBase ? variable.name : "";
+}
+
+Signature signatureOf(const Kernel &kernel, unsigned site) {
+  const Formula &formula = kernel.addressOf(site).formula();
+  Signature signature{.constant = formula.constant + kernel.sites[site].offset};
+  for (const Term &term : formula.terms) {
+    std::multiset<std::string> factors;
+    for (const engine::Variable *factor : term.factors)
+      factors.insert(keyOf(*factor));
+    if (term.factors.size() != 1 || !term.factors[0]->isBase)
+      signature.terms.emplace(std::move(factors), term.coefficient);
+    else if (kernel.sites[site].space == Space::Global && !factors.contains(""))
+      signature.bases.insert(*factors.begin());
+  }
+  return signature;
+}
+
+bool isSameLine(const Location &a, const Location &b) {
+  return a.line == b.line && a.file == b.file;
+}
+
+/// Finds for a site of the machine code the site of the source that fits it best.
+class Matcher {
+public:
+  Matcher(const Kernel &kernel, const Kernel &source) : kernel(kernel), source(source) {
+    std::vector<const Value *> arrays;
+    for (auto [number, site, description] : enumerate(source.sites, source.descriptions)) {
+      byKind[{site.space, site.op, 0}].push_back(number);
+      if (site.space == Space::Shared)
+        arrays.push_back(description.written.object);
+      std::set<unsigned> lines;
+      if (!description.chain.empty())
+        lines.insert(description.chain[0].line);
+      if (description.place)
+        lines.insert(description.place->line);
+      for (unsigned line : lines)
+        byKind[{site.space, site.op, line}].push_back(number);
+    }
+    ranges = layOutSharedArrays(arrays);
+  }
+
+  /// Where the array of a shared site of the source lies.
+  std::pair<int64_t, int64_t> rangeOf(unsigned site) const {
+    return ranges.lookup(source.descriptions[site].written.object);
+  }
+
+  std::optional<unsigned> twinOf(unsigned number, ArrayRef<Location> chain) {
+    const Site &site = kernel.sites[number];
+    Signature own = signatureOf(kernel, number);
+    // A compiler moves accesses to other lines. There, only the array can tell which it was.
+    for (unsigned line : {chain.empty() ? 0 : chain[0].line, 0U}) {
+      std::optional<unsigned> best;
+      Rank bestRank;
+      for (unsigned candidate :
+           ArrayRef(byKind[{site.space, site.op, line}]).take_front(mostCandidates)) {
+        const Signature &other = signatureAt(candidate);
+        bool hasBases = !own.bases.empty() && !other.bases.empty();
+        Rank rank = rankOf(own, chain, candidate);
+        bool isSameArray = hasBases ? own.bases == other.bases : line != 0 || std::get<0>(rank);
+        if (isSameArray && (!best || rank > bestRank)) {
+          best = candidate;
+          bestRank = rank;
+        }
+      }
+      if (best)
+        return best;
+    }
+    return std::nullopt;
+  }
+
+private:
+  static constexpr size_t mostCandidates = 512;
+  using Rank = std::tuple<bool, size_t, int, int64_t>;
+
+  const Signature &signatureAt(unsigned site) {
+    auto [entry, isNew] = signatures.try_emplace(site);
+    if (isNew) {
+      entry->second = signatureOf(source, site);
+      entry->second.constant += rangeOf(site).first;
+    }
+    return entry->second;
+  }
+
+  Rank rankOf(const Signature &own, ArrayRef<Location> chain, unsigned candidate) {
+    const Signature &other = signatureAt(candidate);
+    const Description &description = source.descriptions[candidate];
+    auto [start, end] = rangeOf(candidate);
+    size_t callers = mismatch(chain.begin(), chain.end(), description.chain.begin(),
+                              description.chain.end(), isSameLine)
+                         .first -
+                     chain.begin();
+    int common = count_if(own.terms, [&](const auto &term) { return other.terms.contains(term); });
+    return {own.constant >= start && own.constant < end, callers,
+            2 * common - static_cast<int>(other.terms.size()),
+            -static_cast<int64_t>(
+                AbsoluteDifference<uint32_t>(own.constant ^ 1U << 31, other.constant ^ 1U << 31))};
+  }
+
+  const Kernel &kernel, &source;
+  /// By space, operation and line; line 0 has all.
+  std::map<std::tuple<Space, Op, unsigned>, std::vector<unsigned>> byKind;
+  std::map<unsigned, Signature> signatures;
+  DenseMap<const Value *, std::pair<uint64_t, uint64_t>> ranges;
+};
+
+/// The name of the argument or variable that an address counts from.
+std::string baseName(const Formula &formula) {
+  for (const Term &term : formula.terms)
+    if (term.factors.size() == 1 && term.factors[0]->isBase)
+      return term.factors[0]->name;
+  return "";
+}
+
+} // namespace
+
+std::vector<Location> chainOf(const Node &node, const Instruction &instruction, const Graph &graph,
+                              const UserFiles &files) {
+  std::vector<Location> chain;
+  const Instruction *at = &instruction;
+  for (const Node *in = &node;; in = &graph.nodes[*in->caller], at = &in->code.back()) {
+    for (const SourceLine &line : in->listing->chains[at->chain])
+      if (std::optional<std::string> file = line.line != 0 ? files(line.file) : std::nullopt)
+        chain.push_back({*file, line.line, 1});
+    if (!in->caller)
+      return chain;
+  }
+}
+
+Names namesFor(const Kernel *source) {
+  std::map<ArgumentPlace, const Value *> places;
+  if (source) {
+    for (const llvm::Argument &argument : source->function->args())
+      if (!argument.hasByValAttr())
+        places[{argument.getArgNo(), 0}] = &argument;
+    for (const llvm::Instruction &instruction : instructions(*source->function))
+      if (std::optional<ArgumentPlace> place = argumentPlaceOf(&instruction))
+        places.try_emplace(*place, &instruction);
+  }
+  auto nameOf = [source, places = std::move(places)](const Value *value) -> std::string {
+    if (std::optional<SpecialRegister> special = specialRegisterOf(value))
+      return cudaName(*special);
+    if (isa<GlobalVariable>(value))
+      return demangle(value->getName());
+    std::optional<ArgumentPlace> place = argumentPlaceOf(value);
+    if (!place)
+      return "";
+    if (!source)
+      return "argument " + std::to_string(place->first + 1) +
+             (place->second != 0 ? " at byte " + std::to_string(place->second) : "");
+    auto found = places.find(*place);
+    return isa<llvm::Argument>(value)
+               ? source->explainer->nameOf(source->function->getArg(place->first))
+           : found == places.end() ? ""
+                                   : source->explainer->nameOf(found->second);
+  };
+  return {nameOf, nameOf};
+}
+
+void describe(Kernel &kernel, ArrayRef<std::vector<Location>> chains, const Kernel *source) {
+  for (auto [site, chain, description] : zip(kernel.sites, chains, kernel.descriptions)) {
+    description.chain = chain;
+    description.place = chain.empty() ? std::nullopt : std::optional(chain[0]);
+    description.sourceBytes = site.bytes;
+    description.written = {kernel.explainer.get(), site.address};
+  }
+  std::optional<Matcher> matcher;
+  if (source)
+    matcher.emplace(kernel, *source);
+  for (auto [number, site, chain, description] :
+       enumerate(kernel.sites, chains, kernel.descriptions)) {
+    std::optional<unsigned> twin =
+        matcher && !description.isSpill ? matcher->twinOf(number, chain) : std::nullopt;
+    if (!twin) {
+      description.array = baseName(description.written.formula());
+      continue;
+    }
+    Description own = std::exchange(description, source->descriptions[*twin]);
+    description.offset = own.offset;
+    description.sourceBytes = std::max(description.sourceBytes, 1U);
+    if (!description.written.address)
+      description.written = own.written;
+    // The source has columns, and the machine code has the lines that a profiler shows.
+    for (Location &link : own.chain)
+      if (auto same = find_if(description.chain,
+                              [&](const Location &each) { return isSameLine(each, link); });
+          same != description.chain.end())
+        link = *same;
+      else if (description.place && isSameLine(*description.place, link))
+        link = *description.place;
+    if (!own.chain.empty())
+      description.chain = std::move(own.chain);
+    // Layouts are tried on offsets within the array. Moving all lanes alike changes no conflict.
+    if (site.space == Space::Shared)
+      site.offset -= alignDown(matcher->rangeOf(*twin).first, 16);
+  }
+}
+
+} // namespace warplint::machine

@@ -1,0 +1,141 @@
+#include "analysis/machine/front_end.h"
+
+#include "analysis/machine/describe.h"
+#include "analysis/machine/simplify.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <set>
+
+using namespace llvm;
+
+namespace warplint::machine {
+
+struct LiftedKernel::Storage {
+  LLVMContext context;
+  llvm::Module module{"machine", context};
+  Graph graph;
+  Lifted lifted;
+  unsigned firstShared = 0;
+};
+
+LiftedKernel::LiftedKernel() = default;
+LiftedKernel::LiftedKernel(LiftedKernel &&) noexcept = default;
+LiftedKernel::~LiftedKernel() = default;
+
+namespace {
+
+using engine::Kernel;
+using engine::Why;
+
+/// Takes each site's operands from its anchor, unless its block proved unreachable.
+void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &files,
+              std::vector<std::vector<Location>> &chains) {
+  Kernel &kernel = result.kernel;
+  std::set<std::pair<StringRef, int64_t>> spilledWords;
+  for (auto [lifted, anchor] : zip(result.storage->lifted.sites, anchors)) {
+    auto [site, node, instruction] = lifted;
+    if (!anchor)
+      continue;
+    auto unlessAll = [](Value *value) {
+      return isa<Constant>(value) && cast<Constant>(value)->isAllOnesValue() ? nullptr : value;
+    };
+    site.address = site.unmodelled ? nullptr : site.at->getOperand(0);
+    site.predicate = unlessAll(site.at->getOperand(1));
+    site.group = unlessAll(site.at->getOperand(2));
+    if (site.space == Space::Shared && site.address)
+      site.offset = -static_cast<int64_t>(result.storage->firstShared);
+    kernel.sites.push_back(site);
+    bool isSpill = node->routine->spills.contains(instruction->offset);
+    kernel.descriptions.push_back({.offset = instruction->offset, .isSpill = isSpill});
+    chains.push_back(chainOf(*node, *instruction, result.storage->graph, files));
+    for (unsigned at = 0; isSpill && site.op == Op::Store && at < site.bytes; at += 4)
+      spilledWords.insert({instruction->function, instruction->operands[0].value + at});
+  }
+  result.spillBytes = 4 * spilledWords.size();
+}
+
+void noteUnknowns(Kernel &kernel, const Builder &builder) {
+  for (const llvm::Instruction &instruction : instructions(*kernel.function))
+    if (const Builder::Origin *origin = builder.originOf(&instruction)) {
+      if (origin->kind == Unknown::Data)
+        kernel.loadCalls.insert(&instruction);
+      else if (origin->kind != Unknown::OwnData)
+        kernel.unmodelledCalls[&instruction] = origin->name.str();
+    }
+}
+
+} // namespace
+
+Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const Kernel *source,
+                                  const UserFiles &files) {
+  LiftedKernel result;
+  result.storage = std::make_unique<LiftedKernel::Storage>();
+  LiftedKernel::Storage &storage = *result.storage;
+  if (Error error = buildGraph(module, symbol).moveInto(storage.graph))
+    return error;
+  const Routine &routine = module.cubin.routines.at(symbol);
+  if (source && !Parameters::fit(routine.parameters, *source->function))
+    return createStringError("its parameters are laid out otherwise than in the source");
+  storage.firstShared = module.generation->firstShared;
+
+  Kernel &kernel = result.kernel;
+  kernel.function = Parameters::declare(storage.module, symbol, routine.parameters);
+  if (routine.mostThreads != 0)
+    kernel.function->addFnAttr("nvvm.maxntid", std::to_string(routine.mostThreads));
+  Builder builder(*kernel.function);
+  Parameters parameters(builder, routine.parameters, source ? source->function : nullptr);
+  Constants constants(builder, module, routine, parameters);
+  Frame frame(storage.graph, *module.generation);
+  Thread thread{builder, module, constants, frame};
+  storage.lifted = lift(storage.graph, thread);
+
+  std::vector<WeakVH> anchors;
+  for (const LiftedSite &each : storage.lifted.sites)
+    anchors.emplace_back(each.site.at);
+  if (!simplify(builder, parameters))
+    kernel.caveat = {Why::Irreducible};
+  std::vector<Value *> global;
+  for (auto [each, anchor] : zip(storage.lifted.sites, anchors))
+    if (anchor && each.site.space == Space::Global)
+      global.push_back(each.site.at->getOperand(0));
+  parameters.findPointers(global);
+
+  std::vector<std::vector<Location>> chains;
+  addSites(result, anchors, files, chains);
+  noteUnknowns(kernel, builder);
+  auto placeOf = [&storage, files](const Node &node) -> std::optional<Location> {
+    std::vector<Location> chain = node.code.empty()
+                                      ? std::vector<Location>()
+                                      : chainOf(node, node.code.back(), storage.graph, files);
+    return chain.empty() ? std::nullopt : std::optional(chain[0]);
+  };
+  kernel.placeOf = [&storage,
+                    placeOf](const llvm::Instruction &instruction) -> std::optional<Location> {
+    const BasicBlock *block = instruction.getParent();
+    while (block && !storage.lifted.nodes.contains(block))
+      block = block->getSinglePredecessor();
+    return block ? placeOf(*storage.lifted.nodes.at(block)) : std::nullopt;
+  };
+  for (const auto &[node, reason] : storage.lifted.calls) {
+    kernel.hiddenCalls.push_back({placeOf(*node), reason});
+    if (reason.why != Why::ExternalCall)
+      kernel.caveat = {Why::UnseenCall};
+  }
+  kernel.work.registers = routine.registers;
+  kernel.work.sharedBytes = routine.sharedBytes;
+
+  std::vector<const Value *> addresses;
+  for (const engine::Site &site : kernel.sites)
+    if (site.address)
+      addresses.push_back(site.address);
+  kernel.explainer =
+      std::make_unique<engine::Explainer>(*kernel.function, std::move(addresses), namesFor(source));
+  if (source)
+    kernel.explainer->borrowRoles(*source->explainer);
+  describe(kernel, chains, source);
+  return result;
+}
+
+} // namespace warplint::machine

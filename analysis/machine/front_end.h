@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/kernel/kernel.h"
+#include "analysis/machine/module.h"
+
+namespace warplint::machine {
+
+/// The name that the report knows a file by, or none for a header of the system or the toolkit.
+using UserFiles = std::function<std::optional<std::string>(llvm::StringRef path)>;
+
+/// A `Kernel`, and what keeps it alive.
+struct LiftedKernel {
+  LiftedKernel();
+  LiftedKernel(LiftedKernel &&) noexcept;
+  ~LiftedKernel();
+
+  struct Storage;
+  std::unique_ptr<Storage> storage;
+  engine::Kernel kernel;
+  /// For each thread: the part of the stack that holds spilled registers.
+  unsigned spillBytes = 0;
+};
+
+/// The front end for machine code:
+///
+///     parse ► graph, with calls copied in ► lift to IR ► join pairs, recover idioms ► describe
+///
+/// `source` is the same kernel from the source front end, or null. It lends names, and plausible
+/// values for unknown arguments; it decides no count, and must outlive the result.
+llvm::Expected<LiftedKernel> liftKernel(const Module &module, llvm::StringRef symbol,
+                                        const engine::Kernel *source, const UserFiles &files);
+
+} // namespace warplint::machine

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+namespace warplint::machine {
+
+/// What differs between generations of GPUs: where the driver puts its values in constant bank 0.
+/// The instructions that they share mean the same on all.
+struct Generation {
+  /// It holds from this compute capability up to the next row's.
+  unsigned since;
+  unsigned blockDim, gridDim, stackPointer;
+  /// The generic addresses at which local and shared memory start.
+  unsigned localWindow;
+  std::optional<unsigned> sharedWindow;
+  /// Where a kernel's first array lies in shared memory, if the driver reserves the start.
+  unsigned firstShared;
+};
+
+inline constexpr std::array generations{
+    Generation{75, 0x0, 0xc, 0x28, 0x20, 0x18, 0},
+    Generation{90, 0x0, 0xc, 0x28, 0x20, std::nullopt, 0x400},
+    Generation{100, 0x360, 0x370, 0x37c, 0x2f8, std::nullopt, 0x400},
+};
+inline constexpr unsigned newestCapability = 121;
+
+/// Whether counts were ever compared with those of such a GPU.
+constexpr bool isHeldAgainstHardware(unsigned capability) { return capability == 90; }
+
+/// Null if machine code of that compute capability cannot be read.
+constexpr const Generation *generationOf(unsigned capability) {
+  const Generation *found = nullptr;
+  for (const Generation &generation : generations)
+    if (generation.since <= capability && capability <= newestCapability)
+      found = &generation;
+  return found;
+}
+
+} // namespace warplint::machine

@@ -1,0 +1,34 @@
+#include "analysis/machine/module.h"
+
+using namespace llvm;
+
+namespace warplint::machine {
+
+Expected<std::unique_ptr<Module>> Module::read(std::unique_ptr<MemoryBuffer> cubin,
+                                               std::unique_ptr<MemoryBuffer> disassembly) {
+  auto module = std::make_unique<Module>();
+  if (Error error = readCubin(cubin->getBuffer()).moveInto(module->cubin))
+    return error;
+  module->generation = generationOf(module->cubin.capability);
+  if (!module->generation)
+    return createStringError("machine code is read for sm_%u to sm_%u, and this is for sm_%u",
+                             generations[0].since, newestCapability, module->cubin.capability);
+  module->sections = splitSections(disassembly->getBuffer());
+  for (StringRef kernel : module->kernels())
+    if (!module->sections.contains(kernel))
+      return createStringError("the disassembly lacks the kernel '" + kernel + "'");
+  module->cubinBytes = std::move(cubin);
+  module->disassembly = std::move(disassembly);
+  return module;
+}
+
+std::vector<StringRef> Module::kernels() const {
+  std::vector<StringRef> symbols;
+  for (const auto &[symbol, routine] : cubin.routines)
+    if (routine.isKernel)
+      symbols.push_back(symbol);
+  sort(symbols);
+  return symbols;
+}
+
+} // namespace warplint::machine

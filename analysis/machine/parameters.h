@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/kernel/explanation.h"
+#include "analysis/machine/cubin.h"
+#include "analysis/machine/values.h"
+
+namespace warplint::machine {
+
+/// A kernel's parameters. Machine code reads them as words of a constant bank; the lifted function
+/// takes each as a struct, and loads its scalars whole, as the source would.
+class Parameters {
+public:
+  /// `source` is the same kernel's function from the source front end, or null. Without it, a
+  /// parameter of up to 8 bytes is one scalar, and a larger one is words.
+  Parameters(Builder &builder, llvm::ArrayRef<Parameter> parameters, const llvm::Function *source);
+
+  /// A function to lift into, with an entry block.
+  static llvm::Function *declare(llvm::Module &module, llvm::StringRef name,
+                                 llvm::ArrayRef<Parameter> parameters);
+
+  /// Whether the source's parameters are as many and as large.
+  static bool fit(llvm::ArrayRef<Parameter> parameters, const llvm::Function &source);
+
+  bool contains(uint64_t offset) const;
+
+  /// `bytes` at `offset` in the bank, as an integer of that size. Padding is 0.
+  llvm::Value *read(uint64_t offset, unsigned bytes);
+
+  /// The same for an offset that is computed.
+  llvm::Value *read(llvm::Value *offset, unsigned bytes);
+
+  /// The scalar of which two loads are the halves, if the source does not say otherwise. Else null.
+  llvm::Value *join(llvm::Value *low, llvm::Value *high);
+
+  /// Lets the 64-bit integers that `address` counts from be pointers, where no source tells.
+  void findPointers(llvm::ArrayRef<llvm::Value *> addresses);
+
+private:
+  struct Scalar {
+    engine::ArgumentPlace place;
+    unsigned bytes = 0;
+    llvm::Type *type = nullptr;
+    /// As an integer, once it has been read.
+    llvm::Value *value = nullptr;
+  };
+
+  void addScalars(llvm::Type *type, engine::ArgumentPlace place, const llvm::DataLayout &layout);
+  llvm::Value *load(Scalar &scalar);
+
+  Builder &builder;
+  llvm::ArrayRef<Parameter> parameters;
+  bool hasTypes;
+  /// By offset in the bank.
+  std::map<uint64_t, Scalar> scalars;
+};
+
+} // namespace warplint::machine

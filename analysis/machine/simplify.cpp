@@ -1,0 +1,142 @@
+#include "analysis/machine/simplify.h"
+
+#include "analysis/machine/idioms.h"
+#include "analysis/machine/pairs.h"
+#include "analysis/machine/uniformity.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+
+using namespace llvm;
+
+namespace warplint::machine {
+namespace {
+
+/// A launch that traps has no counts. So it is taken that none does, and the code behind an
+/// assertion does not depend on its condition.
+void ignoreTraps(Function &function) {
+  SmallPtrSet<BasicBlock *, 8> doomed;
+  for (BasicBlock *block : post_order(&function))
+    if (!isa<ReturnInst>(block->getTerminator()) &&
+        all_of(successors(block), [&](BasicBlock *next) { return doomed.contains(next); }))
+      doomed.insert(block);
+  for (BasicBlock &block : function)
+    if (auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+        branch && branch->isConditional() && !doomed.contains(&block))
+      for (unsigned way = 0; way < 2; ++way)
+        if (doomed.contains(branch->getSuccessor(way))) {
+          for (User *user : make_early_inc_range(branch->getCondition()->users()))
+            if (engine::primitiveOf(user) == engine::Primitive::Split &&
+                cast<CallInst>(user)->getParent() == &block)
+              user->replaceAllUsesWith(user->getOperand(0));
+          branch->setCondition(ConstantInt::getBool(function.getContext(), way == 1));
+        }
+  for (BasicBlock &block : function)
+    ConstantFoldTerminator(&block);
+  EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
+}
+
+/// Unlike LLVM's passes, it also drops cycles of phis, and shuffles.
+void dropUnused(Function &function) {
+  DenseSet<const Value *> used;
+  std::vector<const llvm::Instruction *> work;
+  for (const llvm::Instruction &instruction : instructions(function))
+    if (instruction.getType()->isVoidTy())
+      work.push_back(&instruction);
+  while (!work.empty()) {
+    const llvm::Instruction *instruction = work.back();
+    work.pop_back();
+    for (const Value *operand : instruction->operands())
+      if (isa<llvm::Instruction>(operand) && used.insert(operand).second)
+        work.push_back(cast<llvm::Instruction>(operand));
+  }
+  std::vector<llvm::Instruction *> unused;
+  for (llvm::Instruction &instruction : instructions(function))
+    if (!instruction.getType()->isVoidTy() && !used.contains(&instruction)) {
+      instruction.dropAllReferences();
+      unused.push_back(&instruction);
+    }
+  for (llvm::Instruction *instruction : unused)
+    instruction->eraseFromParent();
+}
+
+/// Replaces what `rewrite` has another value for, until it has none.
+void rewriteAll(Builder &builder, function_ref<Value *(llvm::Instruction &)> rewrite) {
+  constexpr unsigned mostRounds = 8;
+  ReversePostOrderTraversal<Function *> order(&builder.function);
+  bool changed = true;
+  for (unsigned round = 0; round < mostRounds && std::exchange(changed, false); ++round)
+    for (BasicBlock *block : order)
+      for (llvm::Instruction &instruction : make_early_inc_range(*block))
+        if (Value *value = instruction.use_empty() ? nullptr : rewrite(instruction);
+            value && value != &instruction) {
+          instruction.replaceAllUsesWith(value);
+          instruction.eraseFromParent();
+          changed = true;
+        }
+  dropUnused(builder.function);
+}
+
+struct Passes {
+  Passes() {
+    builder.registerFunctionAnalyses(functions);
+    builder.registerModuleAnalyses(modules);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+  }
+
+  template <class... Pass> void run(Function &function, Pass... pass) {
+    (functions.invalidate(function, pass.run(function, functions)), ...);
+  }
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+};
+
+} // namespace
+
+bool simplify(Builder &builder, Parameters &parameters) {
+  Function &function = builder.function;
+  auto simplifyWith = [&](auto recover) {
+    rewriteAll(builder, [&](llvm::Instruction &instruction) -> Value * {
+      if (auto *phi = dyn_cast<PHINode>(&instruction))
+        return phi->hasConstantValue();
+      builder.SetInsertPoint(&instruction);
+      Value *idiom = recover(builder, &instruction);
+      return idiom ? idiom
+                   : simplifyInstruction(&instruction,
+                                         SimplifyQuery(function.getDataLayout()).getWithoutUndef());
+    });
+  };
+  Passes passes;
+  ignoreTraps(function);
+  dropUnused(function);
+  simplifyWith(narrowShift);
+  joinPairs(builder, parameters);
+  dropUnused(function);
+  passes.run(function, EarlyCSEPass());
+  simplifyWith(recoverIdiom);
+
+  ReversePostOrderTraversal<const Function *> order(&function);
+  bool isReducible = !containsIrreducibleCFG<const BasicBlock *>(
+      order, passes.functions.getResult<LoopAnalysis>(function));
+  if (!isReducible)
+    passes.run(function, FixIrreduciblePass());
+  passes.run(function, LoopSimplifyPass(), LCSSAPass());
+  dropUniformSplits(builder);
+  simplifyWith(recoverIdiom);
+  passes.run(function, LCSSAPass());
+  return isReducible;
+}
+
+} // namespace warplint::machine

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "analysis/kernel/site.h"
+#include "analysis/machine/constants.h"
+#include "analysis/machine/frame.h"
+#include "analysis/machine/graph.h"
+
+namespace warplint::machine {
+
+/// A site, and the instruction that it is. Its operands are still those of its anchor.
+struct LiftedSite {
+  engine::Site site;
+  const Node *node = nullptr;
+  const Instruction *instruction = nullptr;
+};
+
+/// What the instructions of a kernel work on while they are lifted.
+struct Thread {
+  Builder &builder;
+  const Module &module;
+  Constants &constants;
+  const Frame &frame;
+  /// The block in hand, and what each `Variable` holds at the end of its IR so far.
+  const Node *node = nullptr;
+  std::vector<llvm::Value *> state;
+  std::vector<LiftedSite> sites;
+  /// If set, collects the variables that are written.
+  std::vector<Variable> *written = nullptr;
+
+  llvm::Value *predicate(const Operand &operand) const;
+};
+
+/// One instruction while it is lifted. Its meaning takes the operands in order, and says what it
+/// writes. If it leaves an operand or a modifier over, or asks for one that is not there, this is
+/// a form that the meaning does not cover: nothing is written, and the instruction is unknown.
+class Step {
+public:
+  Step(Thread &thread, const Instruction &instruction);
+
+  Thread &thread;
+  Builder &builder;
+  const Instruction &instruction;
+  /// The lanes that carry it out.
+  llvm::Value *guard;
+
+  /// Whether it has the modifier, which is thereby understood.
+  bool has(llvm::StringRef modifier);
+  /// The position in `modifiers` of the one that it has.
+  std::optional<unsigned> which(std::initializer_list<llvm::StringRef> modifiers);
+  void ignoreModifiers() { understood = ~0U; }
+
+  bool nextIs(Operand::Kind kind) const { return !rest.empty() && rest[0].kind == kind; }
+  size_t operandsLeft() const { return rest.size(); }
+  const Operand &next();
+  /// The next operand if it is a predicate, else `PT`.
+  const Operand &nextPredicate();
+  void ignoreOperands() { rest = {}; }
+
+  /// The next operand, with its sign or inversion.
+  llvm::Value *integer(unsigned bits = 32) { return integer(next(), bits); }
+  llvm::Value *integer(const Operand &operand, unsigned bits = 32);
+  /// Without them.
+  llvm::Value *bitsOf(const Operand &operand, unsigned bits = 32);
+  /// The bits of a float.
+  llvm::Value *real(unsigned bits);
+  llvm::Value *predicate();
+
+  /// What a variable holds in the lanes that carry the instruction out.
+  llvm::Value *get(Variable variable) const;
+  llvm::Value *get(Variable first, unsigned bits) const;
+  /// A value of 64 bits goes to a pair of registers. Both take effect in `commit`.
+  void set(Variable variable, llvm::Value *value);
+  void write(const Operand &result, llvm::Value *value);
+
+  engine::Site &addSite(llvm::Value *address, Space space, Op op, unsigned bytes);
+
+  void reject() { isRejected = true; }
+  /// Returns false, and does nothing, for a form that was not covered.
+  bool commit();
+
+private:
+  llvm::ArrayRef<Operand> rest;
+  unsigned understood = 0;
+  bool isRejected = false;
+  size_t firstSite;
+  llvm::SmallVector<std::pair<Variable, llvm::Value *>, 4> writes;
+};
+
+} // namespace warplint::machine

@@ -1,0 +1,81 @@
+// The groups of lanes that run together; see `Primitive`. The interpreter runs all lanes that come
+// to a block at once, and tells their groups apart by these labels.
+
+#include "analysis/warp/doubt.h"
+
+namespace warplint::engine {
+namespace {
+
+/// Whether unknowns may make the active lanes differ in `value`.
+bool mayDiffer(const Lanes &value, LaneMask active) {
+  Doubt doubt = asNumber(value.doubt);
+  return doubt.shape != 0 || (doubt.sources != 0 && !value.isSameIn(active));
+}
+
+void setLanes(Lanes &out, LaneMask lanes, LaneMask value) {
+  for (; lanes != 0; lanes &= lanes - 1)
+    out.lane[std::countr_zero(lanes)] = wrap(value, warpSize);
+}
+
+/// Calls `visit(group, part)` for each part of a group whose lanes agree in `in.b`.
+template <class F> void forEachPart(const Operands &in, F visit) {
+  forEachAlike(in.a, in.active, [&](LaneMask group) {
+    forEachAlike(in.b, group, [&](LaneMask part) { visit(group, part); });
+  });
+}
+
+void addDoubtOfWays(Lanes &out, const Operands &in) {
+  if (!mayDiffer(in.b, in.active))
+    return;
+  Doubt ways = asNumber(in.b.doubt);
+  out.doubt = out.doubt |
+              Doubt{ways.sources, ways.sources, (ways.opaque & in.active) != 0 ? allLanes : 0, 0};
+}
+
+} // namespace
+
+void split(Lanes &out, const Operands &in) {
+  out = in.a;
+  addDoubtOfWays(out, in);
+  if ((out.doubt.opaque & in.active) == 0)
+    forEachPart(in, [&](LaneMask group, LaneMask part) {
+      if (part != group) {
+        setLanes(out, part, part);
+        out.uniform = false;
+      }
+    });
+}
+
+void join(Lanes &out, const Operands &in, bool staysApart) {
+  out = in.b;
+  if (((in.c.truth() | in.c.doubt.opaque) & in.active) == 0 && in.c.doubt.sources == 0)
+    return;
+  bool regroups = in.a.doubt.sources != 0;
+  forEachAlike(in.a, in.active, [&](LaneMask group) {
+    regroups |= !in.b.isSameIn(group) || (in.b.lanesLike(in.b.first(group)) & in.active) != group;
+  });
+  if (regroups && staysApart && in.a.doubt.opaque == 0)
+    out = in.a;
+  if (regroups)
+    out.doubt.sources |= source::reconvergence;
+}
+
+void ballot(Lanes &out, const Operands &in) {
+  LaneMask votes = (in.b.truth() | in.b.doubt.opaque) & in.active;
+  out = constantLanes(wrap(votes, warpSize));
+  if (!in.a.isSameIn(in.active)) {
+    out.uniform = false;
+    forEachAlike(in.a, in.active, [&](LaneMask group) { setLanes(out, group, votes & group); });
+  }
+  if (Sources sources = in.a.doubt.sources | in.b.doubt.sources; sources != 0)
+    out.doubt = {
+        .sources = sources, .shape = in.a.doubt.shape, .opaque = in.a.doubt.opaque, .sureBits = 0};
+}
+
+void match(Lanes &out, const Operands &in) {
+  out = {.doubt = in.a.doubt, .uniform = false};
+  addDoubtOfWays(out, in);
+  forEachPart(in, [&](LaneMask, LaneMask part) { setLanes(out, part, part); });
+}
+
+} // namespace warplint::engine
