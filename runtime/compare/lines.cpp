@@ -1,5 +1,7 @@
 #include "runtime/compare/lines.h"
 
+#include "runtime/compare/instructions.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -13,13 +15,6 @@ using Lines = std::map<std::pair<std::string, unsigned>, Row>;
 
 bool hasInstructionCounts(Space space) {
   return space == Space::Global || space == Space::Shared || space == Space::Local;
-}
-
-/// Instructions executed are left out: they include those whose lanes were all predicated off.
-std::string difference(const Row &row) {
-  if (row.space == Space::Global)
-    return difference(row, {&Counts::sectors, &Counts::idealSectors, &Counts::lines});
-  return difference(row, {&Counts::sectors, &Counts::wavefronts});
 }
 
 /// An empty row, which changes nothing that it is added to.
@@ -53,9 +48,8 @@ Row measuredRow(const RecordedAccess &access, llvm::ArrayRef<std::string> files)
   row.hasCopies = access.isCopy;
   row.isDoubtful =
       access.isCopy || (access.space == Space::Shared && access.op == Op::Load && access.bytes > 4);
-  auto own = llvm::find_if(access.source, [&](auto &line) { return !files[line.file].empty(); });
-  if (own != access.source.end())
-    row.places = {{files[own->file], own->line}};
+  if (Location place = placeOf(access, files); !place.file.empty())
+    row.places = {place};
   return row;
 }
 
@@ -104,7 +98,7 @@ void poolDisplacedRows(std::vector<Row> &rows) {
         [](const Row &) { return true; });
 }
 
-void judge(Row &row, bool hasSpills) {
+void judge(Row &row, bool isWhole) {
   if (!row.measured) {
     row.verdict = Verdict::NotMeasured;
     return;
@@ -112,7 +106,7 @@ void judge(Row &row, bool hasSpills) {
   row.verdict = Verdict::MeasuredOnly;
   if (agrees(row)) {
     row.verdict = Verdict::Confirmed;
-  } else if (isUnpredicted(row) && (row.space == Space::Local || row.arrays.empty())) {
+  } else if (isUnpredicted(row) && !isWhole) {
     row.predicted.reset();
     row.certainty = Certainty::Unknown;
     row.note = row.space == Space::Local ? "register spills, or the stack of a call"
@@ -122,9 +116,6 @@ void judge(Row &row, bool hasSpills) {
   } else if (row.isDoubtful) {
     row.note = "per-instruction counts of such an access may differ from the hardware's; only its "
                "counter, recorded with --counters, can decide";
-  } else if (hasSpills && row.space == Space::Local &&
-             row.measured->sectors > row.predicted->sectors) {
-    row.note = "register spills are counted in";
   } else {
     row.verdict = Verdict::Contradicted;
     row.note = difference(row);
@@ -144,8 +135,23 @@ std::string difference(const Row &row, llvm::ArrayRef<uint64_t Counts::*> fields
   return "";
 }
 
+/// Instructions executed are left out: they include those whose lanes were all predicated off.
+std::string difference(const Row &row) {
+  if (row.space == Space::Global)
+    return difference(row, {&Counts::sectors, &Counts::idealSectors, &Counts::lines});
+  return difference(row, {&Counts::sectors, &Counts::wavefronts});
+}
+
+Location placeOf(const RecordedAccess &access, llvm::ArrayRef<std::string> files) {
+  auto own = llvm::find_if(access.source, [&](auto &line) { return !files[line.file].empty(); });
+  return own == access.source.end() ? Location{} : Location{files[own->file], own->line};
+}
+
 std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
-                              const RecordedLaunch &launch, llvm::ArrayRef<std::string> files) {
+                              const RecordedLaunch &launch, llvm::ArrayRef<std::string> files,
+                              bool isWhole) {
+  Instructions instructions(predicted, launch, files);
+  bool isSameCode = instructions.areOfSameCode();
   std::map<std::pair<Space, Op>, Lines> kinds;
   auto add = [&](const Row &row) {
     Location place = row.places.empty() ? Location{} : row.places.front();
@@ -172,7 +178,7 @@ std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
   for (const auto &[kind, lines] : kinds) {
     std::vector<Row> rows;
     llvm::append_range(rows, llvm::make_second_range(lines));
-    if (rows.front().measured)
+    if (rows.front().measured && !isSameCode)
       poolDisplacedRows(rows);
     llvm::append_range(all, rows);
   }
@@ -180,11 +186,15 @@ std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
   llvm::erase_if(all, [](const Row &row) {
     return row.predicted == Counts{} && (!row.measured || row.measured == Counts{});
   });
-  bool hasSpills = llvm::any_of(all, [](const Row &row) {
-    return row.space == Space::Local && (isUnpredicted(row) || (row.measured && hasMoved(row)));
-  });
-  for (Row &row : all)
-    judge(row, hasSpills);
+  for (Row &row : all) {
+    judge(row, isWhole);
+    if (!isSameCode || row.isDoubtful || row.verdict == Verdict::Contradicted)
+      continue;
+    if (std::string how = instructions.contradictionIn(row); !how.empty()) {
+      row.verdict = Verdict::Contradicted;
+      row.note = how;
+    }
+  }
   return all;
 }
 

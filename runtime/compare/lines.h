@@ -5,12 +5,20 @@
 namespace warplint {
 
 /// A row for each line, space and operation of one launch, held against the per-instruction
-/// counts. `files` comes from `matchFiles`.
+/// counts. `files` comes from `matchFiles`. `isWhole` says that `predicted` has every access of the
+/// machine code, so that any other contradicts it.
 std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
-                              const RecordedLaunch &launch, llvm::ArrayRef<std::string> files);
+                              const RecordedLaunch &launch, llvm::ArrayRef<std::string> files,
+                              bool isWhole);
+
+/// The innermost of its lines that is in one of `files`; empty if none is.
+Location placeOf(const RecordedAccess &access, llvm::ArrayRef<std::string> files);
 
 /// How the first of the `fields` that differs does so: "predicted 64 sectors, measured 128".
 /// Empty if none does. `row` has both figures.
 std::string difference(const Row &row, llvm::ArrayRef<uint64_t Counts::*> fields);
+
+/// The same for all that per-instruction counts tell.
+std::string difference(const Row &row);
 
 } // namespace warplint

@@ -190,7 +190,9 @@ private:
   void addLaunch(Sums &own, const RecordedLaunch &launch, unsigned analysed) {
     llvm::ArrayRef<const Access *> predicted = accesses[analysed];
     std::vector<std::string> files = matchFiles(recording, launch, own.kernel.info, predicted);
-    std::vector<Row> rows = compareLines(predicted, launch, files);
+    bool isWhole =
+        own.kernel.info.code == CodeKind::Machine && report.launches[analysed].incomplete.empty();
+    std::vector<Row> rows = compareLines(predicted, launch, files, isWhole);
     compareCounters(rows, launch.counters);
     for (Row &row : rows) {
       if (row.verdict == Verdict::Contradicted)
