@@ -11,10 +11,15 @@ namespace {
 /// Where a launch's size is unknown there are no totals to get right, and a sample will do.
 constexpr uint64_t nominalShare = 500;
 
-uint64_t budgetFor(const Launch &launch, const Code &code, uint64_t budget) {
-  if (hasKnownSize(launch))
+/// Where counts can be exact they are worth more steps, and most of all beside a measurement.
+constexpr uint64_t exactFactor = 8, recordedFactor = 64;
+
+uint64_t budgetFor(const Launch &launch, const Kernel &kernel, const Code &code, uint64_t budget) {
+  if (!hasKnownSize(launch))
+    return std::min(budget, budget / nominalShare + 4 * code.registers.size());
+  if (kernel.caveat)
     return budget;
-  return std::min(budget, budget / nominalShare + 4 * code.registers.size());
+  return budget * (launch.origin == LaunchOrigin::Recording ? recordedFactor : exactFactor);
 }
 
 /// Whether the distances between the site's lanes may change from one iteration to the next.
@@ -53,7 +58,7 @@ Forecast PreparedKernel::run(const Launch &launch, bool isFirstChoice,
   scenario.assume = [this, isFirstChoice](ArgumentPlace place) {
     return kernel.explainer->roles().valueFor(place, isFirstChoice);
   };
-  uint64_t steps = budgetFor(launch, code, options.stepBudget);
+  uint64_t steps = budgetFor(launch, kernel, code, options.stepBudget);
   Limits limits{isFirstChoice ? steps : steps / 2, options.shortcuts, std::move(isCancelled),
                 /*isCoarse=*/!isFirstChoice};
   return {scenario, runLaunch(code, kernel.sites, scenario, limits)};
@@ -87,17 +92,21 @@ void PreparedKernel::weighReconvergence(Forecast &forecast) {
   apart.sites = predict(kernel, code, apart.scenario, apart.run, options.gpus);
   for (const SiteGroup &group : groups) {
     std::array<uint64_t, 2> requests{};
-    for (unsigned site : group.sites)
+    bool isBounded = true;
+    for (unsigned site : group.sites) {
+      isBounded = isBounded && (!isOpen(forecast.sites[site]) || isOpen(apart.sites[site]));
       for (auto [sum, each] : llvm::zip(requests, std::array{&forecast, &apart}))
         sum += each->sites[site].totals.empty() ? 0 : each->sites[site].totals[0].requests;
+    }
     for (unsigned site : group.sites) {
       Prediction &together = forecast.sites[site];
       if (!isOpen(together))
         continue;
       together.range.include(apart.sites[site].range);
-      together.reason.subject = withCommas(requests[0]) + " to " + counted(requests[1], "request");
-      if (together.totals == apart.sites[site].totals &&
-          apart.sites[site].reason.why != Why::Sampled) {
+      together.reason.subject =
+          isBounded ? withCommas(requests[0]) + " to " + counted(requests[1], "request")
+                    : "at least " + counted(requests[0], "request");
+      if (isOpen(apart.sites[site]) && together.totals == apart.sites[site].totals) {
         together.certainty = Certainty::Exact;
         together.reason = {};
       }

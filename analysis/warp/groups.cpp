@@ -54,7 +54,7 @@ void join(Lanes &out, const Operands &in, bool staysApart) {
   forEachAlike(in.a, in.active, [&](LaneMask group) {
     regroups |= !in.b.isSameIn(group) || (in.b.lanesLike(in.b.first(group)) & in.active) != group;
   });
-  if (regroups && staysApart && in.a.doubt.opaque == 0)
+  if (regroups && staysApart)
     out = in.a;
   if (regroups)
     out.doubt.sources |= source::reconvergence;

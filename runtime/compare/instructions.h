@@ -11,8 +11,13 @@ public:
   Instructions(llvm::ArrayRef<const Access *> predicted, const RecordedLaunch &launch,
                llvm::ArrayRef<std::string> files);
 
-  /// Whether the GPU ran the instructions that were counted, in their order and at their lines.
-  bool areOfSameCode() const;
+  /// Whether the GPU ran the instructions that were counted: the same kinds in the same order, and
+  /// nearly all at the same lines.
+  bool areOfSameCode() const { return !places.empty(); }
+
+  /// With the same code, the place of the prediction for `access`, as tools read line tables in
+  /// ways that differ. Else its own.
+  Location placeOf(const RecordedAccess &access) const;
 
   /// The first instruction of `row` whose exact prediction is wrong, and how. Empty if none is.
   std::string contradictionIn(const Row &row) const;
@@ -24,13 +29,24 @@ private:
     unsigned bytes;
     Location place;
     InstructionCounts counts;
+    const RecordedAccess *recorded = nullptr;
 
+    bool surelyRuns() const {
+      return counts.certainty == Certainty::Exact && counts.totals && counts.totals->lanes != 0;
+    }
+    bool hasLineOf(const Entry &other) const {
+      return place.line == other.place.line && place.file == other.place.file;
+    }
     bool isIn(const Row &row) const {
       return space == row.space && op == row.op && row.hasLineOf(place);
     }
   };
 
+  std::vector<size_t> align() const;
+
+  llvm::ArrayRef<std::string> files;
   std::vector<Entry> predicted, measured;
+  std::map<const RecordedAccess *, Location> places;
 };
 
 } // namespace warplint

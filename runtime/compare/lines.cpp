@@ -42,13 +42,13 @@ Row predictedRow(const Access &access, bool isMeasured) {
   return row;
 }
 
-Row measuredRow(const RecordedAccess &access, llvm::ArrayRef<std::string> files) {
+Row measuredRow(const RecordedAccess &access, const Location &place) {
   Row row = nothing(access.space, access.op, true);
   row.measured = access.counts;
   row.hasCopies = access.isCopy;
   row.isDoubtful =
       access.isCopy || (access.space == Space::Shared && access.op == Op::Load && access.bytes > 4);
-  if (Location place = placeOf(access, files); !place.file.empty())
+  if (!place.file.empty())
     row.places = {place};
   return row;
 }
@@ -142,11 +142,6 @@ std::string difference(const Row &row) {
   return difference(row, {&Counts::sectors, &Counts::wavefronts});
 }
 
-Location placeOf(const RecordedAccess &access, llvm::ArrayRef<std::string> files) {
-  auto own = llvm::find_if(access.source, [&](auto &line) { return !files[line.file].empty(); });
-  return own == access.source.end() ? Location{} : Location{files[own->file], own->line};
-}
-
 std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
                               const RecordedLaunch &launch, llvm::ArrayRef<std::string> files,
                               bool isWhole) {
@@ -172,7 +167,7 @@ std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
   }
   if (launch.accesses)
     for (const RecordedAccess &access : *launch.accesses)
-      add(measuredRow(access, files));
+      add(measuredRow(access, instructions.placeOf(access)));
 
   std::vector<Row> all;
   for (const auto &[kind, lines] : kinds) {

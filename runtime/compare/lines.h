@@ -11,9 +11,6 @@ std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,
                               const RecordedLaunch &launch, llvm::ArrayRef<std::string> files,
                               bool isWhole);
 
-/// The innermost of its lines that is in one of `files`; empty if none is.
-Location placeOf(const RecordedAccess &access, llvm::ArrayRef<std::string> files);
-
 /// How the first of the `fields` that differs does so: "predicted 64 sectors, measured 128".
 /// Empty if none does. `row` has both figures.
 std::string difference(const Row &row, llvm::ArrayRef<uint64_t Counts::*> fields);

@@ -180,6 +180,7 @@ private:
     Sums &own = sums[candidates.front()];
     if (own.kernel.launches++ == 0) {
       own.kernel.info = info;
+      own.kernel.info.symbol = launch.symbol;
       own.kernel.launch = launch.launch;
     }
     own.kernel.measuredLaunches += launch.isMeasured() ? 1 : 0;
