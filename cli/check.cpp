@@ -65,7 +65,6 @@ public:
     llvm::Expected<Outcome> outcome = fix ? runAndFix(*jobs) : runShard(*jobs);
     if (!outcome)
       return outcome.takeError();
-    doubtFixesOfSharedKernels(*outcome);
     if (!shard)
       reportUnmatchedKernels(*outcome);
     bool isPartial = !sources.kernels.empty() || llvm::any_of(*jobs, [](const Job &it) {

@@ -1,6 +1,7 @@
 #include "cli/report_options.h"
 
 #include "analysis/report/json.h"
+#include "cli/apply_fixes.h"
 #include "cli/baseline/compare.h"
 #include "cli/formats/github.h"
 #include "cli/formats/html.h"
@@ -115,8 +116,11 @@ llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
     if (llvm::Error error = useBaseline(outcome, isPartial).moveInto(baselineNews))
       return error;
   if (!wantsFixes() && !outcome.shard)
-    for (Finding &finding : outcome.report.findings)
+    for (Finding &finding : outcome.report.findings) {
       finding.fixes.clear();
+      finding.refusals.clear();
+    }
+  doubtFixesOfSharedKernels(outcome);
 
   bool isText = format == "text";
   auto conclude = [&](llvm::raw_ostream &out) {

@@ -1,6 +1,9 @@
 #include "plugin/fixes/apply.h"
 
+#include "analysis/report/outcome.h"
 #include "support/lines.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <set>
 
@@ -31,6 +34,29 @@ llvm::Expected<std::string> applyEdits(llvm::StringRef text, llvm::ArrayRef<Edit
     previous = begin;
   }
   return edited + text.substr(done).str();
+}
+
+void keepOneFixPerKernel(Report &report) {
+  std::set<Location> fixedKernels;
+  std::set<std::pair<Location, std::string>> made;
+  for (Finding &finding : report.findings) {
+    std::erase_if(finding.fixes, [&](const Fix &fix) {
+      return llvm::all_of(fix.edits,
+                          [&](const Edit &it) { return made.contains({it.range, it.text}); });
+    });
+    std::set<Location> kernels;
+    for (unsigned index : finding.accesses)
+      kernels.insert(report.kernelOf(report.accesses[index]).location);
+    if (llvm::any_of(kernels, [&](const Location &it) { return fixedKernels.contains(it); }))
+      for (Fix &fix : finding.fixes)
+        if (fix.unsafe.empty())
+          fix.unsafe = "another fix of this kernel comes first; apply that, and run again";
+    if (const Fix *fix = chooseFix(finding, /*allowUnsafe=*/false)) {
+      fixedKernels.merge(kernels);
+      for (const Edit &edit : fix->edits)
+        made.emplace(edit.range, edit.text);
+    }
+  }
 }
 
 } // namespace warplint

@@ -10,8 +10,9 @@ namespace {
 /// Follows an element's lvalue, or a pointer to it, to every access that it leads to.
 class Follower {
 public:
-  Follower(ElementUse &use, const Code &code, Proof &proof)
-      : use(use), code(code), proof(proof), ast(proof.subject.ast) {}
+  Follower(ElementUse &use, const FunctionDecl &kernel, Proof &proof)
+      : use(use), kernel(kernel), code(proof.subject.codeOf(kernel)), proof(proof),
+        ast(proof.subject.ast) {}
 
   /// `value` is the element, or a pointer to it, `offset` bytes from its start.
   void follow(const Expr &value, uint64_t offset) {
@@ -110,10 +111,13 @@ private:
     }
   }
 
-  /// An array that is a member bounds its own index. A pointer does not.
+  /// Of an array within the element, or of a pointer with a fixed index.
   void followSubscript(const ArraySubscriptExpr &element, uint64_t offset) {
     const Expr *base = element.getBase()->IgnoreParenImpCasts();
-    if (isa<MemberExpr>(base) && base->getType()->isConstantArrayType()) {
+    if (const ConstantArrayType *member = ast.getAsConstantArrayType(base->getType());
+        member && proof.holds(kernel, [&](Values &values) {
+          return values.of(*element.getIdx()).isBelow(member->getZExtSize());
+        })) {
       touch(base->getType(), offset);
       uint64_t size = ast.getTypeSizeInChars(element.getType()).getQuantity();
       return follow(element, offset + ast.getTypeSizeInChars(base->getType()).getQuantity() - size);
@@ -193,6 +197,7 @@ private:
   }
 
   ElementUse &use;
+  const FunctionDecl &kernel;
   const Code &code;
   Proof &proof;
   const ASTContext &ast;
@@ -229,7 +234,7 @@ SharedArray describeArray(const VarDecl &variable, const FunctionDecl &kernel, P
                  isa_and_nonnull<ImplicitCastExpr>(code.userOf(*part));
     if (part->getType()->isArrayType() && !isRow)
       array.wholeUse = name->getLocation();
-    Follower(use, code, proof).follow(*part, 0);
+    Follower(use, kernel, proof).follow(*part, 0);
     array.uses.push_back(std::move(use));
   }
   return array;

@@ -4,6 +4,7 @@
 #include "plugin/fixes/proposal.h"
 #include "plugin/fixes/trial.h"
 #include "plugin/fixes/verdict.h"
+#include "plugin/lower/library_kernels.h"
 #include "plugin/parse/preamble.h"
 
 #include <deque>
@@ -81,6 +82,8 @@ private:
   }
 
   Proposal propose(const FunctionDecl &kernel, const Repair &repair, const Location &place) {
+    if (isInLibrary(kernel))
+      return {.action = "edit the kernel", .refusal = Note{{}, "it belongs to a library"}};
     switch (repair.kind) {
     case Repair::Kind::PadSharedArray:
       return proposePadding(subject, kernel, repair);

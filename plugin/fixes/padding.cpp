@@ -108,6 +108,11 @@ void checkRoom(const FunctionDecl &kernel, llvm::ArrayRef<SharedArray> arrays, u
     proof.refuse(
         kernel.getLocation(),
         llvm::formatv("{0:N} bytes of static shared memory would be more than 48 KiB", after));
+  for (auto [declaration, bytes] : subject.padded[&kernel])
+    if (declaration != arrays[0].variable->getLocation())
+      after += llvm::alignTo(bytes, alignment);
+  if (after > maxSharedBytes)
+    proof.doubt({}, "it does not fit beside the padding of another array");
   checkDynamicBytes(kernel, before, after, usesDynamic, proof);
   proof.restOnNoWord(code, [&](StringRef word) {
     return word == "__shared__" || word == "include" ||
@@ -162,6 +167,9 @@ Proposal proposePadding(Subject &subject, const FunctionDecl &kernel, const Repa
   Proposal proposal =
       editor.finish("pad each row of '" + name + "' by " + counted(amount, "element"), !isPrivate);
   proposal.lacksRoom = lacksRoom;
+  if (!proposal.refusal && proposal.unsafe.empty())
+    for (const SharedArray &array : arrays)
+      subject.padded[array.kernel][array.variable->getLocation()] += growthOf(array, amount);
   return proposal;
 }
 

@@ -136,6 +136,10 @@ void Proof::restOn(const NamedDecl &decl) {
   if (isa<FunctionDecl, TagDecl, TemplateDecl>(decl))
     return;
   restOnMacrosIn(decl.getSourceRange());
+  if (isa<FieldDecl>(decl))
+    for (const Word &word : subject.leftOut.everywhere())
+      if (word.text == identifierOf(&decl) && word.mayChange)
+        doubt(word.location, "code that is left out may change '" + word.text + "'");
   if (const auto *constant = dyn_cast<EnumConstantDecl>(&decl); constant && constant->getInitExpr())
     restOn(*constant->getInitExpr());
   const auto *declarator = dyn_cast<DeclaratorDecl>(&decl);

@@ -2,7 +2,7 @@
 
 #include "plugin/fixes/mentions.h"
 #include "plugin/host/launches.h"
-#include "plugin/lower/kernels.h"
+#include "plugin/lower/library_kernels.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
@@ -46,6 +46,16 @@ std::vector<const Decl *> userDefinitions(const ASTContext &ast) {
   return {finder.found.begin(), finder.found.end()};
 }
 
+std::vector<const FunctionDecl *> allKernels(ASTContext &ast) {
+  UserFunctions functions = findFunctions(ast);
+  llvm::SetVector<const FunctionDecl *> kernels(llvm::from_range, functions.kernels);
+  kernels.insert_range(findLibraryKernels(functions).keys());
+  kernels.remove_if([](const FunctionDecl *kernel) {
+    return kernel->isTemplated() || kernel->isInvalidDecl() || !kernel->getBody();
+  });
+  return {kernels.begin(), kernels.end()};
+}
+
 bool definesMain(ASTContext &ast) {
   return llvm::any_of(ast.getTranslationUnitDecl()->lookup(&ast.Idents.get("main")),
                       [](const NamedDecl *decl) { return decl->hasBody(); });
@@ -61,12 +71,8 @@ bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) 
 
 Subject::Subject(const Unit &unit, const Parse &parse)
     : unit(unit), ast(unit.ast), files(ast.getSourceManager(), ast.getLangOpts()),
-      kernels(findFunctions(ast).kernels), hasMain(definesMain(ast)),
-      program(userDefinitions(ast), !hasMain), leftOut(unit, parse, program) {
-  std::erase_if(kernels, [](const FunctionDecl *kernel) {
-    return kernel->isTemplated() || kernel->isInvalidDecl() || !kernel->getBody();
-  });
-}
+      kernels(allKernels(ast)), hasMain(definesMain(ast)), program(userDefinitions(ast), !hasMain),
+      leftOut(unit, parse, program) {}
 
 const Code &Subject::codeOf(const FunctionDecl &kernel) {
   auto found = codes.find(&kernel);

@@ -39,14 +39,17 @@ public:
   const Unit &unit;
   clang::ASTContext &ast;
   SourceFiles files;
-  /// The definitions of all kernels that can run. An edit also changes those that the settings
-  /// leave out.
+  /// The definitions of all kernels that can run, a library's too. An edit also changes those that
+  /// the settings leave out.
   std::vector<const clang::FunctionDecl *> kernels;
   /// A file with `main` is taken for the whole program.
   bool hasMain;
   /// All functions and variables outside system headers, for host and device.
   Code program;
   LeftOut leftOut;
+  /// The bytes that safe paddings so far add to each kernel, by the array's declaration. They may
+  /// all be applied at once.
+  std::map<const clang::FunctionDecl *, std::map<clang::SourceLocation, uint64_t>> padded;
 
 private:
   Reach reach;

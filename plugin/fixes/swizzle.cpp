@@ -67,6 +67,9 @@ void swizzleUse(const SharedArray &array, const ElementUse &use, const Repair &r
   if (!onlyComputes(row, proof.subject.ast) || !onlyComputes(column, proof.subject.ast))
     return proof.refuse(row.getBeginLoc(),
                         "this index may have a side effect, and would be computed twice");
+  for (const ElementUse &other : array.uses)
+    if (other.name != use.name && proof.subject.codeOf(*array.kernel).encloses(&last, *other.name))
+      return proof.refuse(other.name->getLocation(), "it is used in its own index");
   std::string step =
       editor.factorOf(row) +
       operation("/", uint64_t{repair.rowsPerStep} * (isFlat ? repair.rowLength : 1)) + " % " +

@@ -1,6 +1,7 @@
 // The entry point of `clang-tidy --load=warplint-tidy.so`.
 
 #include "analysis/report/packed.h"
+#include "plugin/fixes/apply.h"
 #include "plugin/lint.h"
 #include "plugin/source/files.h"
 #include "plugin/tidy/source.h"
@@ -83,6 +84,7 @@ private:
       for (const Problem &problem : outcome->problems)
         if (problem.fatal)
           say(files, problem.location, problem.message, DiagnosticIDs::Warning);
+    keepOneFixPerKernel(outcome->report);
     return std::move(outcome->report);
   }
 

@@ -125,7 +125,7 @@ def run_bundle(source: Path, configuration: str, on_cpu: bool) -> set[str]:
     compiler = [os.environ.get("CXX", "c++"), "-x", "c++", "-fsanitize=alignment"]
     compiler += ["-fsanitize-undefined-trap-on-error"]
     if not on_cpu:
-        compiler = ["nvcc", "-O3", f"-arch={os.environ.get('ARCH', 'sm_90')}"]
+        compiler = ["nvcc", f"-arch={os.environ.get('ARCH', 'sm_90')}"]
     flags = ["-std=c++17", "-w", *CONFIGURATIONS[configuration]]
     subprocess.run([*compiler, *flags, source, "-o", program], check=True)
     lines = subprocess.run([program], stdout=subprocess.PIPE, text=True, check=True).stdout
