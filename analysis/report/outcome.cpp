@@ -34,6 +34,8 @@ void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visi
     visit(finding.location);
     for (Note &note : finding.notes)
       visit(note.location);
+    for (Note &refusal : finding.refusals)
+      visit(refusal.location);
     for (Fix &fix : finding.fixes)
       for (Edit &edit : fix.edits)
         visit(edit.range);

@@ -32,6 +32,20 @@ bool isSame(const Proposal &first, const Proposal &second) {
   });
 }
 
+/// The padding of a flat array is advice without a repair, as its indices would need rewriting.
+bool mayLackSwizzle(const Finding &finding) {
+  return finding.check == Check::BankConflict && finding.repairs.empty() &&
+         !finding.accesses.empty();
+}
+
+/// In elements; 0 if it is not known.
+unsigned laneStrideOf(const Access &access) {
+  const std::optional<Request> &request = access.typical;
+  return request && request->isActive(0) && request->isActive(1) && access.bytes != 0
+             ? llvm::AbsoluteDifference(request->address[0], request->address[1]) / access.bytes
+             : 0;
+}
+
 /// Makes the proposals of findings, each once.
 class Proposer {
 public:
@@ -56,6 +70,12 @@ public:
         if (candidate->proposal.lacksRoom && !hasSwizzle)
           found.insert(candidateFor({SwizzleSharedArray, repair.subject}, access));
       }
+    if (mayLackSwizzle(finding)) {
+      const Access &access = report.accesses[finding.accesses.front()];
+      found.insert(candidateFor(
+          {.kind = SwizzleSharedArray, .subject = access.array, .rowLength = laneStrideOf(access)},
+          access));
+    }
     return found;
   }
 
@@ -176,8 +196,9 @@ void addResult(const Candidate &candidate, Finding &finding) {
 void proveFixes(const Unit &unit, const Settings &settings,
                 llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
   std::vector<Finding> &findings = outcome.report.findings;
-  if (!unit.compiler ||
-      llvm::all_of(findings, [](const Finding &it) { return it.repairs.empty(); }))
+  if (!unit.compiler || llvm::all_of(findings, [](const Finding &it) {
+        return it.repairs.empty() && !mayLackSwizzle(it);
+      }))
     return;
   Proposer proposer(unit, kernels, outcome.report);
   std::vector<llvm::SetVector<Candidate *>> candidates;

@@ -48,6 +48,7 @@ LeftOut::LeftOut(const Unit &unit, const Parse &parse, const Code &code) : unit(
 
   all = direct;
   llvm::StringSet<> seen;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t next = 0; next < all.size(); ++next)
     if (StringRef name = all[next].text; seen.insert(name).second)
       for (SourceRange macro : macrosNamed(name, unit.preprocessor))

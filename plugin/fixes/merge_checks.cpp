@@ -2,6 +2,7 @@
 // between, and needs an aligned address.
 
 #include "plugin/fixes/addresses.h"
+#include "plugin/fixes/contraction.h"
 #include "plugin/fixes/neighbours.h"
 
 #include <clang/AST/ASTContext.h>
@@ -26,6 +27,9 @@ public:
     checkAddress();
     checkAlignment(bytes);
     checkOrder();
+    if (const Expr *sum = run.loads() ? findSumOfProducts(code) : nullptr)
+      proof.doubt(sum->getExprLoc(),
+                  "the compiler may then fuse the other product of a sum, and round differently");
   }
 
 private:

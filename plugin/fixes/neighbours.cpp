@@ -92,8 +92,11 @@ Candidate candidateOf(const ArraySubscriptExpr &element, const Code &code, const
       sum && sum->getOpcode() == BO_Add)
     for (auto [rest, counter] :
          {std::pair(sum->getLHS(), sum->getRHS()), std::pair(sum->getRHS(), sum->getLHS())})
-      if (!candidate.loop && (candidate.loop = matchLoop(*counter, neighbour, code, ast)))
+      if (const ForStmt *loop = matchLoop(*counter, neighbour, code, ast)) {
+        candidate.loop = loop;
         neighbour.rest = rest;
+        break;
+      }
   candidate.index.add(neighbour.start(), 1, ast);
   return candidate;
 }

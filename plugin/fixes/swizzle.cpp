@@ -91,7 +91,7 @@ void assertLength(const VarDecl &array, uint64_t span, Proof &proof, Editor &edi
 }
 
 /// Cells as wide as the widest access, and as many as fill the banks once.
-Repair spreadingColumns(const SharedArray &array) {
+Repair spreadingColumns(const SharedArray &array, uint64_t flatRowLength) {
   constexpr uint64_t bankBytes = 4, allBanksBytes = 128;
   uint64_t cellBytes = std::max(bankBytes, array.elementBytes);
   for (const ElementUse &use : array.uses)
@@ -100,6 +100,8 @@ Repair spreadingColumns(const SharedArray &array) {
   uint64_t length = array.extents.back();
   uint64_t span = llvm::MinAlign(
       length, llvm::PowerOf2Ceil(llvm::divideCeil(allBanksBytes, array.elementBytes)));
+  if (array.extents.size() == 1)
+    length = flatRowLength != 0 && flatRowLength % span == 0 ? flatRowLength : span;
   return {.amount = static_cast<unsigned>(cell),
           .rowLength = static_cast<unsigned>(length),
           .rowsPerStep =
@@ -114,7 +116,8 @@ Proposal proposeSwizzle(Subject &subject, const FunctionDecl &kernel, const Repa
   Proof proof(subject);
   Editor editor(proof);
   std::vector<SharedArray> arrays = findArray(name, kernel, proof);
-  Repair repair = given.period != 0 || arrays.empty() ? given : spreadingColumns(arrays[0]);
+  Repair repair =
+      given.period != 0 || arrays.empty() ? given : spreadingColumns(arrays[0], given.rowLength);
   uint64_t span = uint64_t{repair.period} * repair.amount;
   bool isPrivate = true;
   for (const SharedArray &array : arrays) {

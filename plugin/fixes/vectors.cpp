@@ -107,8 +107,8 @@ private:
                             "this access");
       std::string index = std::to_string(member.offset);
       if (member.counter) {
-        index = (member.offset != 0 ? index + " + " : "") +
-                editor.textOf(member.counter->getSourceRange());
+        index = member.offset != 0 ? index + " + " : "";
+        index += editor.textOf(member.counter->getSourceRange());
         std::string bound = editor.factorOf(*member.bound);
         std::string check =
             llvm::formatv("static_assert({0} == {1}, \"the size of {2} needs this\");", bound,
@@ -116,7 +116,7 @@ private:
         if (llvm::any_of(bound, llvm::isAlpha) && !llvm::is_contained(before, check))
           before.insert(before.begin(), check);
       }
-      editor.replace(member.element->getSourceRange(), name + "[" + index + "]");
+      editor.replace(member.element->getSourceRange(), llvm::formatv("{0}[{1}]", name, index));
     }
     // One use of a macro may be several statements.
     for (SourceLocation edge :

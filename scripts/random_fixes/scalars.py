@@ -85,4 +85,6 @@ def scalar_case(name: str, random: Random, is_trap: bool) -> Case:
     launch = f"  @<<<{blocks}, {threads}>>>((T *)out, {source}, {size}, {pitch});"
     words = {"T": element, "N": str(count)}
     text = spelt("\n".join(filter(None, definition)), words)
+    # nvcc picks the product to fuse into a sum by the order of the loads.
+    is_trap |= trait == "variables" and element != "unsigned"
     return Case(name, trait, text, spelt(launch, words), {"merge"} if is_trap else set())

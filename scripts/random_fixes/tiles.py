@@ -1,5 +1,6 @@
 """Kernels that read a shared tile by columns. The cure is padding or a swizzle."""
 
+import re
 from dataclasses import dataclass
 from random import Random
 
@@ -26,7 +27,7 @@ HARMLESS = [
     Trait("guarded left neighbour", "sum += x > 0 ? t@[r][x - 1] : 0;"),
     Trait("wrapped neighbour", "sum += t@[r][(x + 3) % C];"),
     Trait("mirror", "sum += t@[r][C - 1 - x];"),
-    Trait("index from data", "sum += t@[r][(int)sum & 31];"),
+    Trait("index from data", "sum += t@[r][((int)sum & 31)];"),
     Trait("unrelated #ifdef", "#ifdef OTHER\nsum += x * 2 + 1;\n#endif"),
     Trait("small dynamic memory", "sum += dynamic[x];"),
     Trait("full dynamic memory", "sum += dynamic[x];", breaks="pad"),
@@ -146,6 +147,9 @@ def tile_case(name: str, random: Random, is_trap: bool) -> Case:
         + "".join(f"  {line}\n" for line in body if line)
         + "}"
     )
+    if not is_trap and random.random() < 0.25:
+        definition = definition.replace("t@[32][", "t@[32 * ")
+        definition = re.sub(r"t@\[(\w)\]\[", rf"t@[\1 * {columns} + ", definition)
     block = str(32 * height) if is_flat_block else f"dim3(32, {height})"
     launch = (
         f"  @{f'<{length}>' * (spelling == 'N')}<<<{random.randint(1, 4)}, {block}, {dynamic}>>>"
