@@ -107,8 +107,9 @@ private:
                             "this access");
       std::string index = std::to_string(member.offset);
       if (member.counter) {
-        index = member.offset != 0 ? index + " + " : "";
-        index += editor.textOf(member.counter->getSourceRange());
+        std::string counter = editor.textOf(member.counter->getSourceRange());
+        index =
+            member.offset != 0 ? llvm::formatv("{0} + {1}", member.offset, counter).str() : counter;
         std::string bound = editor.factorOf(*member.bound);
         std::string check =
             llvm::formatv("static_assert({0} == {1}, \"the size of {2} needs this\");", bound,
