@@ -5,6 +5,7 @@
 #include "analysis/report/packed.h"
 #include "plugin/entry/diagnostics.h"
 #include "plugin/entry/sibling_compiles.h"
+#include "plugin/fixes/apply.h"
 #include "plugin/lint.h"
 #include "plugin/parse/errors.h"
 #include "project/compile_settings.h"
@@ -97,6 +98,7 @@ public:
           ast.getSourceManager().getOrCreateFileID(*file, SrcMgr::C_User);
       });
 
+    keepOneFixPerKernel(outcome.report);
     bool isSilent = diagnostics.getIgnoreAllWarnings();
     // Clang has already shown its own errors, and what they cost comes as findings.
     if (!isSilent && log->errors.empty())
