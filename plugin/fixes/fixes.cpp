@@ -62,7 +62,7 @@ public:
         const Access &access = report.accesses[index];
         if (repair.kind == VectorAccess && access.array != repair.subject)
           continue;
-        if (report.launches[access.launch].kernel >= kernels.size())
+        if (!hasSource(access))
           continue;
         Candidate *candidate = candidateFor(repair, access);
         found.insert(candidate);
@@ -70,7 +70,7 @@ public:
         if (candidate->proposal.lacksRoom && !hasSwizzle)
           found.insert(candidateFor({SwizzleSharedArray, repair.subject}, access));
       }
-    if (mayLackSwizzle(finding)) {
+    if (mayLackSwizzle(finding) && hasSource(report.accesses[finding.accesses.front()])) {
       const Access &access = report.accesses[finding.accesses.front()];
       found.insert(candidateFor(
           {.kind = SwizzleSharedArray, .subject = access.array, .rowLength = laneStrideOf(access)},
@@ -85,6 +85,11 @@ private:
   static Parse parseOf(const Unit &unit) {
     Parse parse = repeatOf(*unit.compiler);
     return hasPreamble(parse) ? withoutPreamble(parse) : parse;
+  }
+
+  /// Kernels that only the machine code has come after the others.
+  bool hasSource(const Access &access) const {
+    return report.launches[access.launch].kernel < kernels.size();
   }
 
   Candidate *candidateFor(const Repair &repair, const Access &access) {
@@ -157,6 +162,7 @@ void tryAll(std::deque<Candidate> &candidates, const Unit &unit, Settings settin
   // A trial starts no compiler, so it counts from source, and is compared with counts from source.
   settings.dumpIr = false;
   settings.analysis.code = CodeChoice::Source;
+  settings.machineCode = nullptr;
   std::optional<Outcome> fromSource;
   if (llvm::any_of(outcome.report.kernels, [](auto &it) { return it.code != CodeKind::Source; }))
     fromSource = examine(unit, settings).outcome;
