@@ -15,8 +15,8 @@ constexpr double guardedRatio = 4;
 /// The sectors of a split record are fetched once, and then found in L1.
 constexpr double splitWeight = 0.25;
 
-/// The copies of one access in an unrolled loop are a chunk, unless one vector holds them.
-constexpr uint64_t widestVector = 16;
+/// The copies of one access in an unrolled loop are a chunk, unless two vectors hold them.
+constexpr uint64_t widestPair = 32;
 
 /// Why a global access is wasteful, and what to change.
 struct Diagnosis {
@@ -197,8 +197,7 @@ std::optional<Siblings> recordOf(const Context &context, SiblingFinder &finder, 
   for (uint64_t extent : {pitchOf(typical), spacing.isRegular ? spacing.distance : 0})
     if (Siblings siblings = finder.of(number, extent);
         siblings.pieces > 1 && siblings.coverage > 0.5 &&
-        (siblings.accesses.size() > 1 || extent <= widestVector ||
-         context.written(number).record()))
+        (siblings.accesses.size() > 1 || extent <= widestPair || context.written(number).record()))
       return siblings;
   return std::nullopt;
 }

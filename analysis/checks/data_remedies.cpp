@@ -13,6 +13,10 @@ namespace {
 constexpr uint64_t planeBytes = uint64_t{1} << 44;
 /// With no more columns than this, an array holds the components of points or pixels.
 constexpr uint64_t mostComponents = 4;
+/// A constant no larger than this is what one thread takes on, and no dimension of the data.
+constexpr uint64_t largestChunk = 32;
+/// Padding more often than this wastes too much shared memory.
+constexpr uint64_t shortestPadded = 16;
 
 /// All accesses to the array. None if there is one that a new layout could not be tried on.
 std::optional<std::vector<unsigned>> usersOf(const Context &context, unsigned number) {
@@ -22,6 +26,15 @@ std::optional<std::vector<unsigned>> usersOf(const Context &context, unsigned nu
       }))
     return std::nullopt;
   return numbers;
+}
+
+/// Whether what parts the lanes is the length of the array's rows.
+bool isDimension(const Context &context, unsigned number, uint64_t columns) {
+  std::optional<LaneTerm> term = laneTermOf(context, context.written(number).formula(), number);
+  if (!term || term->factors.empty())
+    return columns > largestChunk;
+  return columns > mostComponents &&
+         AbsoluteValue(term->coefficient) == context.sourceBytes(number);
 }
 
 bool alignsAll(const Context &context, const Trial &trial, unsigned number) {
@@ -97,7 +110,7 @@ std::optional<Remedy> transposeArray(const Context &context, unsigned number) {
   if (!hasColumns)
     remedy.notes = {"unless other code needs those between them, pack the elements of " + name +
                     " that are used next to each other, so that the stride is 1"};
-  else if (row / element > mostComponents)
+  else if (isDimension(context, number, row / element))
     remedy.notes = {std::string(walkOf(context, number).value_or(Walk{}).step == typical.bytes
                                     ? "each thread walks a chunk of its own"
                                     : "the lanes run down a column") +
@@ -121,7 +134,7 @@ std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint
   Request staged = *context.prediction(number).typical;
   uint64_t first = lowestAddress(staged), last = *std::ranges::max_element(staged.address);
   // A packed format has gaps of a few bytes, which the copy takes along.
-  if (staged.op == Op::Atomic || staged.active != allLanes ||
+  if (staged.op == Op::Atomic || context.written(number).isOrdered() || staged.active != allLanes ||
       last - first > warpSize * extent * (staged.op == Op::Load ? 1.25 : 1))
     return std::nullopt;
   staged.space = Space::Shared;
@@ -132,7 +145,7 @@ std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint
       address = address - first + (address - first) / extent * pad;
     if (Cost cost = headline(gpu, Space::Shared, count(gpu, padded));
         cost.actual < context.options.bankConflictRatio * cost.ideal &&
-        (pad == 0 || extent % pad == 0))
+        (pad == 0 || (extent >= shortestPadded && extent % pad == 0)))
       return Remedy{Remedy::Edit::Staging,
                     context.access(number).array,
                     0,

@@ -22,6 +22,9 @@ std::optional<Fault> faultOf(const Context &context, unsigned index) {
       context.forecast.sites[index].control.sources != 0 || requests.doubt.sureBits < bits ||
       context.forecast.run.sites[index].strayed)
     return std::nullopt;
+  // Accesses were merged on a guess at where the compiler puts their array.
+  if (!context.isMachineCode() && context.kernel.descriptions[index].sourceBytes < site.bytes)
+    return std::nullopt;
   // Wherever the array starts, two addresses that differ in these bits are not both aligned.
   bool isPlaced = site.space == Space::Shared || requests.doubt.baseBits >= bits;
   std::optional<Fault> fault;

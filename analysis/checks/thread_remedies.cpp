@@ -11,6 +11,7 @@ namespace {
 
 /// Fewer lanes along a row than this leave most of the waste.
 constexpr uint64_t shortestRow = 8;
+constexpr uint32_t mostThreads = 1024;
 
 bool usesShared(const Context &context) {
   return any_of(context.kernel.sites, [](const Site &site) { return site.space == Space::Shared; });
@@ -20,6 +21,16 @@ bool usesShared(const Context &context) {
 bool isOrderFixed(const Context &context, unsigned number) {
   return context.written(number).explainer->cooperation().inWarps ||
          context.isCalledByLibrary(number);
+}
+
+/// Whether the index is made with the block's extent along `axis`, so that the launch may change
+/// it.
+bool followsExtent(const Formula &address, unsigned axis) {
+  return any_of(address.terms, [&](const Term &term) {
+    return any_of(term.factors, [&](const Variable *factor) {
+      return factor->special == SpecialRegister{SpecialRegister::Kind::BlockDim, axis};
+    });
+  });
 }
 
 unsigned variationOf(const Formula &address) {
@@ -111,11 +122,13 @@ std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigne
   BlockShape block = context.forecast.scenario.block;
   uint32_t width =
       std::max(sectorBytes / context.access(number).bytes, std::bit_ceil(block[0] + 1));
-  // The threads that x gains come from the next axis that has any.
-  uint32_t &next = block[block[1] > 1 ? 1 : 2];
-  next = std::max(next * block[0] / width, 1U);
+  // The threads that x gains come from the next axis, if the launch may shorten that.
+  if (unsigned next = block[1] > 1 ? 1 : 2; followsExtent(context.written(number).formula(), next))
+    block[next] = std::max(block[next] * block[0] / width, 1U);
   block[0] = width;
-  if (isOrderFixed(context, number))
+  // Shared arrays are sized for the block as it is.
+  if (isOrderFixed(context, number) || usesShared(context) ||
+      block[0] * block[1] * block[2] > mostThreads)
     return std::nullopt;
   const Trial &trial = reruns.with(block, 0);
   if (!helps(context, trial, number, 1))
@@ -124,7 +137,7 @@ std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigne
                 "",
                 0,
                 {"make the block at least " + std::to_string(width) + " threads wide in x, as in " +
-                 shapeText(block) + outcome(context, trial, number)}};
+                 shapeText(block) + ", with a grid to match" + outcome(context, trial, number)}};
 }
 
 std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned number) {
@@ -145,9 +158,7 @@ std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned 
   // The block turns with the axes. Or it keeps its shape, if the kernel leaves that to the launch.
   BlockShape turned = scenario.block;
   std::swap(turned[0], turned[axis]);
-  bool isFree = !usesShared(context) && any_of(address.terms, [](const Term &term) {
-    return any_of(term.factors, [](const Variable *factor) { return factor->isExtent(); });
-  });
+  bool isFree = !usesShared(context) && followsExtent(address, 0) && followsExtent(address, axis);
   const Trial *trial = &reruns.with(scenario.block, axis);
   bool turnsBlock = true;
   if (isFree && turned != scenario.block && !cures(context, *trial, number))
@@ -232,7 +243,8 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
   if (!walk || walk->step != typical.bytes || !spacing.isRegular || spacing.longestRun > 1)
     return std::nullopt;
   uint64_t length = std::min(walk->length, spacing.distance / walk->step);
-  if (length < shortestRow)
+  // A walk that data cuts short is a search, or has no rows to speak of.
+  if (length < shortestRow || context.prediction(number).control.opaque != 0)
     return std::nullopt;
   // As in a matrix product, the other rows of the block walk the same chunks.
   if (context.forecast.scenario.block[1] >= shortestRow &&

@@ -94,7 +94,8 @@ Remedy wording(const Context &context, unsigned number, unsigned width) {
 Widening widenAccess(const Context &context, unsigned number, const Siblings &siblings) {
   unsigned index = context.typicalSite(number);
   const Site &site = context.kernel.sites[index];
-  if (site.op == Op::Atomic || site.kind != Site::Kind::Plain)
+  if (site.op == Op::Atomic || site.kind != Site::Kind::Plain ||
+      context.written(number).isOrdered())
     return {};
   std::optional<Record> record = context.written(number).record();
   const Tally &tally = context.forecast.run.tally;
@@ -102,7 +103,8 @@ Widening widenAccess(const Context &context, unsigned number, const Siblings &si
   for (unsigned width = widestVector; width > site.bytes; width /= 2) {
     auto start = -static_cast<int64_t>(tally.sites[index].classes[0].address % width);
     // Other launches may reach records that this one does not.
-    uint64_t bits = addressBits(context, index, start) | (record ? record->bytes : 0);
+    uint64_t recordBits = record && record->bytes > width ? record->bytes : 0;
+    uint64_t bits = addressBits(context, index, start) | recordBits;
     // To load a field that is not used does no harm.
     bool isWhole = record && record->bytes == width && site.op == Op::Load;
     if (bits % width != 0 || !(isWhole || fill(context, siblings, index, start, width))) {
@@ -110,8 +112,7 @@ Widening widenAccess(const Context &context, unsigned number, const Siblings &si
            map_range(siblings.near, [](const auto &piece) { return piece.offset; }))
         if (siblings.extent % width == 0 && offset <= 0 && offset + width > 0 &&
             fill(context, siblings, index, offset, width)) {
-          uint64_t loose =
-              addressBits(context, index, offset) | (record ? record->bytes : 0) | width;
+          uint64_t loose = addressBits(context, index, offset) | recordBits | width;
           result.looseAlignment = loose & -loose;
         }
       continue;

@@ -85,11 +85,19 @@ bool Explainer::isSerial(const Variable &counter) {
   return loop != loops->end() && loop->second;
 }
 
+bool Expression::isOrdered() const {
+  return explainer->cooperation().hasFences ||
+         (isa_and_nonnull<Instruction>(address) && any_of(address->users(), [](const User *user) {
+            return cast<Instruction>(user)->isVolatile();
+          }));
+}
+
 const Cooperation &Explainer::cooperation() {
   if (foundCooperation)
     return *foundCooperation;
   Cooperation &found = foundCooperation.emplace();
   for (const Instruction &instruction : instructions(function)) {
+    found.hasFences |= isa<FenceInst>(instruction);
     const auto *call = dyn_cast<CallInst>(&instruction);
     if (!call)
       continue;
@@ -98,6 +106,7 @@ const Cooperation &Explainer::cooperation() {
     for (StringRef word : {"shfl", "vote", "match.", "redux", "mma", "matrix", "warp.sync"})
       found.inWarps |= name.contains(word);
     found.hasFragments |= name.contains("wmma");
+    found.hasFences |= name.contains("membar") || name.contains("fence");
     for (const DILocation *at = call->getDebugLoc(); at; at = at->getInlinedAt())
       found.hasFragments |= at->getScope()->getSubprogram()->getName().contains("_matrix_sync");
   }

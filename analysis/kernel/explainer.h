@@ -32,6 +32,9 @@ struct Expression {
   /// As CUDA's vector types spell the elements that are indexed: "float", "int", "half". Empty for
   /// other types.
   std::string scalarType() const;
+  /// Whether other threads may count on when it is accessed: it is volatile, or the kernel has
+  /// fences.
+  bool isOrdered() const;
   /// The functions in which the address is computed and used.
   std::vector<Frame> frames() const;
 };

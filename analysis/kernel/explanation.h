@@ -100,6 +100,7 @@ struct Cooperation {
   bool inWarps = false;
   /// It loads or stores `wmma` fragments, which lie in plain rows of a multiple of 16 bytes.
   bool hasFragments = false;
+  bool hasFences = false;
 };
 
 /// What is known of the array that an address lies in. Its address is the array's identity.

@@ -84,21 +84,24 @@ void Roles::findByteStrides(ArrayRef<const Value *> addresses) {
   for (const Value *address : addresses) {
     int64_t width = isa<Instruction>(address) ? widthAt(*address) : 0;
     const Polynomial &polynomial = indices.of(address);
-    bool countsElements = polynomial.constant != 0;
-    std::multimap<unsigned, ArgumentPlace, std::greater<>> bySpeed;
+    bool countsElements = polynomial.constant != 0, countsBytes = false;
+    // With the place, whether the index steps by single elements and not by runs of them.
+    std::multimap<unsigned, std::pair<ArgumentPlace, bool>, std::greater<>> bySpeed;
     for (const auto &[monomial, coefficient] : polynomial.terms) {
       countsElements |= monomial.size() == 1 && indices.variation(monomial) != 0 &&
                         indices.atom(monomial[0])->getType()->isIntegerTy();
-      if (monomial.size() == 2 && coefficient == 1)
+      countsBytes |= monomial.size() == 2 && coefficient == 1;
+      if (monomial.size() == 2 && coefficient > 0)
         for (auto [index, stride] :
              {std::pair{monomial[0], monomial[1]}, {monomial[1], monomial[0]}})
           if (std::optional<ArgumentPlace> place = argumentPlaceOf(indices.atom(stride));
               place && (indices.variation(index) & varies::threadX) != 0)
-            bySpeed.emplace(speedOf(*indices.atom(index)), *place);
+            bySpeed.insert({speedOf(*indices.atom(index)), {*place, coefficient == 1}});
     }
-    if (width < 2 || bySpeed.empty() || bySpeed.count(bySpeed.begin()->first) > 1)
+    if (width < 2 || !countsBytes || bySpeed.empty() || bySpeed.count(bySpeed.begin()->first) > 1)
       continue;
-    if (ArgumentPlace place = bySpeed.begin()->second; countsElements || isBound(place))
+    if (auto [place, isSingle] = bySpeed.begin()->second;
+        (isSingle && countsElements) || isBound(place))
       pitches.insert(place);
     else
       byteStrides[place] = std::max(byteStrides[place], width);

@@ -19,6 +19,14 @@ __global__ void padded(Quad *out) {
   out[T] = *(Quad *)tile[T]; //! warning misaligned-vector ~lane 1 is 4 bytes past //! warning bank-conflict
 }
 
+// The compiler merges these only if the first array leaves the second aligned for it.
+__global__ void merged(float *out) {
+  __shared__ float first[33], second[8];
+  first[T] = second[T % 8] = out[T];
+  __syncthreads();
+  out[T] = first[T ^ 1] + second[3] + second[4] + second[5] + second[6];
+}
+
 __global__ void guarded(Quad *out, const float *in) {
   if ((unsigned long)in % 16 == 0)
     out[T] = ((const Quad *)in)[T];
@@ -40,6 +48,7 @@ void run(bool isAligned, int n) {
   shifted<<<1, 32>>>(out, a), shifted<<<1, 32>>>(out, a + 1);
   odd_rows<<<2, 32>>>(out, a, 130);
   padded<<<1, 32>>>(out);
+  merged<<<1, 32>>>(a);
   guarded<<<1, 32>>>(out, a + 1);
   asked<<<1, 32>>>(out, a + 1, isAligned);
   unknown_rows<<<2, 32>>>(out, a, n);

@@ -26,9 +26,9 @@ __global__ void copied(unsigned *out, const uint4 *in) {
 }
 
 __global__ void half_swizzled(unsigned *out) {
-  __shared__ __align__(16) half s[16][64];
+  __shared__ __align__(16) half s[384][64];
   s[0][T] = out[T];
-  out[T] = matrices(&s[T % 16][(T / 16 ^ T % 2) * 8]); //! warning bank-conflict ~by 8 elements
+  out[T] = matrices(&s[T % 16][(T / 16 ^ T % 2) * 8]); //! warning bank-conflict ~change the swizzle
 }
 
 __global__ void fragments(float *out, const half *in) {
@@ -53,7 +53,7 @@ template <cub::BlockLoadAlgorithm Algorithm> __device__ float sum(const float *i
   using Load = cub::BlockLoad<float, 128, 8, Algorithm>;
   __shared__ typename Load::TempStorage storage;
   float items[8], total = 0;
-  Load(storage).Load(in, items); //! warning uncoalesced ~BLOCK_LOAD_WARP_TRANSPOSE ~!found in 2
+  Load(storage).Load(in, items); //! warning split-access ~BLOCK_LOAD_WARP_TRANSPOSE ~!found in 2
   for (float item : items)
     total += item;
   return total;

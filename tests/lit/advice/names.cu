@@ -38,6 +38,11 @@ __global__ void byte_strides(const char *x, char *y, long sx, long sy) {
   *(double *)(y + i * sy) = *(const float *)(x + i * sx);
   //= load conditional worst.sectors=32 ~'sx' = 4 //= store conditional ~'sy' = 8
 }
+__global__ void byte_runs(char *y, long step, long pitch) {
+  float *run = (float *)(y + 16 * threadIdx.x * step + blockIdx.x * pitch);
+  for (int k = 0; k < 16; ++k)
+    run[k] = k; //! warning uncoalesced ~64 bytes apart ~'step' = 4 ~!transposed
+}
 __global__ void byte_pitch(char *y, long pitch) {
   ((float *)(y + threadIdx.x * pitch))[threadIdx.y] = 1; //! warning uncoalesced ~'pitch' = 1024
 }

@@ -55,6 +55,17 @@ __global__ void item_by_item(const Pack *in, volatile float *out) {
     out[k * 64 + I] = in[I].item[k]; //! warning split-access ~copy it whole ~!alignas
 }
 
+// Another thread may wait for the last field.
+__global__ void published(volatile Quad *out) {
+  out[I].x = 1, out[I].y = 2, out[I].z = 3, out[I].w = 4; //! warning split-access ~!whole ~!at once
+}
+
+struct Complex { float re, im; };
+__global__ void two_records(const Complex *in, float *out) {
+  out[I] = in[2 * I].re * in[2 * I].im + in[2 * I + 1].re * in[2 * I + 1].im;
+  //! warning split-access ~move 16 bytes at once ~!fault
+}
+
 // No start suits both neighbours.
 __global__ void shifted(float *out, const float *a, const float *b) {
   float sum = a[I + 1]; //! remark misaligned ~let 'a' start 7 elements later
@@ -73,5 +84,7 @@ int main() {
   one_member<<<2, 32>>>((Packed *)a, b);
   pixels<<<2, 32>>>(a, b);
   item_by_item<<<2, 32>>>((Pack *)a, b);
+  published<<<2, 32>>>((Quad *)a);
+  two_records<<<2, 32>>>((Complex *)a, b);
   shifted<<<2, 32>>>(a, b, b);
 }
