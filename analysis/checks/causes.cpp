@@ -148,7 +148,8 @@ std::string describeSpacing(const Context &context, unsigned number) {
     if (isPossible && isScaled && (!culprit || rank(suspect) > rank(*culprit)))
       culprit = &suspect;
   }
-  if (!culprit)
+  // A register such as %laneid is how the model deals out a fragment, and not the user's index.
+  if (!culprit || StringRef(culprit->index->preferredName).starts_with("%"))
     return text;
 
   if (culprit->width > spacing.distance && spacing.distance != typical.bytes)

@@ -64,6 +64,15 @@ Diagnosis diagnoseMisalignment(const Context &context, unsigned number) {
   return {cause, shiftToSector(context, number)};
 }
 
+/// What a thread does once to the row that it walks is cured with the walk.
+std::optional<Remedy> shareRowsOfArray(const Context &context, unsigned number) {
+  auto requests = [&](unsigned other) { return context.prediction(other).effort.requests; };
+  unsigned busiest = std::ranges::max(context.accessesToArray(number), {}, requests);
+  return requests(busiest) >= warpSize * requests(number) && context.isCounted(busiest)
+             ? shareRows(context, busiest)
+             : std::nullopt;
+}
+
 Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
@@ -94,6 +103,7 @@ Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
                   [&] { return separateFields(context, number); },
                   [&] { return changeView(context, number); },
                   [&] { return shareRows(context, number); },
+                  [&] { return shareRowsOfArray(context, number); },
                   [&] { return exchangeIndices(context, number); },
                   [&] { return transposeArray(context, number); })};
 }

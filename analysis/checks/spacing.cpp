@@ -111,6 +111,12 @@ std::optional<std::string> bareStride(Context &context, unsigned number) {
   if (term)
     copy_if(term->factors, std::back_inserter(unknown), isUnknown);
   if (unknown.empty()) {
+    // Known values account for the distance; the unknowns only choose between indices.
+    if (term && !term->factors.empty() &&
+        all_of(term->factors,
+               [&](const Variable *factor) { return context.knownValue(*factor); }) &&
+        term->width == spacingOf(*context.prediction(number).typical).distance)
+      return std::nullopt;
     // The unknowns act in a way that no product shows, as in `i << shift`.
     if (term &&
         static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * context.access(number).bytes)
