@@ -13,8 +13,9 @@ namespace {
 constexpr int storedDigits = 3;
 /// A smaller gain is within the error of the model.
 constexpr double noticeableGain = 1.05;
-/// Waste reaches a level if it adds this much to what the same accesses need there.
-constexpr double noticeableWaste = 1.25;
+/// Waste reaches a level if it multiplies what the same accesses need there by so much, and at
+/// least this share of their waste in L1 arrives.
+constexpr double noticeableWaste = 1.25, noticeableShare = 0.01;
 
 using AccessSet = std::set<unsigned>;
 
@@ -71,7 +72,9 @@ std::string reachOf(const Workload &workload, const AccessSet &accesses) {
       cured = cured + site.cured;
     }
   auto exceeds = [&](auto... fields) {
-    return ((actual.*fields) + ...) > noticeableWaste * ((cured.*fields) + ...);
+    double is = ((actual.*fields) + ...), needed = ((cured.*fields) + ...);
+    return is > noticeableWaste * needed &&
+           is - needed > noticeableShare * (actual.l1Sectors - cured.l1Sectors);
   };
   if (actual.l1Sectors == cured.l1Sectors)
     return "";

@@ -93,11 +93,11 @@ Timing timeOf(const Workload &workload, const Device &device,
       {l1, 2 * shared * cycle > l1 ? Limit::Shared : Limit::L1},
       {arithmetic, Limit::Arithmetic},
       {latency, Limit::Latency},
-      {std::max(starts, device.launchNanoseconds), Limit::Launch},
+      {device.launchNanoseconds, Limit::Launch},
   }};
-  double units = norm({dram, l2, l1, arithmetic}, unitOverlap);
-  return {device.launchNanoseconds + std::max(norm({units, latency}, latencyOverlap), starts),
-          std::ranges::max(limits).second, all};
+  double running = norm({norm({dram, l2, l1, arithmetic}, unitOverlap), latency}, latencyOverlap);
+  return {device.launchNanoseconds + std::max(running, starts),
+          starts > running ? Limit::Launch : std::ranges::max(limits).second, all};
 }
 
 } // namespace warplint::engine

@@ -194,12 +194,15 @@ private:
     out << "<div class=\"finding " << severity << "\"><b>" << severity << ":</b> "
         << text(finding.message) << " <code class=\"faint\">[" << fullName(finding.check)
         << "]</code><ul>";
-    for (const Note &note : finding.notes)
-      out << "<li>" << text(note.message) << " <code class=\"faint\">"
-          << text(note.location.file == finding.location.file
-                      ? "line " + std::to_string(note.location.line)
-                      : placeOf(note.location))
-          << "</code>";
+    for (const Note &note : finding.notes) {
+      out << "<li>" << text(note.message);
+      bool isInFile = note.location.file == finding.location.file;
+      if (!isInFile || note.location.line != finding.location.line)
+        out << " <code class=\"faint\">"
+            << text(isInFile ? "line " + std::to_string(note.location.line)
+                             : placeOf(note.location))
+            << "</code>";
+    }
     for (const Fix &fix : finding.fixes)
       out << "<li>" << text(describe(fix));
     out << "</ul></div>\n";
@@ -239,7 +242,8 @@ private:
             << " would do, in " << counted(group.total.requests, "request") << ". ";
       if (group.number > 1)
         out << "This stands for " << group.number << " accesses. ";
-      out << text(access.reason) << "</p></details>\n";
+      out << (access.reason.empty() ? "" : "Not exact: " + text(access.reason) + ".")
+          << "</p></details>\n";
     }
   }
 
