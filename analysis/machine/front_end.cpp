@@ -2,6 +2,7 @@
 
 #include "analysis/machine/describe.h"
 #include "analysis/machine/simplify.h"
+#include "analysis/machine/work.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -123,6 +124,11 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
     if (reason.why != Why::ExternalCall)
       kernel.caveat = {Why::UnseenCall};
   }
+  std::vector<const LiftedSite *> origins;
+  for (auto [each, anchor] : zip(storage.lifted.sites, anchors))
+    if (anchor)
+      origins.push_back(&each);
+  describeWork(kernel, storage.graph, storage.lifted, origins);
   kernel.work.registers = routine.registers;
   kernel.work.sharedBytes = routine.sharedBytes;
 
