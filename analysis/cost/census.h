@@ -10,6 +10,8 @@ struct Attendance {
   double times = 0;
   /// The warps that run it at all, and their blocks.
   double warps = 0, blocks = 0;
+  /// It is in a loop that tries an atomic until it succeeds. That is taken to be at once.
+  bool isRetried = false;
 };
 
 struct Census {
@@ -32,10 +34,13 @@ public:
   std::optional<Census> take(const Scenario &scenario, const AnalysisOptions &options) const;
 
 private:
+  bool isRetryLoop(llvm::ArrayRef<Block> loop) const;
+
+  const Kernel &kernel;
+  /// One for each basic block.
   std::vector<Site> sites;
   Code code;
-  /// For each site.
-  std::vector<bool> isRare;
+  llvm::DenseSet<const llvm::BasicBlock *> rare, withAtomics;
 };
 
 } // namespace warplint::engine

@@ -67,13 +67,14 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   struct Scaled {
     double factor = 0, times = 0;
     Shares shares;
+    bool isRetried = false;
   };
   llvm::DenseMap<const llvm::BasicBlock *, Scaled> byBlock;
   for (auto [work, seen] : llvm::zip(kernel.work.blocks, census.blocks)) {
     double factor = seen.times > 0 ? std::min(scale, blocks / seen.blocks) : 0;
     Attendance all{seen.times * factor, seen.warps * factor, seen.blocks * factor};
     Shares shares = sharesOf(all, geometry, device);
-    byBlock[work.block] = {factor, seen.times, shares};
+    byBlock[work.block] = {factor, seen.times, shares, seen.isRetried};
     for (auto [sum, each] : llvm::zip(workload.instructions, work.instructions))
       sum += each * all.times * shares.sm;
     workload.serialCycles += work.cycles * all.times * shares.serial;
@@ -89,6 +90,8 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   workload.arrays = std::move(demands.arrays);
   for (auto [site, load] : llvm::zip(kernel.sites, workload.sites)) {
     Scaled block = byBlock.lookup(site.at->getParent());
+    if (block.isRetried && load.requests > block.times)
+      block.factor *= block.times / load.requests;
     load.requests *= block.factor;
     load.smShare = block.shares.sm;
     load.serialShare = block.shares.serial;
