@@ -1,10 +1,9 @@
 #include "analysis/cost/prices.h"
 
-#include "analysis/cost/timing.h"
 #include "analysis/report/findings.h"
 #include "support/wording.h"
 
-#include <set>
+#include <cmath>
 
 namespace warplint::engine {
 namespace {
@@ -17,19 +16,11 @@ constexpr double noticeableGain = 1.05;
 /// least this share of their waste in L1 arrives.
 constexpr double noticeableWaste = 1.25, noticeableShare = 0.01;
 
-using AccessSet = std::set<unsigned>;
-
 bool hasCure(Check check) {
   return llvm::is_contained({Check::Uncoalesced, Check::SplitAccess, Check::Misaligned,
                              Check::BankConflict, Check::ConstantDivergence, Check::LocalArray,
                              Check::AtomicContention, Check::RegisterSpill},
                             check);
-}
-
-Timing timeWith(const Workload &workload, const Device &device, const AccessSet &cured) {
-  return timeOf(workload, device, [&](const SiteLoad &site) -> const Demand & {
-    return cured.contains(site.access) ? site.cured : site.actual;
-  });
 }
 
 uint64_t stored(double nanoseconds) { return wholeNumber(rounded(nanoseconds, storedDigits)); }
@@ -40,8 +31,9 @@ SectorTraffic trafficOf(const Demand &demand) {
           wholeNumber(demand.dramWrites), wholeNumber(demand.sharedCycles)};
 }
 
-LaunchCost costOf(const Workload &workload, const Device &device, const AccessSet &cured) {
-  Timing actual = timeWith(workload, device, {}), ideal = timeWith(workload, device, cured);
+LaunchCost costOf(const Workload &workload, const Device &device, const Timer &timer,
+                  llvm::ArrayRef<unsigned> cured) {
+  Timing actual = timer.time(), ideal = timer.time(cured);
   LaunchCost cost{.gpu = device.name,
                   .nanoseconds = stored(actual.nanoseconds),
                   .idealNanoseconds = stored(std::min(ideal.nanoseconds, actual.nanoseconds)),
@@ -52,9 +44,7 @@ LaunchCost costOf(const Workload &workload, const Device &device, const AccessSe
                   .guessesTrips = workload.guessesTrips,
                   .arrays = workload.arrays};
   auto bound = [&](Demand SiteLoad::*which) {
-    return stored(timeOf(workload, device, [&](const SiteLoad &site) -> const Demand & {
-                    return site.*which;
-                  }).nanoseconds);
+    return stored(Timer(workload, device, which).time().nanoseconds);
   };
   if (uint64_t least = bound(&SiteLoad::least), most = bound(&SiteLoad::most); least != most) {
     cost.leastNanoseconds = std::min(least, cost.nanoseconds);
@@ -64,13 +54,12 @@ LaunchCost costOf(const Workload &workload, const Device &device, const AccessSe
 }
 
 /// How far the waste of the accesses gets. Empty for the memories on the chip.
-std::string reachOf(const Workload &workload, const AccessSet &accesses) {
+std::string reachOf(const Workload &workload, llvm::ArrayRef<unsigned> sites) {
   Demand actual, cured;
-  for (const SiteLoad &site : workload.sites)
-    if (accesses.contains(site.access)) {
-      actual = actual + site.actual;
-      cured = cured + site.cured;
-    }
+  for (unsigned number : sites) {
+    actual = actual + workload.sites[number].actual;
+    cured = cured + workload.sites[number].cured;
+  }
   auto exceeds = [&](auto... fields) {
     double is = ((actual.*fields) + ...), needed = ((cured.*fields) + ...);
     return is > noticeableWaste * needed &&
@@ -117,56 +106,71 @@ void Prices::startKernel(const PreparedKernel &prepared) {
 void Prices::add(const Forecast &forecast, const Report &report, unsigned firstAccess) {
   if (!taker || !report.launches.back().incomplete.empty() || forecast.run.cutShort)
     return;
-  if (std::optional<Census> census = taker->take(forecast.scenario, options))
-    launches[report.launches.size() - 1] = {workloadOf(*kernel, forecast, *census, *device),
-                                            firstAccess};
+  std::optional<Census> census = taker->take(forecast.scenario, options);
+  if (!census)
+    return;
+  Workload workload = workloadOf(*kernel, forecast, *census, *device);
+  if (std::isfinite(Timer(workload, *device).time().nanoseconds))
+    launches[report.launches.size() - 1] = {std::move(workload), firstAccess};
+}
+
+std::map<unsigned, std::vector<unsigned>> Prices::sitesOf(llvm::ArrayRef<unsigned> accesses,
+                                                          const Report &report) const {
+  std::map<unsigned, std::vector<unsigned>> byLaunch;
+  for (unsigned index : accesses) {
+    unsigned launch = report.accesses[index].launch;
+    std::vector<unsigned> &sites = byLaunch[launch];
+    if (auto priced = launches.find(launch); priced != launches.end())
+      llvm::append_range(sites,
+                         priced->second.workload.accesses[index - priced->second.firstAccess]);
+  }
+  for (auto &[launch, sites] : byLaunch) {
+    llvm::sort(sites);
+    sites.erase(llvm::unique(sites), sites.end());
+  }
+  return byLaunch;
 }
 
 void Prices::apply(Report &report) const {
-  std::map<unsigned, AccessSet> cured;
+  std::vector<unsigned> curable;
   for (const Finding &finding : report.findings)
-    for (unsigned index : finding.accesses)
-      if (auto priced = launches.find(report.accesses[index].launch);
-          priced != launches.end() && hasCure(finding.check))
-        cured[priced->first].insert(index - priced->second.firstAccess);
-  for (const auto &[number, priced] : launches)
-    report.launches[number].cost = costOf(priced.workload, *device, cured[number]);
+    if (hasCure(finding.check))
+      llvm::append_range(curable, finding.accesses);
+  std::map<unsigned, std::vector<unsigned>> cured = sitesOf(curable, report);
+  std::map<unsigned, Timer> timers;
+  for (const auto &[number, priced] : launches) {
+    const Timer &timer = timers.try_emplace(number, priced.workload, *device).first->second;
+    report.launches[number].cost = costOf(priced.workload, *device, timer, cured[number]);
+  }
   for (Finding &finding : report.findings)
     if (hasCure(finding.check))
-      priceFinding(finding, report);
+      priceFinding(finding, report, timers);
   rankFindings(report.findings);
 }
 
 /// The launch in which it saves the most time speaks for all.
-void Prices::priceFinding(Finding &finding, const Report &report) const {
-  std::map<unsigned, std::vector<unsigned>> byLaunch;
-  for (unsigned index : finding.accesses)
-    byLaunch[report.accesses[index].launch].push_back(index);
+void Prices::priceFinding(Finding &finding, const Report &report,
+                          const std::map<unsigned, Timer> &timers) const {
   double allSaved = 0, mostSaved = -1;
   bool isSmallEverywhere = true;
   std::string note;
-  for (const auto &[number, indices] : byLaunch) {
-    auto priced = launches.find(number);
+  for (const auto &[number, sites] : sitesOf(finding.accesses, report)) {
     const std::optional<LaunchCost> &cost = report.launches[number].cost;
-    AccessSet accesses;
-    for (unsigned index : cost ? llvm::ArrayRef(indices) : llvm::ArrayRef<unsigned>())
-      accesses.insert(index - priced->second.firstAccess);
     // Nothing is known of an access that only other arguments than the assumed ones would reach.
-    if (!cost || llvm::none_of(priced->second.workload.sites, [&](const SiteLoad &site) {
-          return site.requests > 0 && accesses.contains(site.access);
+    if (!cost || llvm::none_of(sites, [&](unsigned site) {
+          return launches.at(number).workload.sites[site].requests > 0;
         })) {
       isSmallEverywhere = false;
       continue;
     }
-    const Workload &workload = priced->second.workload;
-    double before = timeWith(workload, *device, {}).nanoseconds;
-    double after = std::min(timeWith(workload, *device, accesses).nanoseconds, before);
+    double before = timers.at(number).time().nanoseconds;
+    double after = std::min(before, timers.at(number).time(sites).nanoseconds);
     allSaved += before - after;
     isSmallEverywhere &= rounded(before / after, storedDigits) < options.minGain;
     if (before - after > mostSaved) {
       mostSaved = before - after;
       finding.gain = rounded(before / after, storedDigits);
-      note = noteOn(*cost, before / after, reachOf(workload, accesses));
+      note = noteOn(*cost, before / after, reachOf(launches.at(number).workload, sites));
     }
   }
   if (!finding.gain)

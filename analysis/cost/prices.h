@@ -5,7 +5,7 @@
 //   sweeps ─► scopes ─► caches ─► site demands ─┐
 //   work ───► census ───────────────────────────┴► workload ─► timing ─► prices
 
-#include "analysis/cost/workload.h"
+#include "analysis/cost/timing.h"
 
 #include <map>
 
@@ -31,7 +31,12 @@ private:
     unsigned firstAccess = 0;
   };
 
-  void priceFinding(Finding &finding, const Report &report) const;
+  /// The sites of some of the report's accesses, sorted, by the number of their launch.
+  std::map<unsigned, std::vector<unsigned>> sitesOf(llvm::ArrayRef<unsigned> accesses,
+                                                    const Report &report) const;
+
+  void priceFinding(Finding &finding, const Report &report,
+                    const std::map<unsigned, Timer> &timers) const;
 
   const AnalysisOptions &options;
   const Device *device;

@@ -40,36 +40,8 @@ double arithmeticCycles(const Workload &workload, const Device &device) {
   return cycles;
 }
 
-/// A round takes the latency of the slowest place that one of its loads goes to.
-double waitingCycles(const Workload &workload, const Device &device,
-                     llvm::function_ref<const Demand &(const SiteLoad &)> demandOf) {
-  double cycles = 0;
-  for (const LoadRound &round : workload.loadRounds) {
-    double passes = 0, atL2 = 0, atDram = 0;
-    for (unsigned number : round.sites) {
-      const SiteLoad &site = workload.sites[number];
-      passes = std::max(passes, site.requests * site.serialShare / round.trips);
-      atL2 += demandOf(site).l2Waits * site.serialShare;
-      atDram += demandOf(site).dramWaits * site.serialShare;
-    }
-    atL2 = std::min(atL2, passes);
-    atDram = std::min(atDram, atL2);
-    auto wait = [&](double latency) { return std::max(latency - round.hiddenCycles, 0.0); };
-    cycles += (passes - atL2) * wait(device.l1Latency) + (atL2 - atDram) * wait(device.l2Latency) +
-              atDram * wait(device.dramLatency);
-  }
-  return cycles;
-}
-
-} // namespace
-
-Timing timeOf(const Workload &workload, const Device &device,
-              llvm::function_ref<const Demand &(const SiteLoad &)> demandOf) {
-  Demand all, sm;
-  for (const SiteLoad &site : workload.sites) {
-    all = all + demandOf(site);
-    sm = sm + demandOf(site) * site.smShare;
-  }
+Timing timeOf(const Workload &workload, const Device &device, const Demand &all, const Demand &sm,
+              double waiting) {
   double cycle = 1 / device.gigahertz;
 
   double dram = std::max(all.dramReads + all.dramWrites, all.dramLines * dramLine) * sectorBytes /
@@ -84,7 +56,7 @@ Timing timeOf(const Workload &workload, const Device &device,
   double shared = sm.sharedCycles + workload.instructions[static_cast<size_t>(Pipe::Shuffle)];
   double l1 = std::max(sm.l1Cycles + shared, sm.constantCycles * constantPass) * cycle;
   double arithmetic = arithmeticCycles(workload, device) * cycle;
-  double latency = (workload.serialCycles + waitingCycles(workload, device, demandOf)) * cycle;
+  double latency = (workload.serialCycles + waiting) * cycle;
   double starts = workload.geometry.blocks * device.blockNanoseconds;
 
   std::array<std::pair<double, Limit>, 6> limits{{
@@ -98,6 +70,55 @@ Timing timeOf(const Workload &workload, const Device &device,
   double running = norm({norm({dram, l2, l1, arithmetic}, unitOverlap), latency}, latencyOverlap);
   return {device.launchNanoseconds + std::max(running, starts),
           starts > running ? Limit::Launch : std::ranges::max(limits).second, all};
+}
+
+} // namespace
+
+Timer::Timer(const Workload &workload, const Device &device, Demand SiteLoad::*base)
+    : workload(workload), device(device), base(base), rounds(workload.sites.size()) {
+  for (const SiteLoad &site : workload.sites) {
+    all = all + site.*base;
+    sm = sm + site.*base * site.smShare;
+  }
+  for (auto [number, round] : llvm::enumerate(workload.loadRounds)) {
+    waiting += waits.emplace_back(waitingCycles(round, {}));
+    for (unsigned site : round.sites)
+      rounds[site] = number;
+  }
+}
+
+/// A round takes the latency of the slowest place that one of its loads goes to.
+double Timer::waitingCycles(const LoadRound &round, llvm::ArrayRef<unsigned> cured) const {
+  double passes = 0, atL2 = 0, atDram = 0;
+  for (unsigned number : round.sites) {
+    const SiteLoad &site = workload.sites[number];
+    const Demand &demand = llvm::binary_search(cured, number) ? site.cured : site.*base;
+    // Cured local memory makes no requests.
+    if (demand.l1Sectors > 0)
+      passes = std::max(passes, site.requests * site.serialShare / round.trips);
+    atL2 += demand.l2Waits * site.serialShare;
+    atDram += demand.dramWaits * site.serialShare;
+  }
+  atL2 = std::min(atL2, passes);
+  atDram = std::min(atDram, atL2);
+  auto wait = [&](double latency) { return std::max(latency - round.hiddenCycles, 0.0); };
+  return (passes - atL2) * wait(device.l1Latency) + (atL2 - atDram) * wait(device.l2Latency) +
+         atDram * wait(device.dramLatency);
+}
+
+Timing Timer::time(llvm::ArrayRef<unsigned> cured) const {
+  Demand allThen = all, smThen = sm;
+  double waitingThen = waiting;
+  llvm::DenseSet<unsigned> changed;
+  for (unsigned number : cured) {
+    const SiteLoad &site = workload.sites[number];
+    Demand change = site.cured + site.*base * -1;
+    allThen = allThen + change;
+    smThen = smThen + change * site.smShare;
+    if (std::optional<unsigned> round = rounds[number]; round && changed.insert(*round).second)
+      waitingThen += waitingCycles(workload.loadRounds[*round], cured) - waits[*round];
+  }
+  return timeOf(workload, device, allThen, smThen, waitingThen);
 }
 
 } // namespace warplint::engine

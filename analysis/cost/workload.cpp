@@ -98,9 +98,8 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
     for (Demand *demand : {&load.actual, &load.cured, &load.least, &load.most})
       *demand = *demand * block.factor;
   }
-  for (auto [number, group] : llvm::enumerate(prepared.groups))
-    for (unsigned site : group.sites)
-      workload.sites[site].access = number;
+  for (const SiteGroup &group : prepared.groups)
+    workload.accesses.push_back(group.sites);
   return workload;
 }
 

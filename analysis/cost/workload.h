@@ -8,8 +8,6 @@ namespace warplint::engine {
 
 /// What the requests of one site ask for in a launch.
 struct SiteLoad {
-  /// The number of its `SiteGroup`.
-  unsigned access = 0;
   double requests = 0;
   /// The share of them that the busiest SM makes, and that are made one after another.
   double smShare = 0, serialShare = 0;
@@ -23,6 +21,8 @@ struct SiteLoad {
 struct Workload {
   Geometry geometry;
   std::vector<SiteLoad> sites;
+  /// The numbers of the sites of each `SiteGroup`.
+  std::vector<std::vector<unsigned>> accesses;
   std::vector<LoadRound> loadRounds;
   /// The warp instructions of the busiest SM, by `Pipe`.
   std::array<double, pipeCount> instructions{};
