@@ -2,7 +2,7 @@
 #include "cli/baseline/sites.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
-#include "cli/jobs/run.h"
+#include "cli/jobs/instantiate.h"
 #include "cli/jobs/watched_files.h"
 #include "cli/report_options.h"
 #include "plugin/lower/kernels.h"
@@ -65,8 +65,11 @@ public:
     llvm::Expected<Outcome> outcome = fix ? runAndFix(*jobs) : runShard(*jobs);
     if (!outcome)
       return outcome.takeError();
-    if (!shard)
+    if (!shard) {
+      for (const std::string &pattern : sources.kernels)
+        instantiateIfMissing(pattern, *jobs, running, *outcome);
       reportUnmatchedKernels(*outcome);
+    }
     bool isPartial = !sources.kernels.empty() || llvm::any_of(*jobs, [](const Job &it) {
       return !it.settings.headers.empty();
     });

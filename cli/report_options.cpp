@@ -110,6 +110,12 @@ llvm::Expected<std::string> ReportOptions::useBaseline(Outcome &outcome, bool is
 }
 
 llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
+  const std::vector<KernelInfo> &kernels = outcome.report.kernels;
+  // Another shard may instantiate the templates of this one.
+  if (!outcome.shard && !outcome.failed() && !kernels.empty() &&
+      llvm::none_of(kernels, [](const KernelInfo &it) { return it.skipped.empty(); }))
+    outcome.problems.push_back(
+        {{}, "no kernel could be analysed; --kernel 'NAME<ARGUMENTS>' instantiates a template"});
   writeProblems(outcome, llvm::errs(), verbose);
   std::string baselineNews;
   if (!baselineFile.empty())

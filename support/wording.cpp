@@ -22,6 +22,27 @@ std::string counted(double number, llvm::StringRef noun, llvm::StringRef plural)
 
 std::string inQuotes(llvm::StringRef name) { return "'" + name.str() + "'"; }
 
+std::string shortName(llvm::StringRef name) {
+  constexpr size_t longest = 80;
+  if (name.size() <= longest)
+    return name.str();
+  std::string text;
+  size_t firstComma = std::string::npos;
+  int depth = 0;
+  for (char c : name) {
+    depth -= c == '>';
+    if (depth <= 1)
+      text += c;
+    if (c == ',' && depth == 1)
+      firstComma = std::min(firstComma, text.size());
+    if (c == '<' && ++depth == 2)
+      text += "...";
+  }
+  return text.size() <= longest || firstComma == std::string::npos
+             ? text
+             : text.substr(0, firstComma) + " ...>";
+}
+
 std::string listed(llvm::ArrayRef<std::string> items) {
   std::string text;
   for (size_t n = 0; n < items.size(); ++n)

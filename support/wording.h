@@ -18,6 +18,10 @@ std::string counted(double number, llvm::StringRef noun, llvm::StringRef plural 
 
 std::string inQuotes(llvm::StringRef name);
 
+/// A long name of a template's instance, with the inner arguments left out, or else all but the
+/// first: "gemm<cute::tuple<...>, ...>".
+std::string shortName(llvm::StringRef name);
+
 /// "a", "a and b" or "a, b and c"
 std::string listed(llvm::ArrayRef<std::string> items);
 

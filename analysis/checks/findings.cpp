@@ -80,9 +80,9 @@ std::vector<Finding> Findings::take(const Report &report) {
       kernels.insert(report.launches[report.accesses[access].launch].kernel);
     if (kernels.size() > 1)
       finding.notes.push_back(
-          {finding.location, "found in " + counted(kernels.size(), "kernel") +
-                                 "; the figures are for " +
-                                 inQuotes(report.kernelOf(report.accesses[entry.example]).name)});
+          {finding.location,
+           "found in " + counted(kernels.size(), "kernel") + "; the figures are for " +
+               inQuotes(shortName(report.kernelOf(report.accesses[entry.example]).name))});
     finding.waste = entry.waste;
     if (const std::optional<Remedy> &remedy = entry.remedy)
       decisions[{report.kernelOf(report.accesses[entry.example]).location, finding.check,

@@ -104,6 +104,11 @@ public:
       if (!kernel.symbol.empty())
         instantiated.insert(kernel.location);
     }
+    for (const KernelInfo &kernel : outcome.leftOut) {
+      leftOut.try_emplace(keyOf(kernel), kernel);
+      if (!kernel.symbol.empty())
+        instantiatedAside.insert(kernel.location);
+    }
     std::vector<AccessId> ids = addRuns(report);
     for (Finding finding : report.findings) {
       Pending &entry = findings[keyOf(finding, report)].emplace_back();
@@ -128,6 +133,14 @@ public:
         kernelIndex[key] = report.kernels.size();
         report.kernels.push_back(kernel);
       }
+    std::set<std::pair<Location, std::string>> counted;
+    for (const KernelInfo &kernel : report.kernels)
+      counted.emplace(kernel.location, kernel.symbol);
+    for (const auto &[key, kernel] : leftOut)
+      if ((!kernel.symbol.empty() || !(instantiated.contains(kernel.location) ||
+                                       instantiatedAside.contains(kernel.location))) &&
+          counted.emplace(kernel.location, kernel.symbol).second)
+        merged.leftOut.push_back(kernel);
     for (auto &[key, run] : runs) {
       run.firstIndex = report.accesses.size();
       for (Access &access : run.accesses) {
@@ -180,8 +193,9 @@ private:
 
   std::set<std::string> files, notices;
   std::set<Problem> problems;
-  std::map<KernelKey, KernelInfo> kernels;
-  std::set<Location> instantiated;
+  std::map<KernelKey, KernelInfo> kernels, leftOut;
+  /// The places of templates with an instance among the first, and among the second.
+  std::set<Location> instantiated, instantiatedAside;
   std::map<RunKey, Run> runs;
   std::map<FindingKey, std::vector<Pending>> findings;
 };

@@ -23,6 +23,8 @@ void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visi
   Report &report = outcome.report;
   for (KernelInfo &kernel : report.kernels)
     visit(kernel.location);
+  for (KernelInfo &kernel : outcome.leftOut)
+    visit(kernel.location);
   for (LaunchInfo &info : report.launches)
     if (info.launch.location)
       visit(*info.launch.location);

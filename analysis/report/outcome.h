@@ -36,6 +36,8 @@ struct Outcome {
   std::vector<Problem> problems;
   /// What the user should know of how the counts came about. Each is said once for a whole run.
   std::vector<std::string> notices;
+  /// The kernels that the settings pass over, or that are a library's own. `skipped` says which.
+  std::vector<KernelInfo> leftOut;
   /// The translation units.
   std::vector<std::string> files;
   std::optional<Shard> shard;

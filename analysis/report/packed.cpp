@@ -37,7 +37,8 @@ template <class Io> struct Walker : Io {
     } else if constexpr (std::is_same_v<T, Outcome>) {
       Report &report = value.report;
       walkAll(report.gpus, report.compiler, report.kernels, report.launches, report.accesses,
-              report.findings, value.problems, value.notices, value.files, value.shard);
+              report.findings, value.problems, value.notices, value.leftOut, value.files,
+              value.shard);
     } else {
       fields(*this, value);
       if constexpr (std::is_same_v<T, Access>)

@@ -131,6 +131,7 @@ llvm::Expected<Outcome> readJson(llvm::StringRef text) {
   reader.required("accesses", report.accesses);
   reader.required("findings", report.findings);
   reader.required("problems", outcome.problems);
+  reader.optional("left_out", outcome.leftOut);
   reader.optional("notices", outcome.notices);
   for (size_t i = 0; reader.isGood && i < report.accesses.size(); ++i)
     reader.isGood = readTotals(*(*object->getArray("accesses"))[i].getAsObject(), report,

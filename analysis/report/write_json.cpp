@@ -148,6 +148,8 @@ void writeJson(const Outcome &outcome, llvm::raw_ostream &out) {
   });
   writeLines(out, "findings", report.findings, plain);
   writeLines(out, "problems", outcome.problems, plain);
+  if (!outcome.leftOut.empty())
+    writeLines(out, "left_out", outcome.leftOut, plain);
   if (!outcome.notices.empty())
     writeLines(out, "notices", outcome.notices, plain);
   out << "\n}\n";

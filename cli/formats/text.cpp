@@ -133,7 +133,8 @@ void writeAccesses(const Outcome &outcome, llvm::raw_ostream &out) {
     tables[access.launch].add(rowOf(report, access, report.kernelOf(access)));
   for (auto [info, table] : llvm::zip(report.launches, tables)) {
     const KernelInfo &kernel = report.kernels[info.kernel];
-    out << printable(kernel.name + " (" + placeOf({kernel.location.file, kernel.location.line}) +
+    out << printable(shortName(kernel.name) + " (" +
+                     placeOf({kernel.location.file, kernel.location.line}) +
                      "): " + describeLaunch(info.launch))
         << "\n";
     for (const std::string &assumption : info.assumptions)

@@ -1,6 +1,7 @@
 #include "cli/formats/wording.h"
 
 #include "analysis/report/names.h"
+#include "support/printable.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -34,6 +35,20 @@ std::string describeCoverage(const Outcome &outcome) {
                        nameOf(report.compiler));
 }
 
+/// " Left out: 2 kernels (not matching --kernel), 1 (it does not compile)."
+std::string describeLeftOut(const Outcome &outcome) {
+  std::map<llvm::StringRef, size_t> byReason;
+  for (const KernelInfo &kernel :
+       llvm::concat<const KernelInfo>(outcome.report.kernels, outcome.leftOut))
+    if (!kernel.skipped.empty())
+      ++byReason[llvm::StringRef(kernel.skipped).split(": ").first];
+  std::string text;
+  for (auto [reason, number] : byReason)
+    text += (text.empty() ? " Left out: " + counted(number, "kernel") : ", " + withCommas(number)) +
+            " (" + printable(reason) + ")";
+  return text.empty() ? "" : text + ".";
+}
+
 std::string describeGaps(const Outcome &outcome) {
   const Report &report = outcome.report;
   size_t kernels = llvm::count_if(report.kernels, [](auto &it) { return !it.skipped.empty(); });
@@ -47,7 +62,7 @@ std::string describeGaps(const Outcome &outcome) {
     gaps += "; " + counted(launches, "launch", "launches") + " stopped early";
   if (size_t errors = llvm::count_if(outcome.problems, [](auto &it) { return it.fatal; }))
     gaps += "; more may be missing, after " + counted(errors, "error");
-  return gaps + ".";
+  return gaps + "." + describeLeftOut(outcome);
 }
 
 } // namespace
@@ -78,7 +93,9 @@ std::string perRequest(const Report &report, const Access &access, size_t gpu) {
   };
   if (!access.totals.empty())
     return average(access.totals[gpu]);
-  if (access.typical && access.certainty != Certainty::Unknown)
+  // The lanes of a copy do not tell all that it takes.
+  if (access.typical && access.certainty != Certainty::Unknown &&
+      count(report.gpus[0], *access.typical).sectors >= access.best.sectors)
     return average(count(report.gpus[gpu], *access.typical));
   if (gpu != 0 || access.worst.requests == 0)
     return "-";

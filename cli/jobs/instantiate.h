@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/jobs/run.h"
+
+namespace warplint {
+
+/// If `pattern`, such as "col<float>", matches no kernel of `outcome` but names a template that
+/// `jobs` define, instantiates that as NVRTC would, and adds the result to `outcome`.
+void instantiateIfMissing(const std::string &pattern, llvm::ArrayRef<Job> jobs,
+                          const RunOptions &options, Outcome &outcome);
+
+} // namespace warplint
