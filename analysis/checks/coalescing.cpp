@@ -212,6 +212,21 @@ std::optional<Siblings> recordOf(const Context &context, SiblingFinder &finder, 
   return std::nullopt;
 }
 
+/// A `cp.async.cg` takes more than a load of its addresses would.
+bool isCostlyCopy(const Context &context, unsigned number) {
+  const Prediction &prediction = context.prediction(number);
+  return context.site(number).destination != nullptr &&
+         count(context.options.gpus[0], *prediction.typical).sectors * prediction.effort.requests <
+             prediction.effort.actual;
+}
+
+Diagnosis diagnoseCopy() {
+  return {"'cp.async.cg' takes a sector for each 32 bytes of shared memory that a line fills, and "
+          "some lines do not start at a multiple of 32 there, as in rows that are padded by 16 "
+          "bytes; an "
+          "XOR swizzle has no such cost"};
+}
+
 void checkAlignment(Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
@@ -219,7 +234,9 @@ void checkAlignment(Context &context, unsigned number) {
     return;
   if (std::optional<Draft> draft = context.draft(Check::Misaligned, number)) {
     draft->finding.message = context.comparison(number);
-    finish(context, std::move(*draft), diagnoseMisalignment(context, number), number);
+    finish(context, std::move(*draft),
+           isCostlyCopy(context, number) ? diagnoseCopy() : diagnoseMisalignment(context, number),
+           number);
   }
 }
 

@@ -17,6 +17,10 @@ std::string wordingOf(const Reason &reason) {
     return "the layout of a texture array is not documented";
   case Why::LongCopy:
     return "a copy of variable or great length is not modelled";
+  case Why::TensorMap:
+    return "the size of a tensor copy is in its tensor map, which the host builds";
+  case Why::BulkCopy:
+    return "a bulk copy bypasses L1, and is counted by its bytes";
   case Why::IndirectCall:
     return "it calls a function through a pointer";
   case Why::ExternalCall:

@@ -13,6 +13,7 @@ enum class Why {
   InlinePtx,
   TextureArray,
   LongCopy,
+  TensorMap,
 
   // A call is not followed.
   IndirectCall,
@@ -33,6 +34,7 @@ enum class Why {
   Rounding,
   Overflow,
   AsyncCopy,
+  BulkCopy,
   TexelWidth,
   Reconvergence,
   Irreducible,

@@ -34,6 +34,10 @@ struct Site {
   llvm::Value *predicate = nullptr;
   /// If set, lanes with different values make separate requests; see `Primitive`.
   llvm::Value *group = nullptr;
+  /// For the global half of a `cp.async.cg`, its address in shared memory.
+  llvm::Value *destination = nullptr;
+  /// For a bulk copy, its bytes. Each lane then makes a request of its own.
+  llvm::Value *length = nullptr;
   /// The lanes that give an address at all.
   LaneMask lanes = ~LaneMask{0};
 

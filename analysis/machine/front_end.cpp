@@ -45,6 +45,8 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     site.address = site.unmodelled ? nullptr : site.at->getOperand(0);
     site.predicate = unlessAll(site.at->getOperand(1));
     site.group = unlessAll(site.at->getOperand(2));
+    for (Value **operand : {&site.destination, &site.length})
+      *operand = *operand ? site.at->getOperand(3) : nullptr;
     if (site.space == Space::Shared && site.address)
       site.offset = -static_cast<int64_t>(result.storage->firstShared);
     kernel.sites.push_back(site);

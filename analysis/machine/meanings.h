@@ -31,6 +31,9 @@ void liftInstruction(Thread &thread, const Instruction &instruction);
 void writeTest(Step &step, const Operand &first, const Operand &second, llvm::Value *result,
                llvm::Value *other);
 
+/// Holds in the lowest of the lanes that carry the instruction out.
+llvm::Value *isFirstLane(Step &step);
+
 /// `a op b` for the instruction's AND, OR or XOR.
 llvm::Value *combine(Step &step, llvm::Value *a, llvm::Value *b);
 

@@ -177,11 +177,31 @@ void liftAsyncCopy(Step &step) {
   applyLastPredicate(step);
   Site &load =
       step.addSite(step.has("ZFILL") ? step.builder.CreateAnd(from, -uint64_t{bytes}) : from,
-                   Space::Global, Op::Load, bytes);
+                   Space::Global, Op::Load, bytes, to);
   if (step.has("BYPASS")) {
     load.kind = Site::Kind::AsyncCopy;
+    load.destination = to;
     load.caveat = {engine::Why::AsyncCopy};
   }
+  step.ignoreModifiers();
+  step.ignoreOperands();
+}
+
+/// `UBLKCP.S.G [UR4], [UR6], UR8` copies UR8 times 16 bytes from global to shared memory, once for
+/// the whole warp. The upper half of UR8 names the blocks of a multicast.
+void liftBulkCopy(Step &step) {
+  Builder &b = step.builder;
+  ArrayRef<StringRef> spaces = ArrayRef(step.instruction.modifiers).take_front(2);
+  if (!is_contained(spaces, "G"))
+    return step.reject();
+  bool isLoad = spaces[0] != "G";
+  Value *to = nextAddress(step), *from = nextAddress(step);
+  Value *length = b.CreateShl(b.CreateAnd(step.integer(), 0xffff), 4);
+  Op op = isLoad ? Op::Load : step.instruction.name == "UBLKRED" ? Op::Atomic : Op::Store;
+  step.guard = b.CreateAnd(step.guard, isFirstLane(step));
+  Site &site = step.addSite(isLoad ? from : to, Space::Global, op, 16, length);
+  site.length = length;
+  site.caveat = {engine::Why::BulkCopy};
   step.ignoreModifiers();
   step.ignoreOperands();
 }
@@ -210,13 +230,13 @@ void liftTexelLoad(Step &step) {
 
 ArrayRef<Meaning> memoryMeanings() {
   static constexpr Meaning meanings[] = {
-      {"LD", liftLoad},       {"LDG", liftLoad},         {"LDS", liftLoad},
-      {"LDL", liftLoad},      {"ST", liftStore},         {"STG", liftStore},
-      {"STS", liftStore},     {"STL", liftStore},        {"ATOM", liftAtomic},
-      {"ATOMG", liftAtomic},  {"ATOMS", liftAtomic},     {"RED", liftAtomic},
-      {"REDG", liftAtomic},   {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
-      {"LDSM", liftMatrices}, {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
-      {"TLD", liftTexelLoad}};
+      {"LD", liftLoad},         {"LDG", liftLoad},         {"LDS", liftLoad},
+      {"LDL", liftLoad},        {"ST", liftStore},         {"STG", liftStore},
+      {"STS", liftStore},       {"STL", liftStore},        {"ATOM", liftAtomic},
+      {"ATOMG", liftAtomic},    {"ATOMS", liftAtomic},     {"RED", liftAtomic},
+      {"REDG", liftAtomic},     {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
+      {"LDSM", liftMatrices},   {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
+      {"UBLKCP", liftBulkCopy}, {"UBLKRED", liftBulkCopy}, {"TLD", liftTexelLoad}};
   return meanings;
 }
 

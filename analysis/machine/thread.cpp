@@ -149,8 +149,9 @@ void Step::write(const Operand &result, Value *value) {
     set(result.variable, value);
 }
 
-engine::Site &Step::addSite(Value *address, Space space, Op op, unsigned bytes) {
-  CallInst *anchor = builder.anchor(address, guard, get(variables::group));
+engine::Site &Step::addSite(Value *address, Space space, Op op, unsigned bytes,
+                            Value *copyOperand) {
+  CallInst *anchor = builder.anchor(address, guard, get(variables::group), copyOperand);
   thread.sites.push_back(
       {{.at = anchor, .space = space, .op = op, .bytes = bytes}, thread.node, &instruction});
   return thread.sites.back().site;

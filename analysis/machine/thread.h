@@ -72,7 +72,9 @@ public:
   void set(Variable variable, llvm::Value *value);
   void write(const Operand &result, llvm::Value *value);
 
-  engine::Site &addSite(llvm::Value *address, Space space, Op op, unsigned bytes);
+  /// `copyOperand` is what the caller makes the site's `destination` or `length`.
+  engine::Site &addSite(llvm::Value *address, Space space, Op op, unsigned bytes,
+                        llvm::Value *copyOperand = nullptr);
 
   void reject() { isRejected = true; }
   /// Returns false, and does nothing, for a form that was not covered.

@@ -104,13 +104,13 @@ const Builder::Origin *Builder::originOf(const Value *value) const {
   return found == origins.end() ? nullptr : &found->second;
 }
 
-CallInst *Builder::anchor(Value *address, Value *predicate, Value *group) {
+CallInst *Builder::anchor(Value *address, Value *predicate, Value *group, Value *copyOperand) {
   if (!anchors) {
     anchors = declare(getVoidTy(), {});
     anchors->setName("site");
     anchors->setOnlyAccessesInaccessibleMemory();
   }
-  return CreateCall(anchors, {address, predicate, group});
+  return CreateCall(anchors, {address, predicate, group, copyOperand ? copyOperand : getFalse()});
 }
 
 } // namespace warplint::machine

@@ -52,7 +52,8 @@ public:
                        llvm::StringRef name = "");
 
   /// Holds a site's address, predicate and group through all rewriting, as its operands.
-  llvm::CallInst *anchor(llvm::Value *address, llvm::Value *predicate, llvm::Value *group);
+  llvm::CallInst *anchor(llvm::Value *address, llvm::Value *predicate, llvm::Value *group,
+                         llvm::Value *copyOperand);
 
   /// What a call made by `unknown` stands for.
   struct Origin {

@@ -110,6 +110,21 @@ void liftShuffle(Step &step) {
                                          limit));
 }
 
+Value *firstLane(Step &step) {
+  Builder &b = step.builder;
+  return b.CreateBinaryIntrinsic(Intrinsic::cttz, ballot(step, b.getTrue()), b.getFalse());
+}
+
+/// `ELECT P1, UR4, PT` picks one lane, and gives all its number.
+void liftElect(Step &step) {
+  Value *guard = step.guard;
+  const Operand &isChosen = step.next(), &number = step.next();
+  step.guard = step.builder.CreateAnd(guard, step.predicate());
+  step.write(isChosen, isFirstLane(step));
+  step.write(number, firstLane(step));
+  step.guard = guard;
+}
+
 void liftVote(Step &step) {
   Builder &b = step.builder;
   unsigned mode = step.which({"ANY", "ALL", "EQ"}).value_or(0);
@@ -196,14 +211,21 @@ void liftSpecialRegister(Step &step) {
 
 } // namespace
 
+Value *isFirstLane(Step &step) {
+  Builder &b = step.builder;
+  return b.CreateICmpEQ(engine::createRead(b, {engine::SpecialRegister::Kind::Lane}),
+                        firstLane(step));
+}
+
 ArrayRef<Meaning> warpMeanings() {
   static constexpr Meaning meanings[] = {
       {"BSSY", liftSaveGroup},       {"BSYNC", liftReconverge},     {"YIELD", liftYield},
       {"BMOV", liftMoveBarrier},     {"WARPSYNC", liftWarpSync},    {"BAR", liftBarrier},
       {"UCGABAR_WAIT", liftBarrier}, {"SHFL", liftShuffle},         {"VOTE", liftVote},
-      {"VOTEU", liftVote},           {"MATCH", liftMatch},          {"REDUX", liftReduce},
-      {"CREDUX", liftReduce},        {"QSPC", liftSpaceTest},       {"S2R", liftSpecialRegister},
-      {"S2UR", liftSpecialRegister}, {"CS2R", liftSpecialRegister}, {"CS2UR", liftSpecialRegister}};
+      {"ELECT", liftElect},          {"VOTEU", liftVote},           {"MATCH", liftMatch},
+      {"REDUX", liftReduce},         {"CREDUX", liftReduce},        {"QSPC", liftSpaceTest},
+      {"S2R", liftSpecialRegister},  {"S2UR", liftSpecialRegister}, {"CS2R", liftSpecialRegister},
+      {"CS2UR", liftSpecialRegister}};
   return meanings;
 }
 

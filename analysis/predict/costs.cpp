@@ -57,8 +57,15 @@ llvm::ArrayRef<Counts> Costs::of(const Site &site, unsigned pattern, uint64_t ad
       positions.try_emplace(keyOf(site, pattern, address % costPeriod(site.space)), counts.size());
   if (isNew) {
     Request request = requestOf(site, patterns[pattern], address);
-    for (const Gpu &gpu : gpus)
-      counts.push_back(countFor(gpu, site, request));
+    const CopyShape &copy = patterns[pattern].copy;
+    request.bytes = copy.length != 0 ? copy.length : request.bytes;
+    for (const Gpu &gpu : gpus) {
+      Counts &each = counts.emplace_back(countFor(gpu, site, request));
+      if (copy.blocks != DestinationBlocks{}) {
+        each.sectors = bypassSectors(request, copy.blocks);
+        each.idealSectors = std::min(each.idealSectors, each.sectors);
+      }
+    }
   }
   return llvm::ArrayRef(counts).slice(entry->second, gpus.size());
 }

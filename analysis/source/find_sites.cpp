@@ -71,6 +71,7 @@ public:
         site.sourceBytes = std::max(site.sourceBytes, site.bytes);
       }
     }
+    sizeTensorCopies(found.tensorCopies, found.expectedBytes, found.sites);
     return std::move(found);
   }
 
@@ -188,6 +189,7 @@ private:
       IrSite &load = add(call, call.getArgOperand(1), Op::Load, bytes);
       load.kind =
           name.contains(".ca.") && call.arg_size() == 2 ? Site::Kind::Plain : Site::Kind::AsyncCopy;
+      load.destination = name.contains(".cg.") ? call.getArgOperand(0) : nullptr;
       add(call, call.getArgOperand(0), Op::Store, bytes).kind = Site::Kind::AsyncCopy;
     } else {
       addUnmodelled(call, *pointer, call.onlyReadsMemory() ? Op::Load : Op::Store,

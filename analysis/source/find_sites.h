@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/ir_site.h"
+#include "analysis/source/tensor_copies.h"
 
 namespace llvm {
 class Function;
@@ -13,6 +13,8 @@ struct FoundSites {
   std::vector<IrSite> sites;
   /// The calls whose accesses cannot be seen.
   std::vector<std::pair<const llvm::Instruction *, Reason>> hiddenCalls;
+  std::vector<TensorCopy> tensorCopies;
+  std::vector<ExpectedBytes> expectedBytes;
 };
 
 /// The memory instructions of an optimised kernel, before any are merged.

@@ -72,19 +72,31 @@ public:
   }
 
 private:
+  /// The value and the constant of the statement's `number`th operand in brackets. The value is
+  /// null if it is not known.
+  std::pair<Value *, int64_t> bracketAt(const PtxStatement &statement, unsigned number) {
+    for (StringRef operand : statement.operands) {
+      if (!operand.consume_front("[") || !operand.consume_back("]") || number-- != 0)
+        continue;
+      auto [base, offset] = operand.split(',').first.split('+');
+      if (auto *constant =
+              dyn_cast_or_null<ConstantInt>(values.read(offset.empty() ? "0" : offset, 64, true)))
+        return {values.read(base, 64), constant->getSExtValue()};
+    }
+    return {};
+  }
+
+  Value *addressAt(const PtxStatement &statement, unsigned number) {
+    auto [base, offset] = bracketAt(statement, number);
+    IRBuilder<> builder(&call);
+    return base && offset != 0 ? builder.CreateAdd(base, builder.getInt64(offset)) : base;
+  }
+
   /// Adds a site for the statement's `number`th operand in brackets.
   IrSite &addSite(const PtxStatement &statement, unsigned number, Op op, unsigned bytes,
                   std::optional<Space> space = std::nullopt) {
     IrSite &site = sites.emplace_back(IrSite{{.at = &call, .op = op, .bytes = bytes}});
-    for (StringRef operand : statement.operands) {
-      if (!operand.consume_front("[") || !operand.consume_back("]") || number-- != 0)
-        continue;
-      auto [base, offset] = operand.split('+');
-      auto *constant =
-          dyn_cast_or_null<ConstantInt>(values.read(offset.empty() ? "0" : offset, 64, true));
-      site.address = constant ? values.read(base, 64) : nullptr;
-      site.offset = constant ? constant->getSExtValue() : 0;
-    }
+    std::tie(site.address, site.offset) = bracketAt(statement, number);
     Pointee pointee = site.address ? pointeeOf(site.address) : Pointee{};
     site.object = pointee.object;
     site.space = space                     ? *space
@@ -110,6 +122,8 @@ private:
                      : nullptr;
     unsigned bytes = size ? size->getZExtValue() : 0;
     IrSite &load = addSite(statement, 1, Op::Load, bytes, Space::Global);
+    if (statement.has("cg") && load.address)
+      load.destination = addressAt(statement, 0);
     // A further operand says how many bytes are read, or that none are. The rest is filled with
     // zeros. A cache policy comes last.
     bool mayBeCut =
@@ -130,6 +144,7 @@ private:
   void addTextureFetch(const PtxStatement &statement) {
     IrSite &site = addSite(statement, 0, Op::Load, 4, Space::Texture);
     site.offset = 0;
+    notModelled(site, {Why::InlinePtx});
     StringRef place = statement.operands.size() > 1 ? StringRef(statement.operands[1]) : "";
     Value *index = values.read(place.split(',').second.trim("{}]"), 64, true);
     if (!index || !statement.has("1d") || statement.words.back() != "s32")
@@ -178,7 +193,21 @@ private:
     bool isFromGlobal = find(statement.words, "shared") < find(statement.words, "global");
     Op op = isFromGlobal ? Op::Load : statement.has("reduce") ? Op::Atomic : Op::Store;
     IrSite &site = addSite(statement, isFromGlobal ? 1 : 0, op, 16, Space::Global);
-    notModelled(site, {Why::Instruction, instructionOf(statement)});
+    site.caveat = {Why::BulkCopy};
+    if (statement.has("tensor")) {
+      notModelled(site, {Why::TensorMap});
+      found.tensorCopies.push_back({&call, addressAt(statement, isFromGlobal ? 0 : 1),
+                                    isFromGlobal ? addressAt(statement, 2) : nullptr});
+      return;
+    }
+    site.length = statement.operands.size() > 2 ? values.read(statement.operands[2], 32) : nullptr;
+    if (!site.length)
+      notModelled(site, {Why::InlinePtx});
+  }
+
+  void noteExpectedBytes(const PtxStatement &statement) {
+    if (auto *bytes = dyn_cast_or_null<ConstantInt>(values.read(statement.operands.back(), 32)))
+      found.expectedBytes.push_back({&call, addressAt(statement, 0), bytes->getZExtValue()});
   }
 
   void addUnmodelled(const PtxStatement &statement) {
@@ -200,6 +229,8 @@ private:
     if ((name == "wgmma" && statement.has("mma_async")) ||
         (name == "tcgen05" && (statement.has("mma") || statement.has("cp"))))
       return addDescribedOperands(statement);
+    if (statement.has("expect_tx") && !statement.operands.empty())
+      return noteExpectedBytes(statement);
     if (isHint(statement) ||
         none_of(statement.operands, [](StringRef operand) { return operand.starts_with("["); }))
       return;

@@ -130,6 +130,8 @@ struct Code {
   std::vector<Lanes> registers;
   /// For each site, the number of its block.
   std::vector<unsigned> siteBlocks;
+  /// For each site, the register of its `length`, or of the number of its destination's 32 bytes.
+  std::vector<Register> copyOperands;
   /// The names of the instructions in it that are not modelled.
   std::set<std::string> unmodelled;
 

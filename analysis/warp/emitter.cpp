@@ -2,6 +2,7 @@
 
 #include "analysis/warp/emitter.h"
 
+#include "analysis/hardware/blocks.h"
 #include "analysis/kernel/addresses.h"
 #include "analysis/kernel/objects.h"
 
@@ -239,6 +240,12 @@ void Emitter::emitAccess(unsigned number, const Site &site) {
   Register where = registerOf(site.address),
            when = site.predicate ? registerOf(site.predicate) : constant(-1);
   Register groups = site.group ? registerOf(site.group) : 0;
+  if (site.length)
+    code.copyOperands[number] = registerOf(site.length);
+  else if (site.destination)
+    code.copyOperands[number] =
+        add(Opcode::LShr, bitsOf(site.destination->getType()), registerOf(site.destination),
+            constant(std::countr_zero(sectorBytes)));
   operations->push_back(
       {.opcode = Opcode::Access, .detail = number, .a = where, .b = when, .c = groups});
 }

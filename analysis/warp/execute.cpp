@@ -1,5 +1,6 @@
 // Carries out one operation. Those that need more than their operands are written here.
 
+#include "analysis/hardware/blocks.h"
 #include "analysis/kernel/addresses.h"
 #include "analysis/warp/doubt.h"
 #include "analysis/warp/interpreter.h"
@@ -162,12 +163,41 @@ void Interpreter::access(const Operands &in, unsigned detours) {
       run.sites[number].strayed |=
           addresses::tagOf(in.a.first(rest)) != static_cast<uint64_t>(site.space);
   auto request = [&](LaneMask lanes) {
+    if (site.destination || site.length)
+      return copy(number, in.a, lanes, detours);
     run.steps += run.tally.add(number, site.space, in.a, site.offset, lanes, detours);
   };
   if ((in.c.doubt.opaque & active) != 0)
     request(active);
   else
     forEachAlike(in.c, active, request);
+}
+
+void Interpreter::copy(unsigned number, Lanes address, LaneMask active, unsigned detours) {
+  /// No block has more shared memory.
+  constexpr uint64_t longestCopy = 256 << 10;
+  const Site &site = sites[number];
+  const Lanes &operand = registers[code.copyOperands[number]];
+  // Which lanes share a block does not change if all move alike.
+  Sources open = site.length ? operand.doubt.sources : operand.doubt.shape;
+  address.doubt.sources |= open;
+  address.doubt.shape |= open;
+  if (site.length) {
+    address.doubt.opaque |= operand.doubt.opaque;
+    box.pin(operand.step);
+    forEachLane(active, [&](unsigned lane) {
+      if (uint64_t length = std::min<uint64_t>(operand.lane[lane], longestCopy))
+        run.steps += run.tally.add(number, site.space, address, site.offset, 1U << lane, detours,
+                                   {.length = static_cast<uint32_t>(length)});
+    });
+    return;
+  }
+  CopyShape shape;
+  if ((operand.doubt.opaque & active) == 0)
+    forEachLane(active, [&](unsigned lane) {
+      shape.blocks[lane] = std::countr_zero(operand.lanesLike(operand.lane[lane]) & active) + 1;
+    });
+  run.steps += run.tally.add(number, site.space, address, site.offset, active, detours, shape);
 }
 
 } // namespace warplint::engine

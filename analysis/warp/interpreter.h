@@ -46,6 +46,7 @@ private:
   Lanes readArgument(const Operands &in);
   Lanes unknownValue(const Operands &in, Sources source);
   void access(const Operands &in, unsigned detours);
+  void copy(unsigned site, Lanes address, LaneMask active, unsigned detours);
 
   const Code &code;
   llvm::ArrayRef<Site> sites;

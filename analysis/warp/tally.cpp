@@ -36,14 +36,14 @@ void spread(llvm::SmallVectorImpl<RequestClass> &classes, int64_t step, uint64_t
 } // namespace
 
 size_t Tally::PatternHash::operator()(const Pattern &pattern) const {
-  uint64_t hash = pattern.active;
+  uint64_t hash = pattern.active + (uint64_t{pattern.copy.length} << 32);
   for (int64_t offset : pattern.offset)
     hash = std::rotl(hash, 7) * 5 + offset;
   return hash;
 }
 
 unsigned Tally::add(unsigned site, Space space, const Lanes &address, int64_t offset,
-                    LaneMask active, unsigned detours) {
+                    LaneMask active, unsigned detours, const CopyShape &copy) {
   auto first = static_cast<uint64_t>(address.first(active));
   OpenRequest &request = open.emplace_back(
       OpenRequest{site, costPeriod(space), detours, static_cast<unsigned>(std::popcount(active)),
@@ -55,7 +55,7 @@ unsigned Tally::add(unsigned site, Space space, const Lanes &address, int64_t of
     request.step = {};
     return 1;
   }
-  Pattern pattern{.active = active};
+  Pattern pattern{.active = active, .copy = copy};
   for (LaneMask rest = address.uniform ? 0 : active; rest != 0; rest &= rest - 1)
     pattern.offset[std::countr_zero(rest)] = address.first(rest) - first;
   auto known = patternNumbers.find(pattern);

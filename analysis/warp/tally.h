@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/hardware/async_copy.h"
 #include "analysis/warp/sweeps.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -15,10 +16,20 @@ namespace warplint::engine {
 using Weight = uint64_t;
 inline constexpr Weight tooMany = ~Weight{0};
 
+/// What the cost of a copy depends on beside its addresses in global memory.
+struct CopyShape {
+  DestinationBlocks blocks{};
+  /// Of a bulk copy, in bytes.
+  uint32_t length = 0;
+
+  bool operator==(const CopyShape &) const = default;
+};
+
 /// The active lanes of a request, and their distances in bytes from the first of them.
 struct Pattern {
   LaneMask active = 0;
   std::array<int64_t, warpSize> offset{};
+  CopyShape copy;
 
   bool operator==(const Pattern &) const = default;
 };
@@ -60,7 +71,7 @@ public:
 
   /// Like `commit`, it returns the work done, in steps.
   unsigned add(unsigned site, Space space, const Lanes &address, int64_t offset, LaneMask active,
-               unsigned detours);
+               unsigned detours, const CopyShape &copy = {});
 
   /// Names the requests that are added from now on.
   size_t mark() const { return open.size(); }

@@ -20,6 +20,8 @@ public:
         addBlock(site.at->getParent());
         add(site.address);
         add(site.predicate);
+        add(site.destination);
+        add(site.length);
         add(site.group);
       }
     for (const Block &block : flow.blocks)
@@ -77,6 +79,7 @@ Code translate(const Kernel &kernel, ArrayRef<Site> sites) {
   Flow flow(*kernel.function);
   Slice slice(sites, flow);
   Code code{.blocks = flow.blocks};
+  code.copyOperands.resize(kernel.sites.size());
   Emitter emitter(code, kernel);
 
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> sitesAt;

@@ -67,6 +67,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
                   settings.dumpIr ? &llvm::errs() : nullptr,
                   machine.program};
   outcome.report = analyze(program, settings.analysis);
+  outcome.leftOut = std::move(selection.leftOut);
   for (auto [number, kernel] : llvm::enumerate(outcome.report.kernels))
     if (!kernel.skipped.empty() && (number >= kernels.size() || !kernels[number]->isTemplated()))
       outcome.problems.push_back(

@@ -21,7 +21,7 @@ __global__ void shifting(const Quad *in) {
   __shared__ Quad s[64];
 #pragma unroll 1
   for (int k = 0; k < 10; ++k)
-    FETCH(s + k + T, in + T); //= load estimated sectors=180
+    FETCH(s + k + T, in + T); //= load estimated sectors=180 //! remark misaligned
 }
 
 __global__ void bulk(const char *in, char *out, int bytes) {

@@ -8,13 +8,23 @@ struct Column {
   float *m;
   int step;
   __device__ void operator()(int i) const {
-    m[i * step] = 0; //! warning uncoalesced ~store to 'm' takes 32 sectors ~'i' follows threadIdx.x ~step' (64)
+    m[i * step] = 0; //! warning uncoalesced ~store to 'm' takes 32 sectors ~'i' follows threadIdx.x ~'step' (64)
   }
 };
 
 // The finding stands here, and not in the header.
 __global__ void calls_library(float *p) {
   cute::clear(p, 8); //! warning uncoalesced
+}
+
+// A tensor is taken to be contiguous in its last dimension.
+__global__ void accessors(at::Accessor<float> x) {
+  x[threadIdx.x][blockIdx.x] = 1; //! warning uncoalesced ~store to 'x' ~'x.stride(0)'
+  x[blockIdx.x][threadIdx.x] = 2; //= store conditional ~'x.stride(1)' = 1
+}
+
+void rows(Kokkos::View<float> a, int n) {
+  Kokkos::parallel_for(n, [=] __device__(int i) { a(i, 0) = 0; }); //! warning uncoalesced ~store to 'a' ~'a.stride'
 }
 
 void run(float *p, int n) {

@@ -73,7 +73,7 @@ __global__ void tensor_cores(float *out, const __half *in) {
 
 __global__ void bulk_copy(const float *in, unsigned to, unsigned barrier) {
   asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 128, [%2];" ::"r"(to), "l"(in), "r"(barrier));
-  //= load unknown //! remark not-analysed ~cp.async.bulk
+  //= load conditional best.sectors=4
 }
 
 __global__ void group_copy(float4 *out, const float4 *in) {

@@ -13,7 +13,7 @@ void run(float *m, float *out, int n) {
   thrust::counting_iterator<int> first(0);
   thrust::transform(thrust::device, first, first + n, out, Column{m});
   thrust::for_each(thrust::device, first, first + n, [=] __device__(int i) {
-    m[i * 64] = 0; //! warning uncoalesced
+    m[i * 64] = 0; //! warning uncoalesced ~store to 'm'
     out[i] = 0;    //= store conditional
   });
 }
