@@ -1,6 +1,7 @@
 #include "analysis/source/places.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
 
 namespace warplint::engine {
 namespace {
@@ -33,7 +34,8 @@ std::optional<Location> Places::forFinding(const llvm::DILocation *location) con
       if (!inliner.isAccessor(link->getScope()->getSubprogram()))
         break;
     }
-    if (best)
+    // Users choose CUTLASS's tiles, but nothing of how Kokkos reduces or schedules.
+    if (best && !llvm::sys::path::filename(best->getFilename()).starts_with("Kokkos_"))
       return pointOf(*best);
   }
   return std::nullopt;
