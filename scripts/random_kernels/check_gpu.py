@@ -15,6 +15,7 @@ from program import source_of
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS_PER_PROGRAM = 100
+RECORDERS_AT_ONCE = 8
 SHARES = {"plain": 0.5, "literal": 0.17, "banks": 0.33}
 SHARED_COUNTERS = [f"--counter=shared_{op}_wavefronts" for op in ("load", "store")]
 
@@ -34,19 +35,30 @@ def record(sources: list[Path], nvcc: str, recorder: str) -> None:
         flags = ["-w", "-O3", "-lineinfo", "-arch=native"]
         subprocess.run([nvcc, *flags, source, "-o", source.with_suffix("")], check=True)
 
+    def measure(source: Path, options: list[str]) -> None:
+        program = source.with_suffix("")
+        subprocess.run([recorder, *options, "-o", f"{program}.jsonl", "--", program], check=True)
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(build, sources))
+    with ThreadPoolExecutor(RECORDERS_AT_ONCE) as pool:
+        list(pool.map(lambda it: measure(it, []), [it for it in sources if style_of(it) != "banks"]))
+    # The hardware's counters need the GPU alone.
     for source in sources:
-        counters = ["--counters-only", *SHARED_COUNTERS] if source.name.startswith("banks") else []
-        program = source.with_suffix("")
-        subprocess.run([recorder, *counters, "-o", f"{program}.jsonl", "--", program], check=True)
+        if style_of(source) == "banks":
+            measure(source, ["--counters-only", *SHARED_COUNTERS])
+
+
+def style_of(source: Path) -> str:
+    return next(name for name in SHARES if source.name.startswith(name))
 
 
 def kernels_of(source: Path, warplint: str) -> list[dict[str, Any]]:
     """As `warplint verify` reports them."""
     recording = str(source.with_suffix(".jsonl"))
     command = [warplint, "verify", str(source), "--recording", recording, "--format", "json"]
-    result = subprocess.run(command, capture_output=True, check=False)
+    result = subprocess.run([*command, "--code", "machine"], capture_output=True, check=False)
+    source.with_suffix(".json").write_bytes(result.stdout)
     if result.returncode not in (0, 1):
         sys.exit(f"{source}: {result.stderr.decode(errors='replace')}")
     return list(json.loads(result.stdout)["kernels"])
@@ -55,9 +67,11 @@ def kernels_of(source: Path, warplint: str) -> list[dict[str, Any]]:
 def verify(sources: list[Path], warplint: str) -> bool:
     """Prints each contradiction and a summary. Returns whether there was none."""
     verdicts: dict[str, Counter[str]] = {style: Counter() for style in SHARES}
-    for source in sources:
-        style = next(name for name in SHARES if source.name.startswith(name))
-        for kernel in kernels_of(source, warplint):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        reports = list(pool.map(lambda source: kernels_of(source, warplint), sources))
+    for source, kernels in zip(sources, reports, strict=True):
+        style = style_of(source)
+        for kernel in kernels:
             verdicts[style]["kernels"] += 1
             for row in kernel["counters" if style == "banks" else "lines"]:
                 # With one access in a kernel, nothing excuses a counter that differs.
