@@ -28,6 +28,8 @@ std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
   if (capabilityOf(source.realArch) < oldestRead ||
       capabilityOf(source.realArch) / 10 != gpu.capability / 10)
     return "the flags build nothing that " + gpu.name + " can run";
+  if (options.compiler == Compiler::Nvcc && llvm::is_contained(source.flags, "-nocudainc"))
+    return "nvcc cannot do without the toolkit's headers (-nocudainc)";
   if (options.debugBuild && options.code == CodeChoice::Auto)
     return "the device code is not optimised, and '--code machine' is not given";
   return "";

@@ -139,6 +139,14 @@ Value *gatherTerms(Builder &b, Value *value) {
   return nullptr;
 }
 
+bool isClusterRank(const Builder &b, const Value *value, unsigned depth = 0) {
+  constexpr unsigned deepest = 3;
+  if (const auto *phi = dyn_cast<PHINode>(value))
+    return depth < deepest && all_of(phi->incoming_values(), [&](const Value *each) { return each == phi || isClusterRank(b, each, depth + 1); });
+  const Builder::Origin *origin = b.originOf(value);
+  return origin && origin->name == "SR_CgaCtaId";
+}
+
 /// A shared address has its block's rank in the cluster above bit 24, where it changes no bank.
 Value *dropClusterRank(Builder &b, Value *value) {
   Value *rank = nullptr;
@@ -146,9 +154,7 @@ Value *dropClusterRank(Builder &b, Value *value) {
       !match(value, m_Mul(m_Value(rank), m_SpecificInt(1 << 24))))
     return nullptr;
   match(rank, m_ZExt(m_Trunc(m_Value(rank))));
-  const Builder::Origin *origin = b.originOf(rank);
-  return origin && origin->name == "SR_CgaCtaId" ? Constant::getNullValue(value->getType())
-                                                 : nullptr;
+  return isClusterRank(b, rank) ? Constant::getNullValue(value->getType()) : nullptr;
 }
 
 /// Lanes that surely regroup have the new label whatever the old one was, and one way splits none.

@@ -1,6 +1,7 @@
 #include "analysis/machine/thread.h"
 
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/ADT/StringExtras.h>
 
 using namespace llvm;
 
@@ -13,10 +14,9 @@ const Operand alwaysTrue{.kind = Kind::Predicate, .variable = variables::truth};
 
 /// nvdisasm prints a float so that it reads back as it was, but for a NaN's payload.
 APInt floatBits(StringRef text, unsigned bits) {
-  APFloat value(bits == 64 ? APFloat::IEEEdouble() : APFloat::IEEEsingle());
-  if (errorToBool(value.convertFromString(text, APFloat::rmNearestTiesToEven).takeError()))
-    value = APFloat::getQNaN(value.getSemantics(), text.starts_with("-"));
-  return value.bitcastToAPInt();
+  double number = std::numeric_limits<double>::quiet_NaN();
+  to_float(text, number);
+  return (bits == 64 ? APFloat(number) : APFloat(static_cast<float>(number))).bitcastToAPInt();
 }
 
 } // namespace
@@ -79,6 +79,9 @@ Value *Step::bitsOf(const Operand &operand, unsigned bits) {
   case Kind::Integer:
     return builder.number(operand.value, bits);
   case Kind::Float:
+    // FSEL also moves integers and halves of doubles, and the text of a NaN does not tell its bits.
+    if (operand.text.ends_with("NAN") && instruction.name.ends_with("FSEL"))
+      return builder.unknown(Unknown::Function, bits, {}, "the bits of a NaN");
     return builder.getInt(floatBits(operand.text, bits));
   case Kind::Constant: {
     Value *offset = builder.add(builder.add(get(operand.variable), get(operand.uniform)),
