@@ -14,7 +14,10 @@ llvm::Expected<Settings> settingsForCompile(llvm::StringRef mainFile, llvm::Stri
   Settings settings = std::move(configuration->settings);
   AnalysisOptions &analysis = settings.analysis;
   analysis.compiler = configuration->compiler.value_or(Compiler::Clang);
-  analysis.code = CodeChoice::Source;
+  analysis.code = configuration->code.value_or(CodeChoice::Source);
+  if (!options.code.empty())
+    if (llvm::Error error = parseCode(options.code).moveInto(analysis.code))
+      return error;
   analysis.gpus = configuration->gpus;
   if (!options.arch.empty() || analysis.gpus.empty())
     if (llvm::Error error =

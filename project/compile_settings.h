@@ -11,6 +11,7 @@ struct CompileOptions {
   std::string arch;
   std::string checks;
   std::string config;
+  std::string code;
 };
 
 /// The settings for linting inside Clang's compile of `mainFile` for the GPU `targetCpu`: from

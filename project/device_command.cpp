@@ -51,6 +51,7 @@ llvm::Expected<Words> clangCommand(const Source &source) {
                         toolkitHeaders(source.toolkit) + "/cccl");
   }
   llvm::append_range(words, source.isClangCommand ? source.deviceArguments : source.flags);
+  words.emplace_back("-fplugin-arg-warplint-off");
   llvm::append_values(words, "--cuda-device-only", "-c", "-gline-tables-only", "-w",
                       "--cuda-gpu-arch=" + source.realArch, "-x", "cuda");
   return words;

@@ -18,6 +18,15 @@ namespace fs = llvm::sys::fs;
 
 constexpr unsigned oldestRead = 75;
 
+/// nvcc optimises device code unless it is told not to, and Clang only if it is told to.
+bool isOptimised(const Source &source) {
+  bool optimises = !source.isClangCommand || source.program.empty();
+  for (const std::string &flag : source.deviceArguments)
+    if (source.isClangCommand && flag.starts_with("-O"))
+      optimises = flag != "-O0";
+  return optimises;
+}
+
 /// Empty if nothing speaks against machine code.
 std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
   if (!source.contents.empty())
@@ -30,7 +39,7 @@ std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
     return "the flags build nothing that " + gpu.name + " can run";
   if (options.compiler == Compiler::Nvcc && llvm::is_contained(source.flags, "-nocudainc"))
     return "nvcc cannot do without the toolkit's headers (-nocudainc)";
-  if (options.debugBuild && options.code == CodeChoice::Auto)
+  if ((options.debugBuild || !isOptimised(source)) && options.code == CodeChoice::Auto)
     return "the device code is not optimised, and '--code machine' is not given";
   return "";
 }

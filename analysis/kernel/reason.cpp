@@ -49,6 +49,8 @@ std::string wordingOf(const Reason &reason) {
     return "a texel is taken to be as wide as the components that are fetched";
   case Why::Reconvergence:
     return "lanes that have parted may or may not meet again: " + subject;
+  case Why::ChanceMeeting:
+    return "lanes have parted for good; where some meet by chance, there are fewer requests";
   case Why::Irreducible:
     return "a jump leads into a loop, so it is open where lanes meet again";
   case Why::UnseenCall:

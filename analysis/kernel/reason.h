@@ -37,6 +37,7 @@ enum class Why {
   BulkCopy,
   TexelWidth,
   Reconvergence,
+  ChanceMeeting,
   Irreducible,
   UnseenCall,
   OtherArchitecture,

@@ -217,6 +217,10 @@ void describe(Kernel &kernel, ArrayRef<std::vector<Location>> chains, const Kern
         link = *same;
       else if (description.place && isSameLine(*description.place, link))
         link = *description.place;
+    // Clang's line tables name no callers.
+    if (own.chain.size() == 1 && !description.chain.empty() &&
+        isSameLine(own.chain[0], description.chain[0]))
+      own.chain = description.chain;
     if (!own.chain.empty())
       description.chain = std::move(own.chain);
     // Layouts are tried on offsets within the array. Moving all lanes alike changes no conflict.

@@ -35,6 +35,8 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
               std::vector<std::vector<Location>> &chains) {
   Kernel &kernel = result.kernel;
   std::set<std::pair<StringRef, int64_t>> spilledWords;
+  const Graph &graph = result.storage->graph;
+  std::vector<bool> hasBarrierAhead = findBarriersAhead(graph);
   for (auto [lifted, anchor] : zip(result.storage->lifted.sites, anchors)) {
     auto [site, node, instruction] = lifted;
     if (!anchor)
@@ -45,6 +47,7 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     site.address = site.unmodelled ? nullptr : site.at->getOperand(0);
     site.predicate = unlessAll(site.at->getOperand(1));
     site.group = unlessAll(site.at->getOperand(2));
+    site.mayMeet = !hasBarrierAhead[node - graph.nodes.data()];
     for (Value **operand : {&site.destination, &site.length})
       *operand = *operand ? site.at->getOperand(3) : nullptr;
     if (site.space == Space::Shared && site.address)
@@ -52,7 +55,7 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     kernel.sites.push_back(site);
     bool isSpill = node->routine->spills.contains(instruction->offset);
     kernel.descriptions.push_back({.offset = instruction->offset, .isSpill = isSpill});
-    chains.push_back(chainOf(*node, *instruction, result.storage->graph, files));
+    chains.push_back(chainOf(*node, *instruction, graph, files));
     for (unsigned at = 0; isSpill && site.op == Op::Store && at < site.bytes; at += 4)
       spilledWords.insert({instruction->function, instruction->operands[0].value + at});
   }

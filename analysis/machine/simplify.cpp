@@ -68,6 +68,36 @@ void dropUnused(Function &function) {
     instruction->eraseFromParent();
 }
 
+/// `value` in the lanes in which `guard` holds, built at the builder's place.
+Value *underGuard(Builder &builder, Value *value, Value *guard, unsigned depth = 0) {
+  constexpr unsigned deepest = 4;
+  if (auto *choice = dyn_cast<SelectInst>(value); choice && choice->getCondition() == guard)
+    return choice->getTrueValue();
+  if (depth == deepest || !isa<BinaryOperator, CastInst>(value))
+    return value;
+  auto *original = cast<llvm::Instruction>(value);
+  SmallVector<Value *, 2> operands;
+  for (Value *operand : original->operands())
+    operands.push_back(underGuard(builder, operand, guard, depth + 1));
+  if (equal(operands, original->operand_values()))
+    return value;
+  llvm::Instruction *copy = builder.Insert(original->clone());
+  for (auto [number, operand] : enumerate(operands))
+    copy->setOperand(number, operand);
+  return copy;
+}
+
+/// A register that is set for a predicated access may hold anything in the other lanes.
+void narrowAddresses(Builder &builder) {
+  for (llvm::Instruction &instruction : instructions(builder.function))
+    if (isa<CallInst>(instruction) && instruction.getType()->isVoidTy() &&
+        !isa<Constant>(instruction.getOperand(1))) {
+      builder.SetInsertPoint(&instruction);
+      instruction.setOperand(
+          0, underGuard(builder, instruction.getOperand(0), instruction.getOperand(1)));
+    }
+}
+
 /// Replaces what `rewrite` has another value for, until it has none.
 void rewriteAll(Builder &builder, function_ref<Value *(llvm::Instruction &)> rewrite) {
   constexpr unsigned mostRounds = 8;
@@ -125,6 +155,7 @@ bool simplify(Builder &builder, Parameters &parameters) {
   joinPairs(builder, parameters);
   dropUnused(function);
   passes.run(function, EarlyCSEPass());
+  narrowAddresses(builder);
   simplifyWith(recoverIdiom);
 
   ReversePostOrderTraversal<const Function *> order(&function);

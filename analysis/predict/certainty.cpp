@@ -77,6 +77,8 @@ Reason Judge::whyEstimated(unsigned site, const Prediction &prediction) const {
     return {Why::Rounding};
   if (kernel.caveat || kernel.sites[site].caveat)
     return kernel.caveat ? kernel.caveat : kernel.sites[site].caveat;
+  if (run.sites[site].isParted)
+    return {Why::ChanceMeeting};
   return {(sources & source::reconvergence) != 0 ? Why::Reconvergence : Why::None};
 }
 

@@ -21,6 +21,8 @@ struct SiteTrace {
   Doubt predicate;
   /// A request went outside the space that the site was thought to be in.
   bool strayed = false;
+  /// Several groups of one warp came to it.
+  bool isParted = false;
 };
 
 /// What the warps of a launch did.

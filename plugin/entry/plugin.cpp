@@ -10,6 +10,7 @@
 #include "plugin/parse/errors.h"
 #include "project/compile_settings.h"
 #include "project/configuration.h"
+#include "project/machine_code.h"
 #include "support/isolate.h"
 #include "support/output.h"
 
@@ -37,6 +38,7 @@ llvm::Expected<PluginOptions> parseOptions(llvm::ArrayRef<std::string> arguments
     std::string *target = llvm::StringSwitch<std::string *>(name)
                               .Case("arch", &options.compile.arch)
                               .Case("checks", &options.compile.checks)
+                              .Case("code", &options.compile.code)
                               .Case("config", &options.compile.config)
                               .Case("json", &options.json)
                               .Default(nullptr);
@@ -48,7 +50,7 @@ llvm::Expected<PluginOptions> parseOptions(llvm::ArrayRef<std::string> arguments
       options.fixes = true;
     else
       return llvm::createStringError("bad plugin argument '" + argument +
-                                     "'; known are arch=LIST, checks=LIST, config=FILE, "
+                                     "'; known are arch=LIST, checks=LIST, code=KIND, config=FILE, "
                                      "json=FILE, fixes, no-error and off");
   }
   return options;
@@ -105,6 +107,9 @@ public:
       for (const Problem &problem : outcome.problems)
         emit(diagnostics, files, Severity::Warning, problem.location,
              "warplint: " + problem.message);
+    if (!isSilent)
+      for (const std::string &notice : outcome.notices)
+        emit(diagnostics, files, Severity::Remark, {}, "warplint: " + notice);
     for (const Finding &finding : outcome.report.findings) {
       Severity severity = finding.severity;
       if (isSilent && severity != Severity::Error)
@@ -131,6 +136,15 @@ private:
     llvm::Expected<Outcome> outcome = unpack(isolate([&] {
       std::vector<CompileError> errors = log->errors;
       compiler.getDiagnostics().setSuppressAllDiagnostics(true);
+      std::optional<Source> source;
+      std::optional<MachineCodeJob> machineCode;
+      if (settings.analysis.code != CodeChoice::Source) {
+        if (llvm::Error error = sourceOfThisCompile(files.mainFile(), compiler.getTargetOpts().CPU)
+                                    .moveInto(source))
+          return pack(failure(files.mainFile(), settings.analysis,
+                              "there is no machine code: " + llvm::toString(std::move(error))));
+        settings.machineCode = &machineCode.emplace(*source, settings);
+      }
       return pack(lint(Unit{ast, compiler.getPreprocessor(), errors, &compiler}, settings));
     }));
     if (outcome)

@@ -2,6 +2,7 @@
 
 #include "project/flags.h"
 #include "project/values.h"
+#include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -12,18 +13,49 @@
 
 namespace warplint {
 
-bool isChosenArchitecture(llvm::StringRef architecture) {
-  std::string parent = "/proc/" + std::to_string(getppid());
-  if (!llvm::sys::fs::equivalent(parent + "/exe", "/proc/self/exe"))
-    return true;
-  auto command = llvm::MemoryBuffer::getFileAsStream(parent + "/cmdline");
-  if (!command)
-    return true;
+namespace {
+
+/// The driver is this process's parent, or for a single job this process itself.
+std::optional<CompileFlags> flagsOfDriver(const std::string &process) {
+  auto command = llvm::MemoryBuffer::getFileAsStream(process + "/cmdline");
+  if (!command || !llvm::sys::fs::equivalent(process + "/exe", "/proc/self/exe"))
+    return std::nullopt;
   std::vector<std::string> arguments;
-  for (llvm::StringRef word : llvm::split((*command)->getBuffer(), '\0'))
-    arguments.push_back(word.str());
-  std::optional<CompileFlags> flags =
-      llvm::expectedToOptional(translateFlags("clang", arguments, *llvm::vfs::getRealFileSystem()));
+  for (llvm::StringRef word : llvm::drop_begin(llvm::split((*command)->getBuffer(), '\0')))
+    if (!word.empty())
+      arguments.push_back(word.str());
+  if (llvm::is_contained(arguments, "-cc1"))
+    return std::nullopt;
+  return llvm::expectedToOptional(
+      translateFlags("clang", arguments, *llvm::vfs::getRealFileSystem()));
+}
+
+std::optional<CompileFlags> flagsOfParent() {
+  return flagsOfDriver("/proc/" + std::to_string(getppid()));
+}
+
+} // namespace
+
+llvm::Expected<Source> sourceOfThisCompile(const std::string &file,
+                                           const std::string &architecture) {
+  std::optional<CompileFlags> flags = flagsOfParent();
+  if (!flags)
+    flags = flagsOfDriver("/proc/self");
+  if (!flags)
+    return llvm::createStringError("the command line of Clang's driver cannot be read");
+  return Source{.file = file,
+                .directory = absolutePath("."),
+                .flags = flags->clang,
+                .arch = architecture,
+                .toolkit = flags->toolkit,
+                .realArch = architecture,
+                .program = realPath("/proc/self/exe"),
+                .deviceArguments = flags->deviceArguments,
+                .isClangCommand = true};
+}
+
+bool isChosenArchitecture(llvm::StringRef architecture) {
+  std::optional<CompileFlags> flags = flagsOfParent();
   if (!flags)
     return true;
   std::vector<std::string> built;

@@ -24,7 +24,8 @@ llvm::Expected<Outcome> lintAgain(const Preprocessor &preprocessor,
   llvm::Expected<Source> source = sourceOf(preprocessor);
   if (!source)
     return source.takeError();
-  llvm::Expected<Settings> settings = settingsForCompile(source->file, source->arch, {});
+  llvm::Expected<Settings> settings =
+      settingsForCompile(source->file, source->arch, {.code = "source"});
   if (!settings)
     return settings.takeError();
   settings->proveFixes = true;

@@ -1,5 +1,6 @@
 // A libFuzzer target for the reader of inline PTX. The input is the text of an `asm`.
 
+#include "analysis/source/find_sites.h"
 #include "analysis/source/inline_ptx.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -23,7 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   builder.CreateRet(call);
 
   std::vector<warplint::engine::IrSite> sites;
-  warplint::engine::readInlinePtx(*call, sites);
+  warplint::engine::FoundSites found;
+  warplint::engine::readInlinePtx(*call, sites, found);
   if (llvm::verifyFunction(*function, &llvm::errs()))
     __builtin_trap();
   return 0;

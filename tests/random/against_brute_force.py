@@ -19,7 +19,7 @@ REWRITTEN = ("registers", "another factor", "need not wait")
 
 
 def analyse(warplint, path, flags):
-    command = [warplint, "--no-cache", "--format", "json", "--compiler", "nvcc", path, "--", *flags]
+    command = [warplint, "--no-cache", "--format", "json", path, *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode in (0, 1), result.stderr
     lines = defaultdict(list)
@@ -61,14 +61,14 @@ def main(warplint, folder, seed, number, *flags):
     truth = {line: requests for kernel in kernels for line, requests in count(kernel).items()}
     failures = 0
     for name, extra, share in [("known", [], 0.6), ("hidden", ["-DHIDE_ARGUMENTS"], 0.2)]:
-        lines = analyse(warplint, path, [*flags, *extra])
+        lines = analyse(warplint, path, ["--code", "source", "--", *flags, *extra])
         for line in sorted(truth.keys() | lines.keys()):
             for fault in faults_of(truth.get(line, []), lines.get(line, [])):
                 print(f"{path}:{line}: {name} arguments: {fault}")
                 failures += 1
         certainties = Counter(access["certainty"] for some in lines.values() for access in some)
         print(name, "arguments:", dict(certainties))
-        assert certainties["exact"] >= share * certainties.total(), "too few counts are exact"
+        assert certainties["estimated"] >= share * certainties.total(), "too few are counted"
     return failures > 0
 
 

@@ -1,0 +1,69 @@
+"""machine_against_brute_force.py WARPLINT FOLDER SEED COUNT ARCH
+
+Holds the counts from random kernels' machine code against count.py, kernel by kernel, as a compiler
+moves accesses between lines. The lanes must always agree. count.py lets parted lanes meet at once
+and the GPU need not, so the other figures must agree where the requests do, as nine in ten must.
+"""
+
+import json
+import subprocess
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from count import count
+from generate import generate
+from program import source_of
+
+FIGURES = {"global": ("sectors", "ideal_sectors", "lines"), "shared": ("wavefronts",)}
+
+
+def counted(kernels):
+    sums = defaultdict(Counter)
+    for kernel in kernels:
+        for requests in count(kernel).values():
+            for request in requests:
+                if "lines" in request or "ideal_wavefronts" in request:
+                    sums[kernel.name, "global" if "lines" in request else "shared"].update(request)
+    return sums
+
+
+def predicted(warplint, path, arch):
+    """The sums, and the keys of those that are not exact."""
+    command = [warplint, path, "--no-cache", "--format", "json", "--code", "machine", "--arch", arch]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode in (0, 1), result.stderr
+    report = json.loads(result.stdout)
+    sums, inexact = defaultdict(Counter), set()
+    for access in report["accesses"]:
+        if access["space"] in FIGURES:
+            kernel = report["kernels"][report["launches"][access["launch"]]["kernel"]]
+            sums[kernel["name"], access["space"]].update(access.get("totals", {}))
+            if access["certainty"] != "exact":
+                inexact.add((kernel["name"], access["space"]))
+    return sums, inexact
+
+
+def main(warplint, folder, seed, number, arch):
+    kernels = generate(int(seed), int(number), "literal")
+    path = Path(folder) / f"literal{seed}.cu"
+    path.write_text(source_of(kernels))
+    truth = counted(kernels)
+    sums, inexact = predicted(warplint, path, arch)
+    keys = sorted(truth.keys() | sums.keys())
+    equal = wrong = 0
+    for key in (key for key in keys if key not in inexact):
+        want, got = truth[key], sums[key]
+        is_together = want["requests"] == got["requests"]
+        figures = ("lanes", *FIGURES[key[1]]) if is_together else ("lanes",)
+        if any(want[figure] != got[figure] for figure in figures):
+            print(f"{arch}: {key}: counted {dict(want)}, predicted {dict(got)}")
+            wrong += 1
+        else:
+            equal += is_together
+    print(f"{arch}: {equal} of {len(keys)} totals equal, {len(inexact)} not exact, {wrong} wrong")
+    return wrong > 0 or equal < 0.9 * len(keys)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
