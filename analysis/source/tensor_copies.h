@@ -2,6 +2,8 @@
 
 #include "analysis/source/ir_site.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace warplint::engine {
 
 /// A `cp.async.bulk.tensor`.

@@ -68,8 +68,6 @@ void judge(Row &total, uint64_t collisions) {
     total.note = "the counter leaves out asynchronous copies";
   } else if (total.certainty != Certainty::Exact) {
     // The note has the reason already.
-  } else if (total.space == Space::Local && measured > predicted) {
-    total.note = "register spills and the stacks of calls are counted in";
   } else if (total.space == Space::Shared && measured > predicted &&
              measured - predicted <= collisions + warpCollisions) {
     total.note = "wavefronts that collided with other warps or other L1 traffic are counted in";
