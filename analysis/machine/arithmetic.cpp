@@ -212,6 +212,28 @@ void liftDistance(Step &step) {
                            step.integer()));
 }
 
+/// IDP adds the products of four bytes, or of two halves with the lower or upper two bytes. Its
+/// last two modifiers are the types of the factors.
+void liftDotProduct(Step &step) {
+  Builder &b = step.builder;
+  ArrayRef<StringRef> types = ArrayRef(step.instruction.modifiers).take_back(2);
+  std::optional<unsigned> form = step.which({"4A", "2A"});
+  if (!form || types.size() != 2)
+    return step.reject();
+  unsigned count = *form == 0 ? 4 : 2, first = step.which({"LO", "HI"}) == 1 ? 2 : 0;
+  step.ignoreModifiers();
+  auto part = [&](Value *word, unsigned number, unsigned bits, StringRef type) {
+    return b.CreateIntCast(b.CreateTrunc(b.CreateLShr(word, number * bits), b.getIntNTy(bits)),
+                           b.getInt32Ty(), type.starts_with("S"));
+  };
+  const Operand &result = step.next();
+  Value *x = step.integer(), *y = step.integer(), *sum = step.integer();
+  for (unsigned at = 0; at < count; ++at)
+    sum =
+        b.add(sum, b.multiply(part(x, at, 32 / count, types[0]), part(y, first + at, 8, types[1])));
+  step.write(result, sum);
+}
+
 } // namespace
 
 ArrayRef<Meaning> arithmeticMeanings() {
@@ -219,7 +241,8 @@ ArrayRef<Meaning> arithmeticMeanings() {
       {"IADD", liftAdd},          {"IADD3", liftAdd},      {"VIADD", liftAdd},
       {"IMAD", liftMultiplyAdd},  {"LEA", liftShiftAdd},   {"ISETP", liftCompare},
       {"IMNMX", liftExtreme},     {"VIMNMX", liftExtreme}, {"VIMNMX3", liftExtreme},
-      {"VIADDMNMX", liftExtreme}, {"IABS", liftAbsolute},  {"VABSDIFF", liftDistance}};
+      {"VIADDMNMX", liftExtreme}, {"IABS", liftAbsolute},  {"VABSDIFF", liftDistance},
+      {"IDP", liftDotProduct}};
   return meanings;
 }
 

@@ -77,6 +77,17 @@ Value *compareNext(Step &step) {
 
 void liftCompare(Step &step) {
   const Operand &first = step.next(), &second = step.next();
+  if (std::optional<unsigned> isMax = step.which({"MIN", "MAX"})) {
+    // The first says whether the left operand is the answer, and the second that both are NaN.
+    Builder &b = step.builder;
+    Value *x = asFloat(b, step.real(widthOf(step))), *y = asFloat(b, step.real(widthOf(step)));
+    Value *other = step.predicate(), *isNan = b.CreateFCmpUNO(y, y);
+    step.write(first, combine(step,
+                              b.CreateOr(*isMax ? b.CreateFCmpOGT(x, y) : b.CreateFCmpOLT(x, y),
+                                         b.CreateAnd(isNan, b.CreateFCmpORD(x, x))),
+                              other));
+    return step.write(second, combine(step, b.CreateAnd(isNan, b.CreateFCmpUNO(x, x)), other));
+  }
   Value *result = compareNext(step);
   writeTest(step, first, second, result, step.predicate());
 }

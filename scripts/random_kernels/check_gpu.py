@@ -42,7 +42,9 @@ def record(sources: list[Path], nvcc: str, recorder: str) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(build, sources))
     with ThreadPoolExecutor(RECORDERS_AT_ONCE) as pool:
-        list(pool.map(lambda it: measure(it, []), [it for it in sources if style_of(it) != "banks"]))
+        list(
+            pool.map(lambda it: measure(it, []), [it for it in sources if style_of(it) != "banks"])
+        )
     # The hardware's counters need the GPU alone.
     for source in sources:
         if style_of(source) == "banks":

@@ -3,6 +3,7 @@
 Holds the counts from random kernels' machine code against count.py, kernel by kernel, as a compiler
 moves accesses between lines. The lanes must always agree. count.py lets parted lanes meet at once
 and the GPU need not, so the other figures must agree where the requests do, as nine in ten must.
+That holds for the estimates too, and three totals in four must be exact.
 """
 
 import json
@@ -30,7 +31,17 @@ def counted(kernels):
 
 def predicted(warplint, path, arch):
     """The sums, and the keys of those that are not exact."""
-    command = [warplint, path, "--no-cache", "--format", "json", "--code", "machine", "--arch", arch]
+    command = [
+        warplint,
+        path,
+        "--no-cache",
+        "--format",
+        "json",
+        "--code",
+        "machine",
+        "--arch",
+        arch,
+    ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode in (0, 1), result.stderr
     report = json.loads(result.stdout)
@@ -52,7 +63,7 @@ def main(warplint, folder, seed, number, arch):
     sums, inexact = predicted(warplint, path, arch)
     keys = sorted(truth.keys() | sums.keys())
     equal = wrong = 0
-    for key in (key for key in keys if key not in inexact):
+    for key in keys:
         want, got = truth[key], sums[key]
         is_together = want["requests"] == got["requests"]
         figures = ("lanes", *FIGURES[key[1]]) if is_together else ("lanes",)
@@ -62,7 +73,7 @@ def main(warplint, folder, seed, number, arch):
         else:
             equal += is_together
     print(f"{arch}: {equal} of {len(keys)} totals equal, {len(inexact)} not exact, {wrong} wrong")
-    return wrong > 0 or equal < 0.9 * len(keys)
+    return wrong > 0 or equal < 0.9 * len(keys) or len(inexact) > len(keys) / 4
 
 
 if __name__ == "__main__":
