@@ -50,7 +50,7 @@ std::string wordingOf(const Reason &reason) {
   case Why::Reconvergence:
     return "lanes that have parted may or may not meet again: " + subject;
   case Why::ChanceMeeting:
-    return "lanes have parted for good; where some meet by chance, there are fewer requests";
+    return "parted lanes come here in turn; where some meet by chance, there are fewer requests";
   case Why::Irreducible:
     return "a jump leads into a loop, so it is open where lanes meet again";
   case Why::UnseenCall:

@@ -38,9 +38,6 @@ struct Site {
   llvm::Value *destination = nullptr;
   /// For a bulk copy, its bytes. Each lane then makes a request of its own.
   llvm::Value *length = nullptr;
-  /// No barrier follows that would put its groups together, so each runs on by itself. One that
-  /// stalls may be caught up by another, and then both make one request.
-  bool mayMeet = false;
   /// The lanes that give an address at all.
   LaneMask lanes = ~LaneMask{0};
 

@@ -179,9 +179,15 @@ void liftExtreme(Step &step) {
   Builder &b = step.builder;
   unsigned bits = widthOf(step);
   bool sign = isSigned(step);
-  if (isWanted(step.nextPredicate()) || isWanted(step.nextPredicate()))
-    step.reject();
+  // Two predicates may stand before the result, or behind it.
+  auto passPredicates = [&] {
+    while (step.nextIs(Kind::Predicate))
+      if (isWanted(step.next()))
+        step.reject();
+  };
+  passPredicates();
   const Operand &result = step.next();
+  passPredicates();
   SmallVector<Value *, 3> values{step.integer(bits), step.integer(bits)};
   if (step.instruction.name.contains("ADD"))
     values = {b.add(values[0], values[1])};

@@ -10,7 +10,7 @@ namespace {
 using engine::FloatFunction;
 using engine::FloatMode;
 
-unsigned widthOf(const Step &step) {
+unsigned precisionOf(const Step &step) {
   return step.instruction.name.ltrim('U').starts_with("D") ? 64 : 32;
 }
 
@@ -30,9 +30,9 @@ FloatMode modeOf(Step &step, FloatFunction function) {
 }
 
 /// Sums and products, which all round as a fused multiply-add does.
-void liftMultiplyAdd(Step &step) {
+void liftFusedMultiplyAdd(Step &step) {
   Builder &b = step.builder;
-  unsigned bits = widthOf(step);
+  unsigned bits = precisionOf(step);
   StringRef name = step.instruction.name;
   const Operand &result = step.next();
   Value *x = step.real(bits), *y = name.ends_with("ADD") ? literal(b, 1, bits) : step.real(bits);
@@ -49,7 +49,7 @@ void liftMultiplyAdd(Step &step) {
   step.write(result, value);
 }
 
-void liftExtreme(Step &step) {
+void liftFloatExtreme(Step &step) {
   Builder &b = step.builder;
   const Operand &result = step.next();
   std::array operands{step.real(32), step.real(32)};
@@ -65,7 +65,7 @@ Value *compareNext(Step &step) {
       {"EQ", "GT", "GE", "LT", "LE", "NE", "NUM", "NAN", "EQU", "GTU", "GEU", "LTU", "LEU", "NEU"});
   if (!relation)
     step.reject();
-  unsigned bits = widthOf(step);
+  unsigned bits = precisionOf(step);
   std::array operands{step.real(bits), step.real(bits)};
   for (Value *&operand : operands)
     if (step.has("FTZ"))
@@ -75,12 +75,13 @@ Value *compareNext(Step &step) {
                       asFloat(b, operands[0]), asFloat(b, operands[1]));
 }
 
-void liftCompare(Step &step) {
+void liftFloatCompare(Step &step) {
   const Operand &first = step.next(), &second = step.next();
   if (std::optional<unsigned> isMax = step.which({"MIN", "MAX"})) {
     // The first says whether the left operand is the answer, and the second that both are NaN.
     Builder &b = step.builder;
-    Value *x = asFloat(b, step.real(widthOf(step))), *y = asFloat(b, step.real(widthOf(step)));
+    Value *x = asFloat(b, step.real(precisionOf(step))),
+          *y = asFloat(b, step.real(precisionOf(step)));
     Value *other = step.predicate(), *isNan = b.CreateFCmpUNO(y, y);
     step.write(first, combine(step,
                               b.CreateOr(*isMax ? b.CreateFCmpOGT(x, y) : b.CreateFCmpOLT(x, y),
@@ -239,13 +240,24 @@ void liftHalves(Step &step) {
 } // namespace
 
 ArrayRef<Meaning> floatMeanings() {
-  static constexpr Meaning meanings[] = {
-      {"FADD", liftMultiplyAdd}, {"FMUL", liftMultiplyAdd},   {"FFMA", liftMultiplyAdd},
-      {"DADD", liftMultiplyAdd}, {"DMUL", liftMultiplyAdd},   {"DFMA", liftMultiplyAdd},
-      {"FMNMX", liftExtreme},    {"FSETP", liftCompare},      {"DSETP", liftCompare},
-      {"FSET", liftSet},         {"FCHK", liftDivisionCheck}, {"I2F", liftFromInteger},
-      {"I2FP", liftFromInteger}, {"F2I", liftToInteger},      {"FRND", liftRound},
-      {"F2F", liftResize},       {"MUFU", liftApproximation}, {"HFMA2", liftHalves}};
+  static constexpr Meaning meanings[] = {{"FADD", liftFusedMultiplyAdd},
+                                         {"FMUL", liftFusedMultiplyAdd},
+                                         {"FFMA", liftFusedMultiplyAdd},
+                                         {"DADD", liftFusedMultiplyAdd},
+                                         {"DMUL", liftFusedMultiplyAdd},
+                                         {"DFMA", liftFusedMultiplyAdd},
+                                         {"FMNMX", liftFloatExtreme},
+                                         {"FSETP", liftFloatCompare},
+                                         {"DSETP", liftFloatCompare},
+                                         {"FSET", liftSet},
+                                         {"FCHK", liftDivisionCheck},
+                                         {"I2F", liftFromInteger},
+                                         {"I2FP", liftFromInteger},
+                                         {"F2I", liftToInteger},
+                                         {"FRND", liftRound},
+                                         {"F2F", liftResize},
+                                         {"MUFU", liftApproximation},
+                                         {"HFMA2", liftHalves}};
   return meanings;
 }
 

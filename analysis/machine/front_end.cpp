@@ -36,7 +36,6 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
   Kernel &kernel = result.kernel;
   std::set<std::pair<StringRef, int64_t>> spilledWords;
   const Graph &graph = result.storage->graph;
-  std::vector<bool> hasBarrierAhead = findBarriersAhead(graph);
   for (auto [lifted, anchor] : zip(result.storage->lifted.sites, anchors)) {
     auto [site, node, instruction] = lifted;
     if (!anchor)
@@ -47,7 +46,6 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     site.address = site.unmodelled ? nullptr : site.at->getOperand(0);
     site.predicate = unlessAll(site.at->getOperand(1));
     site.group = unlessAll(site.at->getOperand(2));
-    site.mayMeet = !hasBarrierAhead[node - graph.nodes.data()];
     for (Value **operand : {&site.destination, &site.length})
       *operand = *operand ? site.at->getOperand(3) : nullptr;
     if (site.space == Space::Shared && site.address)

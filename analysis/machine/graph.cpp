@@ -229,21 +229,4 @@ Expected<Graph> buildGraph(const Module &module, StringRef kernel) {
   return GraphBuilder(module).build(kernel);
 }
 
-std::vector<bool> findBarriersAhead(const Graph &graph) {
-  std::vector<bool> isAhead;
-  for (const Node &node : graph.nodes)
-    isAhead.push_back(any_of(node.code, [](const Instruction &each) {
-      return is_contained({"BSYNC", "WARPSYNC", "BAR"}, each.name);
-    }));
-  for (bool changed = true; std::exchange(changed, false);)
-    for (unsigned number : reverse(graph.order)) {
-      const Node &node = graph.nodes[number];
-      if (!isAhead[number] &&
-          ((node.next && isAhead[*node.next]) ||
-           any_of(node.targets, [&](unsigned next) -> bool { return isAhead[next]; })))
-        isAhead[number] = changed = true;
-    }
-  return isAhead;
-}
-
 } // namespace warplint::machine

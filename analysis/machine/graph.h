@@ -43,9 +43,6 @@ struct Graph {
 
 llvm::Expected<Graph> buildGraph(const Module &module, llvm::StringRef kernel);
 
-/// For each node, whether a barrier in it or behind it puts lanes together.
-std::vector<bool> findBarriersAhead(const Graph &graph);
-
 /// Whether an instruction ends a basic block.
 bool isJump(const Instruction &instruction);
 

@@ -85,6 +85,9 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
 /// so does all between.
 void PreparedKernel::weighReconvergence(Forecast &forecast) {
   auto isOpen = [](const Prediction &each) { return each.reason.why == Why::Reconvergence; };
+  auto isCounted = [&](const Prediction &each) {
+    return isOpen(each) || each.reason.why == Why::ChanceMeeting;
+  };
   if (llvm::none_of(forecast.sites, isOpen))
     return;
   Forecast apart =
@@ -94,7 +97,7 @@ void PreparedKernel::weighReconvergence(Forecast &forecast) {
     std::array<uint64_t, 2> requests{};
     bool isBounded = true;
     for (unsigned site : group.sites) {
-      isBounded = isBounded && (!isOpen(forecast.sites[site]) || isOpen(apart.sites[site]));
+      isBounded = isBounded && (!isOpen(forecast.sites[site]) || isCounted(apart.sites[site]));
       for (auto [sum, each] : llvm::zip(requests, std::array{&forecast, &apart}))
         sum += each->sites[site].totals.empty() ? 0 : each->sites[site].totals[0].requests;
     }
@@ -106,7 +109,7 @@ void PreparedKernel::weighReconvergence(Forecast &forecast) {
       together.reason.subject =
           isBounded ? withCommas(requests[0]) + " to " + counted(requests[1], "request")
                     : "at least " + counted(requests[0], "request");
-      if (isOpen(apart.sites[site]) && together.totals == apart.sites[site].totals) {
+      if (isCounted(apart.sites[site]) && together.totals == apart.sites[site].totals) {
         together.certainty = Certainty::Exact;
         together.reason = {};
       }

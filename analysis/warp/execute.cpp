@@ -167,7 +167,7 @@ void Interpreter::access(const Operands &in, unsigned detours) {
       return copy(number, in.a, lanes, detours);
     run.steps += run.tally.add(number, site.space, in.a, site.offset, lanes, detours);
   };
-  run.sites[number].isParted |= site.mayMeet && active != 0 && !in.c.isSameIn(active);
+  run.sites[number].isParted |= active != 0 && !in.c.isSameIn(active);
   if ((in.c.doubt.opaque & active) != 0)
     request(active);
   else

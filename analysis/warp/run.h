@@ -21,7 +21,8 @@ struct SiteTrace {
   Doubt predicate;
   /// A request went outside the space that the site was thought to be in.
   bool strayed = false;
-  /// Several groups of one warp came to it.
+  /// Several groups of one warp came to it. One that stalls may be caught up by another, and then
+  /// both make one request.
   bool isParted = false;
 };
 

@@ -133,18 +133,22 @@ private:
   /// In a process of its own, nothing that warplint does can change the user's code or end their
   /// compile.
   Outcome lintInChild(ASTContext &ast, SourceFiles &files) {
+    std::optional<Source> source;
+    if (settings.analysis.code != CodeChoice::Source)
+      if (llvm::Error error = sourceOfThisCompile(files.mainFile(), compiler.getTargetOpts().CPU)
+                                  .moveInto(source)) {
+        std::string why = llvm::toString(std::move(error));
+        if (settings.analysis.code == CodeChoice::Machine)
+          return failure(files.mainFile(), settings.analysis, "there is no machine code: " + why);
+        emit(compiler.getDiagnostics(), files, Severity::Remark, {},
+             "warplint: counts are estimated from source: " + why);
+      }
     llvm::Expected<Outcome> outcome = unpack(isolate([&] {
       std::vector<CompileError> errors = log->errors;
       compiler.getDiagnostics().setSuppressAllDiagnostics(true);
-      std::optional<Source> source;
       std::optional<MachineCodeJob> machineCode;
-      if (settings.analysis.code != CodeChoice::Source) {
-        if (llvm::Error error = sourceOfThisCompile(files.mainFile(), compiler.getTargetOpts().CPU)
-                                    .moveInto(source))
-          return pack(failure(files.mainFile(), settings.analysis,
-                              "there is no machine code: " + llvm::toString(std::move(error))));
+      if (source)
         settings.machineCode = &machineCode.emplace(*source, settings);
-      }
       return pack(lint(Unit{ast, compiler.getPreprocessor(), errors, &compiler}, settings));
     }));
     if (outcome)

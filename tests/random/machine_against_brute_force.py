@@ -30,7 +30,7 @@ def counted(kernels):
 
 
 def predicted(warplint, path, arch):
-    """The sums, and the keys of those that are not exact."""
+    """The sums, and the keys of those that are not exact, and of those with atomics."""
     command = [
         warplint,
         path,
@@ -45,14 +45,16 @@ def predicted(warplint, path, arch):
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode in (0, 1), result.stderr
     report = json.loads(result.stdout)
-    sums, inexact = defaultdict(Counter), set()
+    sums, inexact, atomic = defaultdict(Counter), set(), set()
     for access in report["accesses"]:
         if access["space"] in FIGURES:
             kernel = report["kernels"][report["launches"][access["launch"]]["kernel"]]
             sums[kernel["name"], access["space"]].update(access.get("totals", {}))
             if access["certainty"] != "exact":
                 inexact.add((kernel["name"], access["space"]))
-    return sums, inexact
+            if access["op"] == "atomic":
+                atomic.add((kernel["name"], access["space"]))
+    return sums, inexact, atomic
 
 
 def main(warplint, folder, seed, number, arch):
@@ -60,13 +62,16 @@ def main(warplint, folder, seed, number, arch):
     path = Path(folder) / f"literal{seed}.cu"
     path.write_text(source_of(kernels))
     truth = counted(kernels)
-    sums, inexact = predicted(warplint, path, arch)
+    sums, inexact, atomic = predicted(warplint, path, arch)
     keys = sorted(truth.keys() | sums.keys())
     equal = wrong = 0
     for key in keys:
         want, got = truth[key], sums[key]
         is_together = want["requests"] == got["requests"]
         figures = ("lanes", *FIGURES[key[1]]) if is_together else ("lanes",)
+        # The compiler lets one lane make an atomic for all that share its address.
+        if key in atomic and want["requests"] <= got["requests"] <= got["lanes"] < want["lanes"]:
+            got["lanes"] = want["lanes"]
         if any(want[figure] != got[figure] for figure in figures):
             print(f"{arch}: {key}: counted {dict(want)}, predicted {dict(got)}")
             wrong += 1
