@@ -37,8 +37,9 @@ public:
         axes(axesInWarp(context.forecast.scenario)) {
     for (const Term &term : context.written(number).namedFormula().terms)
       add({term});
-    for (size_t next = 0; next < suspects.size(); ++next)
-      lookInto(Suspect(suspects[next]));
+    size_t next = 0;
+    while (next < suspects.size())
+      lookInto(Suspect(suspects[next++]));
   }
 
   std::vector<Suspect> suspects;

@@ -184,11 +184,11 @@ std::optional<Remedy> shiftToSector(const Context &context, unsigned number) {
       }),
                  number))
     return std::nullopt;
+  unsigned elements = shift / context.sourceBytes(number);
   return Remedy{Remedy::Edit::Layout,
                 context.access(number).array,
                 shift,
-                {"let " + context.arrayName(number) + " start " +
-                 counted(shift / context.sourceBytes(number), "element") +
+                {"let " + context.arrayName(number) + " start " + counted(elements, "element") +
                  " later in its allocation, so that each warp starts at a sector"}};
 }
 

@@ -58,12 +58,13 @@ void checkRaggedRows(Context &context) {
     finding.message = "takes up to " + counted(lanes, context.unit(number)) +
                       " per request where " + std::to_string(ideal) + " would do";
     finding.waste = wasteOf(requests * (lanes - ideal));
+    unsigned perSector = sectorBytes / access.bytes;
     finding.notes = {
         {finding.location,
          "each thread walks a run of its own, from " +
              (start->name.empty() ? "an offset" : inQuotes(start->name) + ", a value") +
              " that it loads; lanes share a sector only where runs are shorter than " +
-             counted(sectorBytes / access.bytes, "element")}};
+             counted(perSector, "element")}};
     draft->remedy = {Remedy::Edit::Rows};
     if (!walk->isSerial && !context.written(number).explainer->cooperation().inWarps)
       draft->remedy->notes = {"if most runs are long, let a warp share each, with lane l taking "

@@ -4,6 +4,8 @@
 #include "analysis/hardware/blocks.h"
 #include "support/wording.h"
 
+#include <llvm/ADT/Sequence.h>
+
 using namespace llvm;
 
 namespace warplint::engine {

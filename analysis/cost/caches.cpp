@@ -203,6 +203,7 @@ std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const G
 
   Hierarchy actual(all, geometry, device, scale, false), packed(all, geometry, device, scale, true);
   std::vector<ArrayUse> uses;
+  uses.reserve(all.size());
   for (const Chains &chains : all)
     uses.push_back(
         {chains.sites,

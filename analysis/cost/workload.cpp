@@ -83,6 +83,7 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   workload.serialCycles += (blocks / geometry.wave - 1) * device.turnover;
 
   std::vector<double> passes;
+  passes.reserve(kernel.sites.size());
   for (const Site &site : kernel.sites)
     passes.push_back(byBlock.lookup(site.at->getParent()).times);
   SiteDemands demands = demandsOf(prepared, forecast, passes, geometry, device, scale);

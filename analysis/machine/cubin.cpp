@@ -88,12 +88,13 @@ private:
 
   void readSection(const Elf::Elf_Shdr &section) {
     StringRef name = nameOf(section);
-    Routine *routine = nullptr;
-    if (name == ".nv.info" || (name.consume_front(".nv.info.") && (routine = routineOf(name))))
+    auto [kind, symbol] = name.substr(strlen(".nv.")).split('.');
+    Routine *routine = name.starts_with(".nv.") ? routineOf(symbol) : nullptr;
+    if (name == ".nv.info" || (routine && kind == "info"))
       readInfo(bytesOf(section), routine);
-    else if (name.consume_front(".nv.shared.") && (routine = routineOf(name)))
+    else if (routine && kind == "shared")
       routine->sharedBytes = section.sh_size;
-    else if (name.consume_front(".nv.constant2.") && (routine = routineOf(name)))
+    else if (routine && kind == "constant2")
       routine->literals = bankOf(section);
     else if (name == ".nv.constant4")
       cubin.globals = bankOf(section);

@@ -96,6 +96,7 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   storage.lifted = lift(storage.graph, thread);
 
   std::vector<WeakVH> anchors;
+  anchors.reserve(storage.lifted.sites.size());
   for (const LiftedSite &each : storage.lifted.sites)
     anchors.emplace_back(each.site.at);
   if (!simplify(builder, parameters))

@@ -113,7 +113,9 @@ private:
       negate(rest);
       return b.CreateSub(left, right);
     }
-    if (match(whole, m_Mul(m_Value(x), m_Value(y))) && (x = wordOf(x)) && (y = wordOf(y))) {
+    if (match(whole, m_Mul(m_Value(x), m_Value(y))) && wordOf(x) && wordOf(y)) {
+      x = wordOf(x);
+      y = wordOf(y);
       Value *left = join(x, takeMultipleOf(y, rest));
       return b.multiply(left, join(y, takeMultipleOf(x, rest)));
     }

@@ -29,13 +29,16 @@ void Sum::add(const Builder &builder, Value *value, uint32_t factor, unsigned de
     constant -= factor;
     more(a, -1);
   } else if (match(value, m_ZExt(m_NUWTrunc(m_Value(a)))) ||
-             (match(value, m_ZExtOrSExt(m_Value(a))) && a->getType()->isIntegerTy(32)) ||
-             (!whoseHigh(value) && (a = whoseLow(value)))) {
+             (match(value, m_ZExtOrSExt(m_Value(a))) && a->getType()->isIntegerTy(32))) {
     add(builder, a, factor, depth);
+  } else if (!whoseHigh(value) && whoseLow(value)) {
+    add(builder, whoseLow(value), factor, depth);
   } else if (builder.isPair(value)) {
     add(builder, cast<CallInst>(value)->getArgOperand(0), factor, depth);
-  } else if ((terms[value] += factor) == 0) {
-    terms.erase(value);
+  } else {
+    terms[value] += factor;
+    if (terms[value] == 0)
+      terms.erase(value);
   }
 }
 

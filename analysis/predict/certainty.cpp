@@ -83,12 +83,16 @@ Reason Judge::whyEstimated(unsigned site, const Prediction &prediction) const {
 }
 
 void Judge::decide(unsigned site, Prediction &prediction) const {
-  if ((prediction.reason = whyUnknown(site, prediction)))
+  if (Reason unknown = whyUnknown(site, prediction)) {
     prediction.certainty = Certainty::Unknown;
-  else if ((prediction.reason = conditionOf(site, prediction)))
+    prediction.reason = unknown;
+  } else if (Reason condition = conditionOf(site, prediction)) {
     prediction.certainty = Certainty::Conditional;
-  else if ((prediction.reason = whyEstimated(site, prediction)))
+    prediction.reason = condition;
+  } else if (Reason doubt = whyEstimated(site, prediction)) {
     prediction.certainty = Certainty::Estimated;
+    prediction.reason = doubt;
+  }
 
   if (prediction.certainty == Certainty::Unknown || run.cutShort ||
       (prediction.control.sources & ~(source::rounding | source::reconvergence)) != 0 ||

@@ -234,13 +234,15 @@ private:
     if (isHint(statement) ||
         none_of(statement.operands, [](StringRef operand) { return operand.starts_with("["); }))
       return;
+    bool isBulkCopy = name == "cp" && statement.has("bulk") && statement.has("global");
+    bool isOtherCopy = statement.has("async") ? !statement.has("ca") && !statement.has("cg")
+                                              : statement.has("bulk");
+    if (name != "tcgen05" && !isBulkCopy && isOtherCopy)
+      return addUnmodelled(statement);
     if (name == "tcgen05" && !statement.has("alloc")) {
       found.hiddenCalls.emplace_back(&call, Reason{Why::Instruction, instructionOf(statement)});
-    } else if (name == "cp" && statement.has("bulk") && statement.has("global")) {
+    } else if (isBulkCopy) {
       addBulkCopy(statement);
-    } else if (statement.has("async") ? !statement.has("ca") && !statement.has("cg")
-                                      : statement.has("bulk")) {
-      addUnmodelled(statement);
     } else if (name == "ld" || name == "ldu") {
       IrSite &site = addSite(statement, 0, Op::Load, statement.bytes());
       if (site.space == Space::Shared && !statement.has("shared"))

@@ -1,5 +1,6 @@
 #include "analysis/source/work.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 

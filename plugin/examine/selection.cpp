@@ -104,7 +104,8 @@ KernelSelection selectKernels(const UserFunctions &functions, const Settings &se
     if (!kernel->isTemplated() || !isInLibrary(*kernel))
       candidates.insert(kernel);
   // Under -I, a library's kernel that runs none of the user's code counts as the user's own.
-  libraries.remove_if([&](auto &it) { return !it.second.callback && candidates.count(it.first); });
+  libraries.remove_if(
+      [&](auto &it) { return !it.second.callback && candidates.contains(it.first); });
   candidates.insert_range(libraries.keys());
 
   for (const FunctionDecl *kernel : candidates) {

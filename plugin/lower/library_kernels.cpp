@@ -43,7 +43,8 @@ class Search {
 public:
   /// Adds a function of the user's to those that are searched.
   void add(const FunctionDecl *function) {
-    if ((function = definitionOf(function)) && runsOnHost(*function) && !isInLibrary(*function))
+    function = definitionOf(function);
+    if (function && runsOnHost(*function) && !isInLibrary(*function))
       own.insert(function);
   }
 
@@ -76,7 +77,8 @@ private:
   /// The library's kernels that a function of a library is, or names on any path.
   Functions kernelsBehind(const FunctionDecl *function, unsigned depth = 0) {
     constexpr unsigned maxDepth = 128;
-    if (!(function = definitionOf(function)) || depth > maxDepth)
+    function = definitionOf(function);
+    if (!function || depth > maxDepth)
       return {};
     if (auto [known, isNew] = behind.try_emplace(function); !isNew)
       return known->second;
