@@ -3,6 +3,7 @@
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
 #include "cli/jobs/instantiate.h"
+#include "cli/jobs/recorded.h"
 #include "cli/jobs/watched_files.h"
 #include "cli/report_options.h"
 #include "plugin/lower/kernels.h"
@@ -42,7 +43,9 @@ public:
     running.addTo(*this);
     options.insert(
         options.end(),
-        {{"--fix", "", "Apply the safe fixes to the sources", &fix},
+        {{"--recording", "FILE", "Take launches, and the counts that depend on data, from it",
+          &recording},
+         {"--fix", "", "Apply the safe fixes to the sources", &fix},
          {"--unsafe-fixes", "", "With --fix, also those that are not proven to keep the results",
           &unsafeFixes},
          {"--shard", "I/N", "Analyse part I of N, and write JSON for `warplint merge`", &shardText},
@@ -55,9 +58,18 @@ public:
     llvm::Expected<std::vector<Job>> jobs = planJobs(sources);
     if (!jobs)
       return jobs.takeError();
+    llvm::Expected<std::optional<RecordedRun>> recorded =
+        findRecordedRun(recording, sources, *jobs);
+    if (!recorded)
+      return recorded.takeError();
+    if (*recorded)
+      if (llvm::Error error = planJobs((*recorded)->adapt(sources)).moveInto(*jobs))
+        return error;
     if (jobs->empty())
       llvm::errs() << "warplint: note: the configuration excludes every file\n";
     for (Job &job : *jobs) {
+      if (*recorded)
+        (*recorded)->giveLaunches(sources, job.settings);
       job.settings.dumpIr = dumpIr;
       // Which format a shard ends up in is not known yet.
       job.settings.proveFixes = fix || reporting.wantsFixes() || shard;
@@ -70,6 +82,8 @@ public:
         instantiateIfMissing(pattern, *jobs, running, *outcome);
       reportUnmatchedKernels(*outcome);
     }
+    if (*recorded)
+      (*recorded)->measure(*jobs, *outcome);
     bool isPartial = !sources.kernels.empty() || llvm::any_of(*jobs, [](const Job &it) {
       return !it.settings.headers.empty();
     });
@@ -142,6 +156,7 @@ private:
   SourceOptions sources;
   ReportOptions reporting;
   RunOptions running;
+  std::string recording;
   bool fix = false;
   bool unsafeFixes = false;
   bool dumpIr = false;

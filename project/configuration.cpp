@@ -68,6 +68,8 @@ public:
         take(node, findDevice(string(node)), analysis.device);
       else if (key == "min-gain")
         analysis.minGain = number(node, 1, 1000, "1 and 1000");
+      else if (key == "recording")
+        result.recording = absolutePath(string(node), llvm::sys::path::parent_path(result.path));
       else if (key == "exclude")
         readExcluded(node);
       else if (key == "step-budget")
@@ -79,8 +81,8 @@ public:
       else if (key == "launch")
         readLaunches(node);
       else if (key != "version")
-        unknown(key, "version, arch, compiler, code, gpu, min-gain, exclude, step-budget, "
-                     "checks, thresholds, launch");
+        unknown(key, "version, arch, compiler, code, gpu, min-gain, recording, exclude, "
+                     "step-budget, checks, thresholds, launch");
     }
   }
 

@@ -15,6 +15,8 @@ struct Configuration {
   std::vector<Gpu> gpus;
   std::optional<Compiler> compiler;
   std::optional<CodeChoice> code;
+  /// Absolute; empty if none is named.
+  std::string recording;
 };
 
 inline constexpr const char *configurationName = ".warplint.toml";

@@ -249,11 +249,12 @@ private:
 
   std::string describeAccess(const Access &access) const {
     const Gpu &gpu = report.gpus.front();
-    Cost cost =
-        headline(gpu, access.space, access.typical ? count(gpu, *access.typical) : Counts());
+    // A measured access has totals, but no lanes.
+    Counts totals = access.totals.empty() ? Counts() : access.totals.front();
+    Cost cost = headline(gpu, access.space, access.typical ? count(gpu, *access.typical) : totals);
     const char *mark = cost.actual > cost.ideal ? "<span class=\"bad\">&#9650; above ideal</span>"
                                                 : "<span class=\"good\">&#10003; ideal</span>";
-    if (access.certainty == Certainty::Unknown || !access.typical)
+    if (access.certainty == Certainty::Unknown || (!access.typical && totals.lanes == 0))
       mark = access.certainty == Certainty::Unknown ? "? unknown" : "&#8211; never run";
     std::vector<std::string> costs;
     for (auto [index, each] : llvm::enumerate(report.gpus))

@@ -156,7 +156,8 @@ private:
   /// Whether `pattern` may be there for waste that only a measurement can show.
   bool awaitsMeasurement(const Directive &directive, llvm::StringRef pattern) const {
     return llvm::any_of(report.accesses, [&](const Access &access) {
-      return access.certainty == Certainty::Unknown && governs(directive, access) &&
+      Certainty least = settings.recorded.empty() ? Certainty::Unknown : Certainty::Estimated;
+      return access.certainty >= least && governs(directive, access) &&
              ((access.space == Space::Global && names(pattern, Check::Uncoalesced)) ||
               (access.space == Space::Shared && names(pattern, Check::BankConflict)));
     });

@@ -12,7 +12,8 @@ Instructions::Instructions(llvm::ArrayRef<const Access *> accesses, const Record
     : files(files) {
   for (const Access *access : accesses)
     for (const InstructionCounts &each : access->instructions)
-      predicted.push_back({access->space, access->op, access->bytes, access->location, each});
+      predicted.push_back(
+          {access->space, access->op, access->bytes, access->location, each, nullptr, access});
   std::ranges::sort(predicted, {}, [](const Entry &it) { return it.counts.offset; });
   if (launch.accesses)
     for (const RecordedAccess &access : *launch.accesses)
@@ -23,8 +24,15 @@ Instructions::Instructions(llvm::ArrayRef<const Access *> accesses, const Record
                             placeOf(access),
                             {.totals = access.counts},
                             &access});
-  for (auto [ran, number] : llvm::zip(measured, align()))
+  for (auto [ran, number] : llvm::zip(measured, align())) {
     places[ran.recorded] = ran.place = predicted[number].place;
+    measurements[predicted[number].prediction] += ran.recorded->counts;
+  }
+}
+
+Counts Instructions::measurementOf(const Access &access) const {
+  auto found = measurements.find(&access);
+  return found == measurements.end() ? Counts{} : found->second;
 }
 
 /// For each measured instruction the number of its prediction; empty if the code differs. A

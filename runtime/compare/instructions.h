@@ -19,6 +19,9 @@ public:
   /// ways that differ. Else its own.
   Location placeOf(const RecordedAccess &access) const;
 
+  /// With the same code, what the instructions of `access` took.
+  Counts measurementOf(const Access &access) const;
+
   /// The first instruction of `row` whose exact prediction is wrong, and how. Empty if none is.
   std::string contradictionIn(const Row &row) const;
 
@@ -30,6 +33,7 @@ private:
     Location place;
     InstructionCounts counts;
     const RecordedAccess *recorded = nullptr;
+    const Access *prediction = nullptr;
 
     bool surelyRuns() const {
       return counts.certainty == Certainty::Exact && counts.totals && counts.totals->lanes != 0;
@@ -47,6 +51,7 @@ private:
   llvm::ArrayRef<std::string> files;
   std::vector<Entry> predicted, measured;
   std::map<const RecordedAccess *, Location> places;
+  std::map<const Access *, Counts> measurements;
 };
 
 } // namespace warplint

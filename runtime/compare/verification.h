@@ -77,6 +77,12 @@ struct Estimate {
   std::optional<uint64_t> measured;
 };
 
+/// What one access took in the recorded launches that its analysis stands for.
+struct MeasuredAccess {
+  Counts sum;
+  uint64_t launches = 0;
+};
+
 /// The sums over the recorded launches of one kernel.
 struct VerifiedKernel {
   KernelInfo info;
@@ -91,6 +97,12 @@ struct VerifiedKernel {
   std::optional<LaunchCost> cost;
   /// Empty without `cost`. If any launches have counters, it is for those alone.
   std::vector<Estimate> estimates;
+  /// Into `Report::kernels`.
+  unsigned index = 0;
+  /// By index into `Report::accesses`; see `measureAccesses`.
+  std::map<unsigned, MeasuredAccess> measurements;
+  /// What shows that the code is no longer what was recorded; empty if nothing does.
+  std::string change;
 };
 
 struct Verification {

@@ -1,15 +1,14 @@
 #include "analysis/report/findings.h"
 #include "analysis/report/metrics.h"
-#include "analysis/report/names.h"
 #include "runtime/compare/counters.h"
 #include "runtime/compare/estimates.h"
 #include "runtime/compare/files.h"
 #include "runtime/compare/lines.h"
+#include "runtime/compare/measured.h"
 #include "runtime/compare/reconcile.h"
 #include "support/symbol.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -59,30 +58,6 @@ struct Sums {
     sum.note = note;
   }
 };
-
-/// A warning for waste that the analysis could not be sure of.
-std::optional<Finding> measuredWaste(const Row &row, const AnalysisOptions &options) {
-  bool isGlobal = row.space == Space::Global;
-  Check check = isGlobal ? Check::Uncoalesced : Check::BankConflict;
-  if (row.isCounter || row.places.empty() || !row.measured || !options.severityOf(check) ||
-      row.certainty == Certainty::Exact || row.verdict != Verdict::MeasuredOnly || row.hasCopies)
-    return std::nullopt;
-  Cost cost = costOf(row.space, *row.measured);
-  double ratio = static_cast<double>(cost.actual) / static_cast<double>(cost.ideal);
-  if (cost.ideal == 0 || ratio < (isGlobal ? options.uncoalescedRatio : options.bankConflictRatio))
-    return std::nullopt;
-  std::string subject = nameOf(row.op).str();
-  if (!row.arrays.empty())
-    subject += std::array{" from '", " to '", " on '"}[static_cast<size_t>(row.op)] +
-               llvm::join(row.arrays, "', '") + "'";
-  return Finding{
-      .check = check,
-      .severity = *options.severityOf(check),
-      .location = row.places.front(),
-      .message = llvm::formatv("{0} took {1:N} {2}s on the GPU where {3:N} would do ({4:F1} times)",
-                               subject, cost.actual, cost.unit, cost.ideal, ratio),
-      .waste = cost.actual - cost.ideal};
-}
 
 class Verifier {
 public:
@@ -179,6 +154,7 @@ private:
 
     Sums &own = sums[candidates.front()];
     if (own.kernel.launches++ == 0) {
+      own.kernel.index = candidates.front();
       own.kernel.info = info;
       own.kernel.info.symbol = launch.symbol;
       own.kernel.launch = launch.launch;
@@ -194,10 +170,23 @@ private:
     bool isWhole =
         own.kernel.info.code == CodeKind::Machine && report.launches[analysed].incomplete.empty();
     std::vector<Row> rows = compareLines(predicted, launch, files, isWhole);
+    for (const auto &[access, counts] : measureAccesses(predicted, launch, files, rows)) {
+      MeasuredAccess &measurement = own.kernel.measurements[access - report.accesses.data()];
+      measurement.sum += counts;
+      ++measurement.launches;
+    }
     compareCounters(rows, launch.counters);
+    std::vector<std::string> edits = editsTo(files);
+    if (!edits.empty())
+      own.kernel.change = edits.front();
     for (Row &row : rows) {
-      if (row.verdict == Verdict::Contradicted)
-        noticeEditedFiles(files);
+      if (row.verdict == Verdict::Contradicted) {
+        for (const std::string &edit : edits)
+          notice(edit);
+        if (own.kernel.change.empty())
+          own.kernel.change = "the GPU contradicts the prediction for '" + own.kernel.info.name +
+                              "' (" + row.note + ")";
+      }
       own.add(std::move(row));
     }
     if (!launch.counters.empty())
@@ -216,12 +205,16 @@ private:
              "-lineinfo instead");
   }
 
-  void noticeEditedFiles(llvm::ArrayRef<std::string> files) {
+  /// A sentence for each of `files` whose size is not the recorded one.
+  std::vector<std::string> editsTo(llvm::ArrayRef<std::string> files) const {
+    std::vector<std::string> edits;
     for (auto [recorded, file] : llvm::zip(recording.files, files))
       if (uint64_t size = 0; recorded.size != 0 && !file.empty() &&
                              !llvm::sys::fs::file_size(file, size) && size != recorded.size)
-        notice(llvm::formatv("{0} has {1:N} bytes, but had {2:N} when the program was built", file,
-                             size, recorded.size));
+        edits.push_back(
+            llvm::formatv("{0} has {1:N} bytes, but had {2:N} when the program was built", file,
+                          size, recorded.size));
+    return edits;
   }
 
   const Recording &recording;

@@ -1,0 +1,92 @@
+#include "cli/jobs/recorded.h"
+
+#include "plugin/source/obey.h"
+#include "project/configuration.h"
+#include "project/targets.h"
+#include "runtime/compare/measured.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <set>
+
+namespace warplint {
+
+SourceOptions RecordedRun::adapt(SourceOptions options) const {
+  if (options.architectures.empty() && !isArchConfigured)
+    options.architectures = {recording.launches.front().arch};
+  auto built = llvm::find_if(recording.launches, [](auto &launch) { return launch.compiler; });
+  if (options.compiler.empty() && built != recording.launches.end())
+    options.compiler = *built->compiler == Compiler::Nvcc ? "nvcc" : "clang";
+  return options;
+}
+
+void RecordedRun::giveLaunches(const SourceOptions &options, Settings &settings) const {
+  const RecordedLaunch &first = recording.launches.front();
+  AnalysisOptions &analysis = settings.analysis;
+  settings.recorded = launchesOf(recording);
+  analysis.debugBuild |= llvm::any_of(recording.launches, [](auto &it) { return it.isDebugBuild; });
+  if (options.device.empty() && analysis.device == nullptr &&
+      analysis.gpus.front().capability == capabilityOf(first.arch))
+    analysis.device = deviceOfProduct(first.device);
+}
+
+void RecordedRun::measure(llvm::ArrayRef<Job> jobs, Outcome &outcome) const {
+  Report &report = outcome.report;
+  if (jobs.empty() || report.launches.empty())
+    return;
+  const std::string &arch = recording.launches.front().arch;
+  if (report.gpus.size() != 1 || report.gpus.front().capability != capabilityOf(arch)) {
+    outcome.notices.push_back("only launches are taken from " + path + ", as its counts are for " +
+                              arch + " alone");
+    return;
+  }
+  const AnalysisOptions &options = jobs.front().settings.analysis;
+  Verification verification = verify(recording, report, options);
+  if (!outcome.shard &&
+      llvm::none_of(verification.kernels, [](auto &it) { return it.measuredLaunches != 0; }))
+    outcome.notices.push_back(path + " has measured none of these kernels");
+  for (const std::string &notice : recording.notices)
+    outcome.notices.push_back(path + ": " + notice);
+
+  std::set<std::string> excluded;
+  for (const Job &job : jobs)
+    excluded.insert(job.settings.excluded.begin(), job.settings.excluded.end());
+  std::vector<Finding> findings = takeMeasurements(verification, options, outcome);
+  dropSuppressed(findings, report, std::vector(excluded.begin(), excluded.end()));
+  addMeasuredFindings(std::move(findings), options, report);
+}
+
+llvm::Expected<std::optional<RecordedRun>>
+findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<Job> jobs,
+                llvm::function_ref<void(const std::string &)> willRead) {
+  bool isLaunchGiven =
+      !options.grid.empty() || !options.block.empty() || !options.arguments.empty();
+  bool isArchConfigured = false;
+  std::set<std::string> seen;
+  for (const Job &job : jobs) {
+    std::string path =
+        options.configuration.empty() ? findConfiguration(job.source.file) : options.configuration;
+    if (!seen.insert(path).second)
+      continue;
+    llvm::Expected<Configuration> configuration = loadConfiguration(path);
+    if (!configuration)
+      return configuration.takeError();
+    if (&job == &jobs.front())
+      isArchConfigured = !configuration->gpus.empty();
+    if (named.empty() && !isLaunchGiven)
+      named = configuration->recording;
+  }
+  if (named.empty())
+    return std::nullopt;
+  if (willRead)
+    willRead(named);
+  auto file = llvm::MemoryBuffer::getFile(named);
+  if (!file)
+    return llvm::createFileError(named, file.getError());
+  llvm::Expected<Recording> recording = readRecording((*file)->getBuffer());
+  if (!recording)
+    return llvm::createFileError(named, recording.takeError());
+  return RecordedRun{named, std::move(*recording), isArchConfigured};
+}
+
+} // namespace warplint
