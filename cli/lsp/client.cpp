@@ -30,7 +30,8 @@ Client readClient(const json::Value &parameters) {
           get({"capabilities", "textDocument", "codeAction", "codeActionLiteralSupport"}).kind() ==
           json::Value::Object,
       .appliesEdits = get({"capabilities", "workspace", "applyEdit"}) == true,
-      .refreshesHints = get({"capabilities", "workspace", "inlayHint", "refreshSupport"}) == true};
+      .refreshesHints = get({"capabilities", "workspace", "inlayHint", "refreshSupport"}) == true,
+      .allowsCompiler = get({"initializationOptions", "runCompiler"}) == true};
 }
 
 json::Value introduction(const Client &client) {

@@ -13,6 +13,9 @@ struct Client {
   bool takesActionLiterals = false;
   bool appliesEdits = false;
   bool refreshesHints = false;
+  /// Whether the user lets the server run the compiler that a project names, with its flags. Even
+  /// the toolkit's own nvcc is no safe default: it hands flags and file names to a shell.
+  bool allowsCompiler = false;
 };
 
 Client readClient(const llvm::json::Value &parameters);

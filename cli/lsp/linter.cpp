@@ -8,13 +8,25 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace warplint::lsp {
+
+llvm::Error Linter::plan() {
+  recorded.reset();
+  if (llvm::Error error = planDocument(path, options, jobInputs).moveInto(job); error || !job)
+    return error;
+  auto willRead = [&](const std::string &file) { jobInputs.add(file); };
+  if (llvm::Error error = findRecordedRun("", options, *job, willRead).moveInto(recorded);
+      error || !recorded)
+    return error;
+  return planDocument(path, recorded->adapt(options), jobInputs).moveInto(job);
+}
+
 llvm::Error Linter::update(const std::map<std::string, std::string> &contents) {
   if (!planned || !jobInputs.update().empty()) {
     planned = false;
     jobInputs = {};
     preamble.reset();
     builtFor.reset();
-    if (llvm::Error error = planDocument(path, options, jobInputs).moveInto(job))
+    if (llvm::Error error = plan())
       return error;
     planned = true;
   }
@@ -62,9 +74,34 @@ void Linter::updatePreamble(const Parse &plain) {
 Outcome Linter::run(bool proveFixes) {
   if (!job)
     return {.report = {.gpus = {Gpu()}}};
+  return withRecording(proveFixes, [&](const Settings &settings) { return lint(parse, settings); });
+}
+
+Outcome Linter::refine() {
+  Source saved = job->source;
+  saved.contents.clear();
+  return withRecording(true, [&](const Settings &settings) { return lint(saved, settings); });
+}
+
+/// An unsaved document counts only if the unit reads it, which only a parse can tell.
+bool Linter::isSaved() const {
+  std::set<std::string> read = inputs();
+  return llvm::all_of(job->source.contents, [&](const auto &entry) {
+    return !read.contains(realPath(entry.first)) || readFile(entry.first) == entry.second;
+  });
+}
+
+/// The recording is of saved code, and its launches take longer than typing allows.
+Outcome Linter::withRecording(bool proveFixes,
+                              llvm::function_ref<Outcome(const Settings &)> analyse) {
   Settings settings = job->settings;
   settings.proveFixes = proveFixes;
-  return lint(parse, settings);
+  if (recorded && isSaved())
+    recorded->giveLaunches(options, settings);
+  Outcome outcome = analyse(settings);
+  if (!settings.recorded.empty() && isSaved())
+    recorded->measure(*job, outcome);
+  return outcome;
 }
 
 /// Those of `observations` that are worth watching: not the system's, the toolkit's, or folders.

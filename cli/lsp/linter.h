@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/jobs/plan.h"
+#include "cli/jobs/recorded.h"
 #include "cli/jobs/watched_files.h"
 #include "cli/lsp/disk.h"
 #include "plugin/parse/preamble.h"
@@ -22,10 +22,18 @@ public:
   /// After a successful `update`.
   Outcome run(bool proveFixes);
 
+  /// Whether the settings allow machine code.
+  bool canRefine() const { return job && job->settings.analysis.code != CodeChoice::Source; }
+  /// As `run` with fixes, but for the files on disk, and it runs the project's compiler.
+  Outcome refine();
+
   /// The user's files that the last `update` and `run` read, or looked for in vain.
   std::set<std::string> inputs() const;
 
 private:
+  llvm::Error plan();
+  bool isSaved() const;
+  Outcome withRecording(bool proveFixes, llvm::function_ref<Outcome(const Settings &)> analyse);
   void updatePreamble(const Parse &plain);
   std::set<std::string> userFiles() const;
 
@@ -36,6 +44,7 @@ private:
   Stamps jobInputs;
   bool planned = false;
   std::optional<Job> job;
+  std::optional<RecordedRun> recorded;
 
   std::unique_ptr<Preamble> preamble;
   Stamps preambleInputs;

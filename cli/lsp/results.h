@@ -26,6 +26,7 @@ public:
   /// The findings that were kept have no accesses and no fixes.
   const Report &report() const { return outcome.report; }
   const std::vector<Problem> &compileErrors() const { return outcome.problems; }
+  const std::vector<std::string> &notices() const { return outcome.notices; }
 
 private:
   /// How the run went that made a finding.

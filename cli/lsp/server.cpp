@@ -119,6 +119,8 @@ private:
 
   llvm::Error initialize(const Message &message) {
     client = readClient(message.parameters);
+    if (client.allowsCompiler)
+      workspace.allowCompiler();
     isInitialized = true;
     connection.reply(*message.id, introduction(client));
     return llvm::Error::success();
@@ -225,11 +227,15 @@ private:
       connection.call("workspace/inlayHint/refresh", nullptr, ++requestsSent);
     // Of the compiler's errors, this one says that the set-up is wrong.
     for (const std::string &path : finished)
-      if (const Results *results = workspace.resultsFor(path))
+      if (const Results *results = workspace.resultsFor(path)) {
+        for (const std::string &notice : results->notices())
+          if (notices.insert(notice).second)
+            log(notice);
         for (const Problem &error : results->compileErrors())
           if (error.message.ends_with("file not found") && missingHeaders.insert(path).second)
             log(placeOf(error.location) + ": " + error.message +
                 "; give include paths in compile_commands.json, or after `warplint lsp --`");
+      }
   }
 
   void log(const std::string &text) {
@@ -244,6 +250,8 @@ private:
   std::vector<Question> questions;
   /// The documents for which a missing header was logged.
   std::set<std::string> missingHeaders;
+  /// Those that were logged.
+  std::set<std::string> notices;
   int64_t requestsSent = 0;
   Client client;
   bool isInitialized = false;

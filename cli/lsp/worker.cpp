@@ -46,13 +46,17 @@ llvm::Expected<std::string> answer(llvm::StringRef message, Linter &linter, Fram
   json::Path::Root root;
   json::ObjectMapper fields(request, root);
   std::map<std::string, std::string> contents;
-  bool proveFixes = false;
+  int64_t number = 0;
   fields.map("contents", contents);
-  fields.map("fixes", proveFixes);
+  fields.map("depth", number);
+  auto depth = static_cast<Depth>(number);
   if (llvm::Error error = linter.update(contents))
     return error;
+  if (depth == Depth::MachineCode && !linter.canRefine())
+    return "{}";
   auto run = Child::start([&] {
-    std::string outcome = toJson(linter.run(proveFixes));
+    std::string outcome =
+        toJson(depth == Depth::MachineCode ? linter.refine() : linter.run(depth == Depth::Fixes));
     return replyWith(linter, "outcome", outcome);
   });
   if (!run)
@@ -94,11 +98,12 @@ Worker::start(const std::string &path, const SourceOptions &options, bool usePre
 
 Worker::~Worker() { close(descriptor()); }
 
-void Worker::lint(const std::map<std::string, std::string> &contents, bool proveFixes) {
+void Worker::lint(const std::map<std::string, std::string> &contents, Depth depth) {
   json::Object files;
   for (const auto &[file, text] : contents)
     files[validUtf8(file)] = text;
-  json::Value request = json::Object{{"contents", std::move(files)}, {"fixes", proveFixes}};
+  json::Value request =
+      json::Object{{"contents", std::move(files)}, {"depth", static_cast<int>(depth)}};
   sendFrame(descriptor(), llvm::formatv("{0}", request).str());
 }
 

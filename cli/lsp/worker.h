@@ -9,12 +9,15 @@
 
 namespace warplint::lsp {
 
+/// What a run is for. Each does all that those before it do.
+enum class Depth { Findings, Fixes, MachineCode };
+
 /// A process that lints one document. It holds the preamble, and makes each run in a copy of
 /// itself, so that a run can be killed, can crash, and leaves no memory behind.
 class Worker {
 public:
   struct Reply {
-    /// Absent if the run was cancelled or failed.
+    /// Absent if the run was cancelled, failed, or had nothing to add.
     std::optional<Outcome> outcome;
     /// Why it failed.
     std::string failure;
@@ -32,7 +35,7 @@ public:
   ~Worker();
 
   /// Starts a run. Each gets one reply, before which no other may start.
-  void lint(const std::map<std::string, std::string> &contents, bool proveFixes);
+  void lint(const std::map<std::string, std::string> &contents, Depth depth);
   /// Asks for the reply to come soon, with or without an outcome.
   void cancel();
 

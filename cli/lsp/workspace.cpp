@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 constexpr auto shortestPause = 20ms;
 constexpr auto longestPause = 500ms;
 constexpr auto diskInterval = 500ms;
+/// Apart from the one run that may wait for a compiler.
 constexpr size_t maxRunning = 2;
 /// Each holds a preamble. The one that is idle longest makes way.
 constexpr size_t maxWorkers = 8;
@@ -62,7 +63,7 @@ void Workspace::invalidate(Unit &unit) {
     unit.worker->cancel();
   unit.due =
       Clock::now() + std::clamp<Clock::duration>(unit.lastRunTime / 4, shortestPause, longestPause);
-  unit.wantsFixes = unit.hasFixes = false;
+  unit.wantsFixes = unit.hasFixes = unit.isRefined = false;
 }
 
 void Workspace::invalidateReaders(const std::string &path) {
@@ -85,8 +86,17 @@ void Workspace::forEachResults(llvm::function_ref<void(const Results &, bool)> v
     visit(unit.results, unit.isCurrent());
 }
 
-void Workspace::start(const std::string &path, Unit &unit) {
-  unit.proving = !std::exchange(unit.due, std::nullopt);
+bool Workspace::isSaved(const std::string &path, const Unit &unit) const {
+  return llvm::all_of(documents, [&](const auto &entry) {
+    const auto &[file, document] = entry;
+    return (file != path && !unit.inputs.contains(file)) ||
+           readFile(file) == document.text->contents;
+  });
+}
+
+void Workspace::start(const std::string &path, Unit &unit, Depth depth) {
+  unit.due.reset();
+  unit.depth = depth;
   unit.started = Clock::now();
   unit.texts.clear();
   std::map<std::string, std::string> unsaved;
@@ -107,11 +117,11 @@ void Workspace::start(const std::string &path, Unit &unit) {
     if (llvm::Error error =
             Worker::start(documents[path].file, options, unit.deaths < 2).moveInto(unit.worker)) {
       unit.results.fail(path, llvm::toString(std::move(error)), unit.texts);
-      unit.hasFixes = true;
+      unit.hasFixes = unit.isRefined = true;
       return;
     }
   }
-  unit.worker->lint(unsaved, unit.proving);
+  unit.worker->lint(unsaved, depth);
   unit.running = true;
 }
 
@@ -126,12 +136,21 @@ int Workspace::prepareToWait(std::vector<pollfd> &waiting) {
   }
 
   Clock::time_point next = nextLookAtDisk;
-  size_t running = llvm::count_if(units, [](const auto &entry) { return entry.second.running; });
+  size_t refining = llvm::count_if(units, [](const auto &it) { return it.second.isRefining(); });
+  size_t running =
+      llvm::count_if(units, [](const auto &it) { return it.second.running; }) - refining;
   for (auto &[path, unit] : units) {
     bool isDue = unit.due ? *unit.due <= now : unit.wantsFixes && !unit.hasFixes;
     if (isDue && !unit.running && running < maxRunning) {
-      start(path, unit);
+      start(path, unit, unit.due ? Depth::Findings : Depth::Fixes);
       ++running;
+    } else if (isDue && !unit.due && unit.isRefining()) {
+      if (!std::exchange(unit.isPreempted, true))
+        unit.worker->cancel();
+    } else if (runsCompiler && refining == 0 && !isDue && !unit.due && !unit.running &&
+               !unit.isRefined && isSaved(path, unit)) {
+      start(path, unit, Depth::MachineCode);
+      ++refining;
     } else if (unit.due > now) {
       next = std::min(next, *unit.due);
     }
@@ -144,6 +163,7 @@ int Workspace::prepareToWait(std::vector<pollfd> &waiting) {
 /// Returns whether there are new results.
 bool Workspace::accept(const std::string &path, Unit &unit, Worker::Reply reply) {
   bool wasRunning = std::exchange(unit.running, false);
+  bool wasPreempted = std::exchange(unit.isPreempted, false);
   if (reply.died) {
     unit.worker.reset();
     if (!wasRunning)
@@ -153,21 +173,26 @@ bool Workspace::accept(const std::string &path, Unit &unit, Worker::Reply reply)
   } else {
     unit.deaths = 0;
   }
-  // A failed run may not have come to all its files.
-  if (reply.outcome)
+  // A failed run may not have come to all its files, and one with machine code does not watch them.
+  if (reply.outcome && unit.depth != Depth::MachineCode)
     unit.inputs.keepOnly(reply.inputs);
   for (const std::string &file : reply.inputs)
     unit.inputs.add(file);
   if (unit.due)
     return false;
 
-  unit.hasFixes = unit.proving;
+  if (unit.depth == Depth::MachineCode) {
+    unit.isRefined = reply.outcome || !wasPreempted;
+    if (!reply.outcome)
+      return false;
+  }
+  unit.hasFixes = unit.depth != Depth::Findings;
   if (reply.outcome)
     unit.results.update(std::move(*reply.outcome), std::move(unit.texts));
-  else if (!unit.proving)
+  else if (unit.depth == Depth::Findings)
     unit.results.fail(path, reply.failure, std::move(unit.texts));
   // The first run of a worker builds the preamble, and says little of the next.
-  if (!unit.proving)
+  if (unit.depth == Depth::Findings)
     unit.lastRunTime = std::min<Clock::duration>(Clock::now() - unit.started,
                                                  2 * unit.lastRunTime + 4 * shortestPause);
   return true;

@@ -23,6 +23,9 @@ public:
 
   explicit Workspace(SourceOptions options) : options(std::move(options)) {}
 
+  /// From now on, saved files are compiled in the background and counted from machine code.
+  void allowCompiler() { runsCompiler = true; }
+
   /// Opens or changes a document.
   void set(const std::string &path, Document document);
   void close(const std::string &path);
@@ -51,7 +54,7 @@ private:
     std::unique_ptr<Worker> worker;
     /// The run in progress, if any, and what it was given.
     bool running = false;
-    bool proving = false;
+    Depth depth = Depth::Findings;
     Texts texts;
     Clock::time_point started;
     Clock::duration lastRunTime{};
@@ -62,18 +65,25 @@ private:
     Stamps inputs;
     bool wantsFixes = false;
     bool hasFixes = false;
+    /// Whether machine code was tried for the present text.
+    bool isRefined = false;
+    /// Whether the run in progress was told to make way for one that proves fixes.
+    bool isPreempted = false;
 
-    bool isCurrent() const { return !due && (!running || proving); }
+    bool isCurrent() const { return !due && (!running || depth != Depth::Findings); }
+    bool isRefining() const { return running && depth == Depth::MachineCode; }
   };
 
   Unit *unitOf(const std::string &path);
   void invalidate(Unit &unit);
   void invalidateReaders(const std::string &path);
   void assignUnits();
-  void start(const std::string &path, Unit &unit);
+  void start(const std::string &path, Unit &unit, Depth depth);
+  bool isSaved(const std::string &path, const Unit &unit) const;
   bool accept(const std::string &path, Unit &unit, Worker::Reply reply);
 
   SourceOptions options;
+  bool runsCompiler = false;
   std::map<std::string, Document> documents;
   std::map<std::string, Unit> units;
   Clock::time_point nextLookAtDisk;

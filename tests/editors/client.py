@@ -6,6 +6,7 @@ import queue
 import subprocess
 import tempfile
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -131,6 +132,13 @@ class Client:
                 return message
             self.unread.append(message)
         raise AssertionError("the server has ended")
+
+    @staticmethod
+    def wait_until(holds):
+        deadline = time.monotonic() + PATIENCE
+        while not holds():
+            assert time.monotonic() < deadline, "it never came to hold"
+            time.sleep(0.05)
 
     def reply_to(self, number):
         return self.wait_for(lambda it: "method" not in it and it["id"] == number)

@@ -28,6 +28,9 @@ async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
         // The server passes over the headers that no CUDA source includes.
         { scheme: "file", pattern: "**/*.{cu,cuh,h,hh,hpp,hxx,inc,inl}" },
       ],
+      initializationOptions: {
+        runCompiler: vscode.workspace.isTrusted && settings.get("runCompiler", false),
+      },
       outputChannel,
     },
   );
