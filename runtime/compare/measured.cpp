@@ -133,6 +133,9 @@ std::map<const Access *, Counts> measureAccesses(llvm::ArrayRef<const Access *> 
                                                  llvm::ArrayRef<std::string> files,
                                                  llvm::ArrayRef<Row> rows) {
   std::map<const Access *, Counts> measured;
+  // Aligning the instructions is not cheap.
+  if (llvm::all_of(predicted, [](auto *it) { return it->certainty == Certainty::Exact; }))
+    return measured;
   Instructions instructions(predicted, launch, files);
   for (const Row &row : rows) {
     if (!row.measured || row.hasCopies || row.certainty == Certainty::Exact ||

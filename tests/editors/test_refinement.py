@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from client import CAPABILITIES, ROOT, STRIDED, ServerTest, places
+from client import CAPABILITIES, CONFLICTED, ROOT, STRIDED, ServerTest, places
 
 WARNING = [("uncoalesced", 2)]
 
@@ -48,9 +48,11 @@ class MachineCode(ServerTest):
     def test_answers_while_the_compiler_hangs(self):
         self.name_compiler("exec sleep 600")
         client = self.start_with(runCompiler=True)
-        client.open(self.file, STRIDED)
+        client.open(self.save("kernel.cu", CONFLICTED), CONFLICTED)
         client.wait_until(self.trace.exists)
-        self.assertIn("(estimated", client.hover(self.file, 2, 12))
+        self.assertIn("(estimated", client.hover(self.file, 2, 4))
+        self.assertGreater(len(client.actions(self.file, 4)), 1, "a fix beside the comment")
+        client.wait_until(lambda: self.trace.read_text() == "\n\n")
         self.assertEqual(client.change(self.file, STRIDED.replace("* 8", "")), [])
 
     def test_says_why_there_is_none(self):
