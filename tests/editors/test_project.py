@@ -121,7 +121,7 @@ class Toolkit(ServerTest):
         client = self.start(flags=[])
         for name in ("on_chip.cu", "idioms.cu"):
             path = ROOT / "kernels" / name
-            command = [WARPLINT, "check", "--no-cache", "--format", "json", path]
+            command = [WARPLINT, "check", "--no-cache", "--code=source", "--format", "json", path]
             report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
             expected = sorted((it["line"] - 1, it["message"]) for it in report["findings"])
             found = client.open(path, path.read_text())

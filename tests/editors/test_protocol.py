@@ -80,7 +80,12 @@ class Features(ServerTest):
         client = self.start()
         (warning,) = client.open(self.file, STRIDED)
         text = client.hover(self.file, 2, 12)
-        for part in ("32 sectors per request, ideal 4 (estimated", "```text", "lane", "1,024 sectors"):
+        for part in (
+            "32 sectors per request, ideal 4 (estimated",
+            "```text",
+            "lane",
+            "1,024 sectors",
+        ):
             self.assertIn(part, text)
         self.assertIn(warning["relatedInformation"][0]["message"], text.replace("\\", ""))
         self.assertNotIn("Assumed", text)
