@@ -36,7 +36,7 @@ target_link_libraries(warplint_line_table PUBLIC warplint_options
 set(recorder_folder lib/warplint)
 add_executable(warplint-record record/machine.cpp record/main.cpp record/run.cpp record/transcript.cpp)
 target_link_libraries(warplint-record PRIVATE warplint_protocol warplint_line_table CLI11::CLI11
-  nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS} -static-libstdc++)
+  nlohmann_json::nlohmann_json ZLIB::ZLIB ${CMAKE_DL_LIBS} -static-libstdc++)
 target_compile_definitions(warplint-record PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}"
   WARPLINT_RECORDER_FOLDER="../${recorder_folder}" WARPLINT_CUPTI_FOLDER="${WARPLINT_CUPTI_ROOT}")
 install(TARGETS warplint-record DESTINATION bin COMPONENT recorder)

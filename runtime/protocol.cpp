@@ -7,7 +7,7 @@ namespace warplint::protocol {
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, folder, cupti, counters, onlyCounters, kernels,
-                                   repeats, limit)
+                                   repeats, limit, keepsCode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instruction, cubin, function, offset, metrics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cubin, device, arch, grid, block, sharedBytes,
                                    arguments, hasInstructions, instructions, counters, unmeasured)

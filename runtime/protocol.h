@@ -28,6 +28,8 @@ struct Settings {
   /// Caps on identical launches, and on the launches of one kernel, in each process. 0 is none.
   uint64_t repeats = 3;
   uint64_t limit = 100;
+  /// Put the cubins of the recorded kernels into the recording.
+  bool keepsCode = true;
 
   std::string socketPath() const { return folder + "/socket"; }
 };
@@ -35,7 +37,7 @@ struct Settings {
 using Values = std::map<std::string, uint64_t>;
 
 struct Instruction {
-  /// The path of a copy of its cubin; empty if that has no line table.
+  /// The path of a copy of its cubin; empty if that is not needed or was not seen.
   std::string cubin;
   std::string function;
   uint32_t offset = 0;

@@ -45,6 +45,9 @@ void addOptions(CLI::App &app, Options &options) {
                  "Record at most this many launches of a kernel; 0 for all")
       ->check(count)
       ->capture_default_str();
+  app.add_flag_callback(
+      "--no-code", [&settings] { settings.keepsCode = false; },
+      "Leave the kernels' machine code out of the recording");
   app.add_option("--cupti", options.cupti, "The CUPTI to use: libcupti.so, or its folder");
   app.add_option("PROGRAM", options.run.command, "The program and its arguments, after --")
       ->required();
@@ -72,7 +75,7 @@ std::string describeEnd(int status) {
 /// Returns the program's status.
 int record(Options options) {
   Run &run = options.run;
-  Transcript transcript(options.output, run.command[0]);
+  Transcript transcript(options.output, run.command[0], run.settings.keepsCode);
   int cudaMajor = checkDriver();
   run.recorder = findRecorder();
   run.settings.cupti = findCupti(options.cupti, cudaMajor);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <filesystem>
 
@@ -21,6 +22,25 @@ std::system_error cannotWrite(const std::string &path, int error) {
   return {error, std::generic_category(), "cannot write '" + path + "'"};
 }
 
+std::string contentsOf(const std::string &path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string compressedHex(const std::string &bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::vector<Bytef> packed(size);
+  if (compress2(packed.data(), &size, reinterpret_cast<const Bytef *>(bytes.data()), bytes.size(),
+                Z_BEST_SPEED) != Z_OK)
+    throw std::bad_alloc();
+  packed.resize(size);
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string hex;
+  for (Bytef byte : packed)
+    hex += {digits[byte / 16], digits[byte % 16]};
+  return hex;
+}
+
 /// An instruction in the recording's terms. One through a generic pointer may have the figures of
 /// several spaces.
 Json describe(const protocol::Instruction &instruction) {
@@ -33,6 +53,7 @@ Json describe(const protocol::Instruction &instruction) {
         kinds, [&](const char *kind) { return valueOf(std::string("inst_executed_op_") + kind); });
   };
   Json json;
+  json["offset"] = instruction.offset;
   json["op"] = isAny({"ldgsts"})                                              ? "copy"
                : isAny({"global_ld", "local_ld", "shared_ld", "ldsm"})        ? "load"
                : isAny({"global_st", "local_st", "shared_st", "shared_stsm"}) ? "store"
@@ -58,7 +79,8 @@ Json describe(const protocol::Instruction &instruction) {
 
 } // namespace
 
-Transcript::Transcript(std::string path, const std::string &program) : path_(std::move(path)) {
+Transcript::Transcript(std::string path, const std::string &program, bool keepsCode)
+    : path_(std::move(path)), keepsCode_(keepsCode) {
   namespace fs = std::filesystem;
   fs::path checked = fs::exists(path_) ? fs::path(path_) : fs::absolute(path_).parent_path();
   if (fs::is_directory(path_))
@@ -94,6 +116,8 @@ void Transcript::addLaunch(const protocol::Launch &launch, unsigned run) {
     json["compiler"] = compiler;
   if (tableOf(launch.cubin).isDebugBuild())
     json["debug_build"] = true;
+  if (std::optional<unsigned> code = keepsCode_ ? codeOf(launch.cubin) : std::nullopt)
+    json["code"] = *code;
   Json instructions = Json::array();
   for (const protocol::Instruction &instruction : launch.instructions) {
     Json &described = instructions.emplace_back(describe(instruction));
@@ -123,11 +147,24 @@ void Transcript::addNotice(const protocol::Notice &notice) {
 
 const LineTable &Transcript::tableOf(const std::string &cubin) {
   auto table = tables_.find(cubin);
-  if (table == tables_.end()) {
-    std::ifstream file(cubin, std::ios::binary);
-    table = tables_.emplace(cubin, std::string(std::istreambuf_iterator<char>(file), {})).first;
-  }
+  if (table == tables_.end())
+    table = tables_.emplace(cubin, contentsOf(cubin)).first;
   return table->second;
+}
+
+std::optional<unsigned> Transcript::codeOf(const std::string &cubin) {
+  auto [known, isNewFile] = codeByFile_.try_emplace(cubin);
+  std::string bytes = isNewFile ? contentsOf(cubin) : "";
+  if (bytes.empty())
+    return known->second;
+  auto [entry, isNew] = codeByContents_.try_emplace({bytes.size(), std::hash<std::string>()(bytes)},
+                                                    codeByContents_.size());
+  if (isNew)
+    unwritten_ += lineOf({{"type", "code"},
+                          {"id", entry->second},
+                          {"size", bytes.size()},
+                          {"cubin", compressedHex(bytes)}});
+  return known->second = entry->second;
 }
 
 unsigned Transcript::numberOf(const SourceLine &source) {

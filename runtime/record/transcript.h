@@ -4,6 +4,7 @@
 #include "runtime/record/line_table.h"
 
 #include <fstream>
+#include <optional>
 
 namespace warplint::record {
 
@@ -12,7 +13,7 @@ namespace warplint::record {
 class Transcript {
 public:
   /// Throws if `path` cannot be written.
-  Transcript(std::string path, const std::string &program);
+  Transcript(std::string path, const std::string &program, bool keepsCode);
 
   /// `run` counts the runs of the program, from 1.
   void add(const protocol::Message &message, unsigned run);
@@ -32,10 +33,13 @@ private:
   void addLaunch(const protocol::Launch &launch, unsigned run);
   void addNotice(const protocol::Notice &notice);
   const LineTable &tableOf(const std::string &cubin);
+  /// Writes the cubin in this file, unless an equal one was written. None if it cannot be read.
+  std::optional<unsigned> codeOf(const std::string &cubin);
   unsigned numberOf(const SourceLine &source);
   void flush();
 
   std::string path_;
+  bool keepsCode_;
   std::ofstream file_;
   /// Whole lines that are not in the file yet.
   std::string unwritten_;
@@ -48,6 +52,9 @@ private:
   std::map<std::pair<std::string, std::string>, uint64_t> skipped_;
   std::map<std::string, LineTable> tables_;
   std::map<std::string, unsigned> files_;
+  /// The numbers of the cubins, by file, and by size and hash: each process has files of its own.
+  std::map<std::string, std::optional<unsigned>> codeByFile_;
+  std::map<std::pair<size_t, size_t>, unsigned> codeByContents_;
 };
 
 } // namespace warplint::record

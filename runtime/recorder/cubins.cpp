@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <ranges>
+#include <cstring>
 
 namespace warplint::recorder {
 
@@ -21,10 +21,11 @@ std::string Cubins::save(const std::string &name, const std::string &bytes) cons
 
 void Cubins::loaded(const CUpti_ModuleResourceData &module) {
   std::string_view bytes(module.pCubin, module.cubinSize);
-  if (bytes.find(".debug_line") == std::string_view::npos)
+  if (!keepsAll_ && bytes.find(".debug_line") == std::string_view::npos)
     return;
   std::scoped_lock lock(mutex_);
   pending_[module.moduleId] = bytes;
+  kernelFiles_.clear();
 }
 
 void Cubins::unloaded(const CUpti_ModuleResourceData &module) {
@@ -52,18 +53,26 @@ std::string Cubins::fileOf(uint32_t crc) {
 }
 
 std::string Cubins::fileNaming(const std::string &kernel) {
+  std::scoped_lock lock(mutex_);
   auto [known, isNew] = kernelFiles_.try_emplace(kernel);
   if (!isNew)
     return known->second;
-  std::scoped_lock lock(mutex_);
-  for (const auto &[module, bytes] : std::views::reverse(pending_))
-    if (bytes.find(".text." + kernel + '\0') != std::string::npos) {
-      std::string &file = moduleFiles_[module];
-      if (file.empty())
-        file = save("module" + std::to_string(module), bytes);
-      return known->second = file;
-    }
-  return "";
+  std::string section = ".text." + kernel + '\0';
+  const decltype(pending_)::value_type *found = nullptr;
+  for (const auto &module : pending_) {
+    if (memmem(module.second.data(), module.second.size(), section.data(), section.size()) ==
+        nullptr)
+      continue;
+    if (found != nullptr && found->second != module.second)
+      return "";
+    found = &module;
+  }
+  if (found == nullptr)
+    return "";
+  std::string &file = moduleFiles_[found->first];
+  if (file.empty())
+    file = save("module" + std::to_string(found->first), found->second);
+  return known->second = file;
 }
 
 } // namespace warplint::recorder

@@ -8,19 +8,21 @@
 
 namespace warplint::recorder {
 
-/// Keeps the loaded cubins that have line tables, and hands them to `warplint-record` as files.
+/// Keeps the loaded cubins, and hands them to `warplint-record` as files.
 class Cubins {
 public:
-  explicit Cubins(std::string folder) : folder_(std::move(folder)) {}
+  /// Unless it `keepsAll`, only those with line tables are kept.
+  Cubins(std::string folder, bool keepsAll) : folder_(std::move(folder)), keepsAll_(keepsAll) {}
 
   /// Safe inside CUPTI's module callbacks, where calling CUPTI can deadlock.
   void loaded(const CUpti_ModuleResourceData &module);
   void unloaded(const CUpti_ModuleResourceData &module);
 
-  /// The file that holds the cubin with this checksum; empty if it has no line table.
+  /// The file that holds the cubin with this checksum; empty if it was not kept.
   std::string fileOf(uint32_t crc);
 
-  /// The same for the newest cubin that names `kernel`, where no measurement gives a checksum.
+  /// The same for the cubin that names `kernel`, where no measurement gives a checksum. Empty if
+  /// several do, as the variants of a Triton kernel share its name.
   std::string fileNaming(const std::string &kernel);
 
 private:
@@ -28,6 +30,7 @@ private:
   std::string save(const std::string &name, const std::string &bytes) const;
 
   std::string folder_;
+  bool keepsAll_;
   std::mutex mutex_;
   /// By module: those loaded since `fileOf` last looked.
   std::map<uint32_t, std::string> pending_;

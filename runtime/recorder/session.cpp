@@ -25,8 +25,9 @@ void describeDevice(CUdevice device, protocol::Launch &launch) {
 } // namespace
 
 Session::Session(protocol::Settings settings)
-    : settings_(std::move(settings)), channel_(settings_.socketPath()), cubins_(settings_.folder),
-      selection_(settings_, channel_), measurer_(settings_, channel_, cubins_) {}
+    : settings_(std::move(settings)), channel_(settings_.socketPath()),
+      cubins_(settings_.folder, settings_.keepsCode), selection_(settings_, channel_),
+      measurer_(settings_, channel_, cubins_) {}
 
 bool Session::select(const LaunchCall &call, const CUpti_CallbackData &data) {
   if (!channel_.isOpen() || call.function == nullptr)
