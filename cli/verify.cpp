@@ -2,6 +2,7 @@
 #include "cli/jobs/run.h"
 #include "cli/verify/formats.h"
 #include "cli/verify/record_options.h"
+#include "cli/verify/recorded_code.h"
 #include "plugin/source/obey.h"
 #include "support/output.h"
 
@@ -97,6 +98,8 @@ public:
   }
 
 private:
+  bool hasSources() const { return !sources.files.empty() || !sources.buildDirectory.empty(); }
+
   llvm::Expected<Recording> obtainRecording() {
     if (recorder.program.empty() && path.empty())
       return llvm::createStringError("verify needs --recording FILE or --run PROGRAM ARGS...");
@@ -111,7 +114,13 @@ private:
 
   llvm::Expected<std::string> recordNow() {
     // A mistake in the sources' options should show before the program runs.
-    if (llvm::Error error = planJobs(sources).takeError())
+    if (!hasSources() && recorder.noCode)
+      return llvm::createStringError("with --no-code, verify needs the program's sources");
+    SourceOptions trial = sources;
+    if (!hasSources() && trial.architectures.empty())
+      trial.architectures = {Gpu().name};
+    if (llvm::Error error =
+            (hasSources() ? planJobs(trial) : planCubinJob(trial, recorder.program[0])).takeError())
       return error;
     llvm::SmallString<128> temporary;
     if (std::error_code error = llvm::sys::fs::createTemporaryFile("warplint", "jsonl", temporary))
@@ -137,12 +146,13 @@ private:
   }
 
   /// The recording tells the GPU and the build, unless the command line does.
-  llvm::Expected<std::vector<Job>> planFor(const Recording &recording) const {
+  llvm::Expected<std::vector<Job>> planFor(Recording &recording) const {
     SourceOptions planned = sources;
     const std::string &arch = recording.launches.front().arch;
     if (planned.architectures.empty())
       planned.architectures = {arch};
-    llvm::Expected<std::vector<Job>> jobs = planJobs(planned);
+    llvm::Expected<std::vector<Job>> jobs =
+        hasSources() ? planJobs(planned) : planRecordedCode(recording, planned, recording.program);
     if (!jobs)
       return jobs;
     if (jobs->empty())
@@ -156,7 +166,8 @@ private:
     std::map<std::string, std::vector<Launch>> launches = launchesOf(recording);
     auto built = llvm::find_if(recording.launches, [](auto &launch) { return launch.compiler; });
     for (Job &job : *jobs) {
-      job.settings.recorded = launches;
+      if (hasSources())
+        job.settings.recorded = launches;
       job.settings.onlyRecorded = true;
       if (const Device *ran = deviceOfProduct(recording.launches.front().device);
           ran && sources.device.empty())

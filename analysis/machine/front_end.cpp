@@ -54,6 +54,8 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     bool isSpill = node->routine->spills.contains(instruction->offset);
     kernel.descriptions.push_back({.offset = instruction->offset, .isSpill = isSpill});
     chains.push_back(chainOf(*node, *instruction, graph, files));
+    if (chains.back().empty() && files(""))
+      chains.back() = {{kernel.function->getName().str(), 0, instruction->offset + 1}};
     for (unsigned at = 0; isSpill && site.op == Op::Store && at < site.bytes; at += 4)
       spilledWords.insert({instruction->function, instruction->operands[0].value + at});
   }

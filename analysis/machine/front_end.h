@@ -6,6 +6,9 @@
 namespace warplint::machine {
 
 /// The name that the report knows a file by, or none for a header of the system or the toolkit.
+/// If the empty path has one, an access without a line of the user's stands in the machine code:
+/// its file is the kernel's symbol, its line 0, and its column one more than its instruction's
+/// offset.
 using UserFiles = std::function<std::optional<std::string>(llvm::StringRef path)>;
 
 /// A `Kernel`, and what keeps it alive.

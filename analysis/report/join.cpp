@@ -20,10 +20,15 @@ constexpr llvm::StringRef coverage = "this also covers ";
 /// "this also covers 3 more accesses: 'a' on lines 7 and 9, and 'b' on line 9"
 std::string listOthers(llvm::ArrayRef<Finding> parts, const Report &report) {
   std::map<std::pair<std::string, std::string>, std::set<unsigned>> places;
+  // Machine code without lines has one more than an instruction's offset for a column.
+  std::set<unsigned> offsets;
   for (const Finding &part : parts.drop_front())
-    places[{part.location.file == parts[0].location.file ? "" : part.location.file,
-            report.accesses[part.accesses[0]].array}]
-        .insert(part.location.line);
+    if (part.location.line == 0)
+      offsets.insert(part.location.column - 1);
+    else
+      places[{part.location.file == parts[0].location.file ? "" : part.location.file,
+              report.accesses[part.accesses[0]].array}]
+          .insert(part.location.line);
   auto shortened = [](std::vector<std::string> items) {
     if (items.size() > mostListed) {
       items[mostListed - 1] = std::to_string(items.size() - mostListed + 1) + " others";
@@ -41,6 +46,12 @@ std::string listOthers(llvm::ArrayRef<Finding> parts, const Report &report) {
                     (lines.size() > 1 ? "on lines " : "on line ") + listed(shortened(numbers)) +
                     (file.empty() ? "" : " of " + llvm::sys::path::filename(file).str()));
   }
+  std::vector<std::string> instructions;
+  instructions.reserve(offsets.size());
+  for (unsigned offset : offsets)
+    instructions.push_back("0x" + llvm::utohexstr(offset, /*LowerCase=*/true));
+  if (!instructions.empty())
+    items.push_back("at " + listed(shortened(instructions)));
   return coverage.str() + counted(parts.size() - 1, "more access", "more accesses") + ": " +
          llvm::join(shortened(items), "; ");
 }

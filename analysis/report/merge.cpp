@@ -41,7 +41,7 @@ struct Pending {
 };
 
 /// One place can hold several findings of a check, as a macro does. The first of their arrays
-/// tells them apart, and is still the first after a merge.
+/// tells them apart, and is still the first after a merge. Without a line, the message does.
 using FindingKey = std::tuple<Location, Check, std::pair<std::string, Op>>;
 
 FindingKey keyOf(const Finding &finding, const Report &report) {
@@ -49,7 +49,8 @@ FindingKey keyOf(const Finding &finding, const Report &report) {
   for (unsigned index : finding.accesses)
     subjects.emplace(report.accesses[index].array, report.accesses[index].op);
   return {finding.location, finding.check,
-          subjects.empty() ? std::pair(finding.message, Op::Load) : *subjects.begin()};
+          subjects.empty() || finding.location.line == 0 ? std::pair(finding.message, Op::Load)
+                                                         : *subjects.begin()};
 }
 
 /// Puts equally wasteful findings in an order that owes nothing to that of the outcomes.

@@ -1,5 +1,7 @@
 #include "cli/formats/source_cache.h"
 
+#include "cli/binary/file_kind.h"
+
 #include <llvm/Support/FileSystem.h>
 
 namespace warplint {
@@ -7,7 +9,7 @@ namespace warplint {
 const SourceCache::File &SourceCache::file(llvm::StringRef path) {
   auto [entry, isNew] = files.try_emplace(path);
   File &file = entry->second;
-  if (!isNew || !llvm::sys::fs::is_regular_file(path))
+  if (!isNew || !llvm::sys::fs::is_regular_file(path) || kindOfFile(path.str()) != FileKind::Source)
     return file;
   if (auto buffer = llvm::MemoryBuffer::getFile(path)) {
     file.buffer = std::move(*buffer);

@@ -54,7 +54,8 @@ void writeExcerpt(llvm::raw_ostream &out, const Location &location, SourceCache 
 std::vector<std::string> rowOf(const Report &report, const Access &access,
                                const KernelInfo &kernel) {
   Location place = access.location;
-  std::string where = place.file == kernel.location.file
+  std::string where = place.line == 0 ? "-"
+                      : place.file == kernel.location.file
                           ? llvm::formatv("{0}:{1}", place.line, place.column).str()
                           : printable(placeOf(place));
   bool hasTotals = !access.totals.empty();

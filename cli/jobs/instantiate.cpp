@@ -84,6 +84,8 @@ void instantiateIfMissing(const std::string &pattern, llvm::ArrayRef<Job> jobs,
       }))
     return;
   for (const Job &job : jobs) {
+    if (job.isBinary)
+      continue;
     Outcome own = jobs.size() == 1 ? outcome : runJobs(job, options);
     if (const KernelInfo *generic = findTemplate(name, own)) {
       Outcome more =

@@ -1,5 +1,7 @@
 #include "cli/jobs/plan.h"
 
+#include "cli/binary/file_kind.h"
+#include "cli/binary/images.h"
 #include "cli/jobs/device_compile.h"
 #include "project/configuration.h"
 #include "project/database.h"
@@ -61,7 +63,8 @@ public:
     return parseLaunch(options).moveInto(launch);
   }
 
-  llvm::Error add(const CompileCommand &command, const std::vector<std::string> &headers) {
+  llvm::Error add(const CompileCommand &command, const std::vector<std::string> &headers,
+                  FileKind kind) {
     llvm::Expected<const Configuration &> configuration = configurationFor(command.file);
     if (!configuration)
       return configuration.takeError();
@@ -74,7 +77,12 @@ public:
     if (llvm::Error error = applyChecks(options.checks, job.settings.analysis))
       return error;
 
-    llvm::Expected<DeviceCompile> compile = readCompile(command, options);
+    job.isBinary = kind != FileKind::Source;
+    job.source = {.file = command.file,
+                  .toolkit = options.toolkit.empty() ? "" : absolutePath(options.toolkit)};
+    job.settings.compileSeconds = options.compileSeconds;
+    llvm::Expected<DeviceCompile> compile =
+        job.isBinary ? readBinary(job, kind, *configuration) : readCompile(command, options);
     if (!compile)
       return compile.takeError();
     const CompileFlags &flags = compile->flags;
@@ -87,10 +95,10 @@ public:
     job.settings.analysis.compiler =
         compiler.value_or(configuration->compiler.value_or(flags.compiler));
     job.settings.analysis.debugBuild = flags.debugBuild;
-    job.source = sourceFor(command, *compile, gpus.front());
+    if (!job.isBinary)
+      job.source = sourceFor(command, *compile, gpus.front());
     if (!options.buildDirectory.empty() && options.flags.empty() && !job.source.output.empty())
       job.source.database = absolutePath(databaseAt(options.buildDirectory));
-    job.settings.compileSeconds = options.compileSeconds;
     job.error = compile->error;
     if (flags.targetKeyword == "native" && flags.targets.empty() && !isArchGiven)
       job.note = "the flags build for this machine's GPU, but none was found; " +
@@ -102,6 +110,25 @@ public:
   std::vector<Job> jobs;
 
 private:
+  /// What stands in for the compile of a file that is no source.
+  DeviceCompile readBinary(const Job &job, FileKind kind,
+                           const Configuration &configuration) const {
+    DeviceCompile compile;
+    if (kind == FileKind::Other)
+      compile.error = otherKindMessage;
+    else if (code == CodeChoice::Source)
+      compile.error = "'--code source' needs the source";
+    else if (!launch.arguments.empty())
+      compile.error = "--arg needs the source, as machine code has no names for parameters";
+    if (!compile.error.empty() || !gpus.empty() || !configuration.gpus.empty())
+      return compile;
+    std::vector<std::string> architectures;
+    compile.error = llvm::toString(architecturesIn(job).moveInto(architectures));
+    for (const std::string &arch : architectures)
+      compile.flags.targets.push_back({arch, arch});
+    return compile;
+  }
+
   llvm::Expected<const Configuration &> configurationFor(const std::string &file) {
     std::string path =
         options.configuration.empty() ? findConfiguration(file) : options.configuration;
@@ -177,10 +204,10 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
     return selection.takeError();
   llvm::sort(selection->commands);
   for (const CompileCommand &command : selection->commands)
-    if (llvm::Error error = planner.add(command, {}))
+    if (llvm::Error error = planner.add(command, {}, kindOfFile(command.file)))
       return error;
   for (const CompileCommand &command : selection->includers)
-    if (llvm::Error error = planner.add(command, selection->headers))
+    if (llvm::Error error = planner.add(command, selection->headers, FileKind::Source))
       return error;
 
   std::vector<Job> &jobs = planner.jobs;
@@ -196,6 +223,16 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),
              jobs.end());
   return std::move(jobs);
+}
+
+llvm::Expected<std::vector<Job>> planCubinJob(const SourceOptions &options,
+                                              const std::string &file) {
+  Planner planner(options);
+  if (llvm::Error error = planner.readOptions())
+    return error;
+  if (llvm::Error error = planner.add({absolutePath(file)}, {}, FileKind::Cubin))
+    return error;
+  return std::move(planner.jobs);
 }
 
 } // namespace warplint

@@ -1,5 +1,7 @@
 #include "cli/jobs/run.h"
 
+#include "cli/binary/file_kind.h"
+#include "cli/binary/lint.h"
 #include "cli/jobs/cache.h"
 #include "support/isolate.h"
 
@@ -65,6 +67,7 @@ void collect(std::vector<Running> &running, std::vector<Outcome> &outcomes) {
       continue;
     llvm::Expected<Outcome> outcome = unpack(each.child->finish());
     outcomes.push_back(outcome ? std::move(*outcome) : lost(*each.job, outcome.takeError()));
+    explainOtherKind(each.job->source.file, outcomes.back());
     each.child.reset();
   }
   std::erase_if(running, [](const Running &each) { return !each.child; });
@@ -93,8 +96,8 @@ Outcome runJobs(llvm::ArrayRef<Job> jobs, const RunOptions &options) {
       llvm::errs() << "warplint: note: " << job.note << "\n";
     if (!job.error.empty())
       outcomes.push_back(failure(job.source.file, job.settings.analysis, job.error));
-    else if (std::optional<Outcome> cached = cache.find(job))
-      outcomes.push_back(std::move(*cached));
+    else if (std::optional<Outcome> cached = job.isBinary ? std::nullopt : cache.find(job))
+      explainOtherKind(job.source.file, outcomes.emplace_back(std::move(*cached)));
     else
       waiting.push_back(&job);
   }
@@ -111,7 +114,8 @@ Outcome runJobs(llvm::ArrayRef<Job> jobs, const RunOptions &options) {
     }
     const Job &job = *waiting.back();
     waiting.pop_back();
-    if (auto child = Child::start([&] { return cache.lintAndStore(job); }))
+    if (auto child = Child::start(
+            [&] { return job.isBinary ? pack(lintBinary(job)) : cache.lintAndStore(job); }))
       running.push_back({&job, std::move(*child)});
     else
       outcomes.push_back(lost(job, child.takeError()));

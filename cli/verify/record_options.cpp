@@ -17,6 +17,7 @@ void RecordOptions::addTo(Command &command) {
        {"--counter", "NAME", "Read only these hardware counters", &onlyCounters},
        {"--repeats", "N", "Record at most N identical launches; default 3, 0 for all", &repeats},
        {"--limit", "N", "Record at most N launches of a kernel; default 100, 0 for all", &limit},
+       {"--no-code", "", "Leave the kernels' machine code out of the recording", &noCode},
        {"--cupti", "PATH", "The CUPTI to use: libcupti.so, or its folder", &cupti}});
 }
 
@@ -41,6 +42,8 @@ RecordOptions::commandLine(const std::string &output) const {
     words.emplace_back("--counters");
   if (countersOnly)
     words.emplace_back("--counters-only");
+  if (noCode)
+    words.emplace_back("--no-code");
   add("--counter", onlyCounters);
   add("--kernel", kernels);
   add("--repeats", repeats);

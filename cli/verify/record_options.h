@@ -8,6 +8,7 @@ namespace warplint {
 struct RecordOptions {
   bool counters = false;
   bool countersOnly = false;
+  bool noCode = false;
   std::vector<std::string> onlyCounters;
   std::vector<std::string> kernels;
   std::string repeats;

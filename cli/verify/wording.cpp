@@ -59,8 +59,9 @@ std::string describePlaces(const Row &row, const KernelInfo &kernel) {
   std::vector<std::string> lines;
   lines.reserve(row.places.size());
   for (const Location &place : row.places)
-    lines.push_back(place.file == kernel.location.file ? std::to_string(place.line)
-                                                       : placeOf({place.file, place.line}));
+    lines.push_back(place.line == 0                      ? "no line"
+                    : place.file == kernel.location.file ? std::to_string(place.line)
+                                                         : placeOf({place.file, place.line}));
   return row.isCounter ? "counter" : lines.empty() ? "no line" : llvm::join(lines, ",");
 }
 

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
@@ -27,6 +28,7 @@ struct Instruction {
   Counts counts;
   uint64_t localSectors = 0;
   std::vector<std::vector<unsigned>> source;
+  std::optional<uint64_t> offset;
 };
 
 bool fromJSON(const Value &value, Instruction &out, Path path) {
@@ -41,7 +43,7 @@ bool fromJSON(const Value &value, Instruction &out, Path path) {
          fields.mapOptional("local_sectors", out.localSectors) &&
          fields.mapOptional("wavefronts", counts.wavefronts) &&
          fields.mapOptional("ideal_wavefronts", counts.idealWavefronts) &&
-         fields.mapOptional("source", out.source);
+         fields.mapOptional("source", out.source) && fields.map("offset", out.offset);
 }
 
 /// Adds an access for each space in which `instruction` cost anything. Other kinds of instruction
@@ -57,7 +59,7 @@ void addAccesses(const Instruction &instruction, const std::vector<RecordedLine>
     counts.requests = all.requests;
     counts.lanes = all.lanes;
     accesses.push_back({space, isCopy && space == Space::Shared ? Op::Store : *op,
-                        instruction.bytes, isCopy, counts, source});
+                        instruction.bytes, isCopy, counts, source, instruction.offset});
   };
   add(Space::Global,
       {.sectors = all.sectors, .idealSectors = all.idealSectors, .lines = all.lines});
@@ -128,6 +130,8 @@ public:
              fields.mapOptional("size", file.size) &&
              (id + 1 == recording.files.size() || refuse(path, "file numbered out of turn"));
     }
+    if (type == "code")
+      return readCode(fields, path);
     if (type == "skipped") {
       SkippedLaunches &skipped = recording.skipped.emplace_back();
       return fields.map("kernel", skipped.symbol) && fields.map("reason", skipped.reason) &&
@@ -160,6 +164,27 @@ private:
     return true;
   }
 
+  bool readCode(ObjectMapper &fields, Path path) {
+    // No input makes zlib's output larger by more than this.
+    constexpr uint64_t mostExpansion = 1032;
+    uint64_t id = 0;
+    uint64_t size = 0;
+    std::string hex;
+    std::string packed;
+    if (!fields.map("id", id) || !fields.map("size", size) || !fields.map("cubin", hex))
+      return false;
+    if (id != recording.cubins.size())
+      return refuse(path, "code numbered out of turn");
+    llvm::SmallVector<uint8_t, 0> bytes;
+    if (!llvm::tryGetFromHex(hex, packed) || size == 0 || size > mostExpansion * packed.size() ||
+        llvm::errorToBool(llvm::compression::zlib::decompress(llvm::arrayRefFromStringRef(packed),
+                                                              bytes, size)) ||
+        bytes.size() != size)
+      return refuse(path.field("cubin"), "expected a compressed cubin of the given size");
+    recording.cubins.emplace_back(llvm::toStringRef(bytes));
+    return true;
+  }
+
   bool readLaunch(ObjectMapper &fields, Path path) {
     RecordedLaunch &out = recording.launches.emplace_back();
     std::vector<uint64_t> grid;
@@ -174,10 +199,12 @@ private:
           fields.map("arguments", arguments) && fields.mapOptional("compiler", compiler) &&
           fields.mapOptional("debug_build", out.isDebugBuild) &&
           fields.map("instructions", instructions) && fields.mapOptional("counters", counters) &&
-          fields.mapOptional("unmeasured", out.unmeasured) &&
+          fields.mapOptional("unmeasured", out.unmeasured) && fields.map("code", out.cubin) &&
           readExtents(grid, INT32_MAX, out.launch.grid, path.field("grid")) &&
           readExtents(block, 1024, out.launch.block, path.field("block"))))
       return false;
+    if (out.cubin && *out.cubin >= recording.cubins.size())
+      return refuse(path.field("code"), "expected the number of known code");
     out.compiler = fromName<Compiler>(compiler);
     out.launch.origin = LaunchOrigin::Recording;
     for (const std::string &hex : arguments)

@@ -36,6 +36,8 @@ struct RecordedAccess {
   Counts counts;
   /// Its line, then the calls that it was inlined into. Empty without `-lineinfo`.
   std::vector<RecordedLine> source;
+  /// In bytes from the start of its function's code. Older recordings lack it.
+  std::optional<uint64_t> offset;
 };
 
 /// Hardware counters by the names in `hardwareCounters`. One that was not read is absent.
@@ -60,6 +62,8 @@ struct RecordedLaunch {
   Counters counters;
   /// Why it has neither, if the reason is this launch's own.
   std::string unmeasured;
+  /// Into `Recording::cubins`.
+  std::optional<size_t> cubin;
 
   bool isMeasured() const { return accesses || !counters.empty(); }
 };
@@ -78,6 +82,8 @@ struct Recording {
   std::vector<SkippedLaunches> skipped;
   /// What went wrong while recording, and how it ended if not in the ordinary way.
   std::vector<std::string> notices;
+  /// The machine code that ran, unless it was left out.
+  std::vector<std::string> cubins;
 };
 
 /// Reads the JSON Lines that docs/verify.md describes. A recording that was cut short gives its

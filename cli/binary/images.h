@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/machine/module.h"
+#include "cli/jobs/plan.h"
+
+namespace warplint {
+
+// These run CUDA's tools in a child process, so they are not for a program with threads.
+
+/// The architectures that the job's file has machine code or PTX for.
+llvm::Expected<std::vector<std::string>> architecturesIn(const Job &job);
+
+/// The cubins from which the job's first GPU would load the file's kernels, the preferred first.
+/// PTX is assembled where no machine code has one of its kernels. It is an error if there are none.
+llvm::Expected<std::vector<std::string>> cubinsIn(const Job &job);
+
+llvm::Expected<std::unique_ptr<machine::Module>> readModule(llvm::StringRef cubin, const Job &job);
+
+} // namespace warplint

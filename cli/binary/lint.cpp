@@ -1,0 +1,200 @@
+#include "cli/binary/lint.h"
+
+#include "analysis/analyze.h"
+#include "analysis/report/findings.h"
+#include "analysis/report/join.h"
+#include "analysis/report/merge.h"
+#include "cli/binary/images.h"
+#include "plugin/examine/launch_settings.h"
+#include "plugin/lower/kernels.h"
+#include "plugin/source/obey.h"
+#include "project/toolkit.h"
+#include "support/paths.h"
+#include "support/symbol.h"
+#include "support/wording.h"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Regex.h>
+
+namespace warplint {
+namespace {
+
+/// Tells the user's files by their paths alone, which may be those of another machine.
+class Files {
+public:
+  explicit Files(const std::string &toolkit)
+      : headers(llvm::expectedToOptional(findToolkit(toolkit)).value_or("")) {
+    if (!headers.empty())
+      headers = realPath(toolkitHeaders(headers)) + "/";
+  }
+
+  std::optional<std::string> userFile(llvm::StringRef path) {
+    auto [entry, isNew] = known.try_emplace(path);
+    if (isNew && path.empty())
+      entry->second = "";
+    else if (std::string file = isNew ? absolutePath(path) : ""; isNew && !isSystem(file))
+      entry->second = file;
+    return entry->second;
+  }
+
+private:
+  bool isSystem(const std::string &file) const {
+    return system.match(file) || (!headers.empty() && realPath(file).starts_with(headers));
+  }
+
+  llvm::Regex system{"^/usr/(include|lib)/|^/(usr/local|opt)/cuda[^/]*/|/lib/(clang|gcc)/|"
+                     "/(targets/[^/]+-linux|nvidia/cu[^/]*)/include/|"
+                     "-packages/(triton|numba|numba_cuda)/"};
+  std::string headers;
+  llvm::StringMap<std::optional<std::string>> known;
+};
+
+/// Unrolled code says the same of many instructions, and no line holds them together.
+void joinRepeats(Report &report) {
+  std::map<std::tuple<std::string, Severity, std::string>, std::vector<Finding>> repeats;
+  for (Finding &finding : std::exchange(report.findings, {}))
+    if (finding.location.line == 0 && finding.parts.empty() && !finding.accesses.empty())
+      repeats[{finding.location.file, finding.severity, finding.message}].push_back(finding);
+    else
+      report.findings.push_back(std::move(finding));
+  for (std::vector<Finding> &alike : llvm::make_second_range(repeats))
+    report.findings.push_back(joinFindings(std::move(alike), report));
+}
+
+/// Moves what stands in machine code (see `machine::UserFiles`) onto `file`.
+void standOnFile(Outcome &outcome, const std::string &file) {
+  auto nameInstruction = [](Finding &finding) {
+    if (const Location &at = finding.location; at.line == 0 && at.column != 0)
+      finding.message =
+          llvm::formatv("in {0} at {1:x}: {2}", inQuotes(shortName(kernelNameOf(at.file))),
+                        at.column - 1, finding.message);
+  };
+  for (Finding &finding : outcome.report.findings) {
+    nameInstruction(finding);
+    llvm::for_each(finding.parts, nameInstruction);
+  }
+  forEachLocation(outcome, [&](Location &at) {
+    if (at.line == 0)
+      at = {file};
+  });
+}
+
+class BinaryLinter {
+public:
+  explicit BinaryLinter(const Job &job)
+      : job(job), settings(job.settings), files(job.source.toolkit) {}
+
+  Outcome lint(llvm::StringRef cubin) {
+    Outcome outcome{.report = {settings.analysis.gpus, settings.analysis.compiler},
+                    .files = {job.source.file}};
+    llvm::Expected<machine::Cubin> contents = machine::readCubin(cubin);
+    if (llvm::Error error = !contents ? contents.takeError() : analyse(cubin, *contents, outcome))
+      return failure(job.source.file, settings.analysis, llvm::toString(std::move(error)));
+    Report &report = outcome.report;
+    for (const KernelInfo &kernel : report.kernels)
+      if (!kernel.skipped.empty())
+        outcome.problems.push_back(
+            {kernel.location, "kernel '" + kernel.name + "' was not analysed: " + kernel.skipped});
+    joinRepeats(report);
+    dropFindings(report.findings, report, [&](const Finding &finding) {
+      std::vector<Finding> kept{finding};
+      if (finding.location.line != 0)
+        dropSuppressed(kept, report, settings.excluded);
+      return kept.empty();
+    });
+    standOnFile(outcome, job.source.file);
+    rankFindings(report.findings);
+    if (job.variant > 1)
+      for (KernelInfo &kernel : report.kernels) {
+        kernel.symbol = variantSymbol(kernel.symbol, job.variant);
+        kernel.name += " #" + std::to_string(job.variant);
+      }
+    return outcome;
+  }
+
+private:
+  llvm::Error analyse(llvm::StringRef cubin, const machine::Cubin &contents, Outcome &outcome) {
+    // Most cubins of a library need not be disassembled if kernels are named.
+    bool isWanted = false;
+    for (const auto &[symbol, routine] : contents.routines)
+      if (KernelInfo info{symbol.str(), kernelNameOf(symbol)}; routine.isKernel && isNamed(info))
+        isWanted = true;
+      else if (routine.isKernel)
+        leaveOut(info, settings.onlyRecorded ? "not in the recording" : "not matching --kernel",
+                 outcome);
+    if (!isWanted)
+      return llvm::Error::success();
+    llvm::Expected<std::unique_ptr<machine::Module>> module = readModule(cubin, job);
+    if (!module)
+      return module.takeError();
+    if (!machine::isHeldAgainstHardware(contents.capability))
+      outcome.notices.push_back("counts for sm_" + std::to_string(contents.capability) +
+                                " were never held against hardware; those for sm_90 were");
+    Program program;
+    program.dump = settings.dumpIr ? &llvm::errs() : nullptr;
+    program.machine = {
+        .module = module->get(),
+        .userFile = [&](llvm::StringRef path) { return files.userFile(path); },
+        .adopts = [&](KernelFunction &kernel) { return adopts(kernel, **module, outcome); }};
+    outcome.report = analyze(program, settings.analysis);
+    return llvm::Error::success();
+  }
+
+  bool isNamed(const KernelInfo &info) const {
+    return (!settings.onlyRecorded || settings.recorded.contains(signatureOf(info.symbol))) &&
+           (settings.kernels.empty() || llvm::any_of(settings.kernels, [&](llvm::StringRef it) {
+              return matchesKernel(it, info.name, info.symbol);
+            }));
+  }
+
+  static void leaveOut(KernelInfo info, const char *why, Outcome &outcome) {
+    info.skipped = why;
+    outcome.leftOut.push_back(std::move(info));
+  }
+
+  bool adopts(KernelFunction &kernel, const machine::Module &module, Outcome &outcome) const {
+    KernelInfo &info = kernel.info;
+    if (!isNamed(info))
+      return false;
+    auto recorded = settings.recorded.find(signatureOf(info.symbol));
+    bool isRecorded = recorded != settings.recorded.end();
+    kernel.launches = isRecorded ? recorded->second : launchesWithoutSource(settings, info);
+    bool hasLines = false;
+    machine::forEachSourceLine(module.textOf(info.symbol),
+                               [&](const machine::SourceLine &) { hasLines = true; });
+    const char *why = nullptr;
+    if (!info.location.file.empty() && isExcluded(info.location.file, settings.excluded))
+      why = "excluded by the configuration";
+    else if (info.location.file.empty() && hasLines && !isRecorded && settings.kernels.empty())
+      why = "in system headers, running none of your code";
+    if (info.location.file.empty())
+      info.location = {info.symbol};
+    if (why != nullptr)
+      leaveOut(info, why, outcome);
+    return why == nullptr;
+  }
+
+  const Job &job;
+  const Settings &settings;
+  Files files;
+};
+
+} // namespace
+
+Outcome lintBinary(const Job &job) {
+  llvm::Expected<std::vector<std::string>> cubins =
+      job.cubin.empty() ? cubinsIn(job) : std::vector{job.cubin};
+  if (!cubins)
+    return failure(job.source.file, job.settings.analysis, llvm::toString(cubins.takeError()));
+  BinaryLinter linter(job);
+  std::vector<Outcome> outcomes;
+  for (const std::string &cubin : *cubins)
+    outcomes.push_back(linter.lint(cubin));
+  return merge(outcomes);
+}
+
+std::string variantSymbol(const std::string &symbol, unsigned variant) {
+  return variant > 1 ? signatureOf(symbol) + "#" + std::to_string(variant) : symbol;
+}
+
+} // namespace warplint

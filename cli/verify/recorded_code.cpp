@@ -1,0 +1,43 @@
+#include "cli/verify/recorded_code.h"
+
+#include "cli/binary/lint.h"
+#include "support/symbol.h"
+
+namespace warplint {
+
+llvm::Expected<std::vector<Job>>
+planRecordedCode(Recording &recording, const SourceOptions &options, const std::string &file) {
+  if (recording.cubins.empty())
+    return llvm::createStringError(
+        "the recording holds no machine code, so name the program's sources or its binary, or a "
+        "build folder with -p; or record again, without --no-code");
+  llvm::Expected<std::vector<Job>> pattern = planCubinJob(options, file);
+  if (!pattern || pattern->empty())
+    return pattern;
+  std::map<size_t, std::vector<RecordedLaunch *>> byCubin;
+  for (RecordedLaunch &launch : recording.launches)
+    if (launch.cubin && launch.arch == recording.launches.front().arch)
+      byCubin[*launch.cubin].push_back(&launch);
+
+  std::vector<Job> jobs;
+  std::map<std::string, unsigned> lastVariant;
+  for (const auto &[cubin, launches] : byCubin) {
+    Job &job = jobs.emplace_back(pattern->front());
+    job.cubin = recording.cubins[cubin];
+    for (const RecordedLaunch *launch : launches)
+      job.variant = std::max(job.variant, lastVariant[signatureOf(launch->symbol)] + 1);
+    for (RecordedLaunch *launch : launches) {
+      std::string signature = signatureOf(launch->symbol);
+      lastVariant[signature] = job.variant;
+      if (auto &own = job.settings.recorded[signature]; !llvm::is_contained(own, launch->launch))
+        own.push_back(launch->launch);
+      launch->symbol = variantSymbol(launch->symbol, job.variant);
+    }
+  }
+  if (jobs.empty())
+    return llvm::createStringError("the recording holds no machine code for " +
+                                   recording.launches.front().arch + ", so name the sources");
+  return jobs;
+}
+
+} // namespace warplint
