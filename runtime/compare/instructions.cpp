@@ -24,7 +24,10 @@ Instructions::Instructions(llvm::ArrayRef<const Access *> accesses, const Record
                             placeOf(access),
                             {.totals = access.counts},
                             &access});
-  for (auto [ran, number] : llvm::zip(measured, align())) {
+  std::vector<size_t> numbers = alignByOffsets();
+  if (numbers.empty())
+    numbers = align();
+  for (auto [ran, number] : llvm::zip(measured, numbers)) {
     places[ran.recorded] = ran.place = predicted[number].place;
     measurements[predicted[number].prediction] += ran.recorded->counts;
   }
@@ -33,6 +36,30 @@ Instructions::Instructions(llvm::ArrayRef<const Access *> accesses, const Record
 Counts Instructions::measurementOf(const Access &access) const {
   auto found = measurements.find(&access);
   return found == measurements.end() ? Counts{} : found->second;
+}
+
+/// As `align`, and empty too if an offset is not recorded, or is that of a function with several
+/// callers, which has a prediction for each.
+std::vector<size_t> Instructions::alignByOffsets() const {
+  std::vector<size_t> numbers;
+  for (const Entry &ran : measured) {
+    if (!ran.recorded->offset)
+      return {};
+    auto there =
+        std::ranges::equal_range(predicted, *ran.recorded->offset, {},
+                                 [](const Entry &it) { return uint64_t{it.counts.offset}; });
+    auto fits = [&](const Entry &it) {
+      return it.space == ran.space && it.op == ran.op && it.bytes == ran.bytes;
+    };
+    if (std::ranges::count_if(there, fits) != 1)
+      return {};
+    numbers.push_back(std::ranges::find_if(there, fits) - predicted.begin());
+  }
+  // Other code may begin as this does.
+  if (llvm::count_if(numbers, [&](size_t it) { return predicted[it].surelyRuns(); }) !=
+      llvm::count_if(predicted, [](const Entry &it) { return it.surelyRuns(); }))
+    return {};
+  return numbers;
 }
 
 /// For each measured instruction the number of its prediction; empty if the code differs. A

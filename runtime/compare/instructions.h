@@ -11,8 +11,8 @@ public:
   Instructions(llvm::ArrayRef<const Access *> predicted, const RecordedLaunch &launch,
                llvm::ArrayRef<std::string> files);
 
-  /// Whether the GPU ran the instructions that were counted: the same kinds in the same order, and
-  /// nearly all at the same lines.
+  /// Whether the GPU ran the instructions that were counted: the same kinds at the same offsets, or
+  /// else in the same order and nearly all at the same lines.
   bool areOfSameCode() const { return !places.empty(); }
 
   /// With the same code, the place of the prediction for `access`, as tools read line tables in
@@ -46,6 +46,7 @@ private:
     }
   };
 
+  std::vector<size_t> alignByOffsets() const;
   std::vector<size_t> align() const;
 
   llvm::ArrayRef<std::string> files;
