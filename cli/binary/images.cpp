@@ -159,9 +159,16 @@ llvm::Expected<std::string> assemble(Tools &tools, const Job &job, llvm::StringR
   if (llvm::Error error =
           writeOutput(tools.folder() + "/input.ptx", [&](llvm::raw_ostream &out) { out << ptx; }))
     return error;
-  if (llvm::Error error = runTool(
-          tools, job, {"ptxas", "-arch=" + arch, "-lineinfo", "input.ptx", "-o", "assembled"}))
-    return error;
+  Strings words{"ptxas", "-arch=" + arch, "-lineinfo", "input.ptx", "-o", "assembled"};
+  // The driver supplies a few functions, such as vprintf. All others are left to a linker.
+  if (llvm::Error error = runTool(tools, job, words)) {
+    std::string why = llvm::toString(std::move(error));
+    if (!llvm::StringRef(why).contains("Unresolved extern"))
+      return llvm::createStringError(why);
+    words.emplace_back("--compile-only");
+    if (llvm::Error again = runTool(tools, job, words))
+      return again;
+  }
   return contentsOf(tools.folder() + "/assembled");
 }
 
