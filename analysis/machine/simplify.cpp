@@ -87,8 +87,18 @@ Value *underGuard(Builder &builder, Value *value, Value *guard, unsigned depth =
   return copy;
 }
 
-/// A register that is set for a predicated access may hold anything in the other lanes.
+/// A register that is set for a predicated access or jump may hold anything in the other lanes.
 void narrowAddresses(Builder &builder) {
+  for (BasicBlock &block : builder.function)
+    for (PHINode &phi : block.phis())
+      for (Use &value : phi.incoming_values()) {
+        BasicBlock *way = phi.getIncomingBlock(value), *fork = way->getSinglePredecessor();
+        const auto *branch = fork ? dyn_cast<BranchInst>(fork->getTerminator()) : nullptr;
+        if (auto *choice = dyn_cast<SelectInst>(value);
+            choice && branch && branch->isConditional() &&
+            branch->getCondition() == choice->getCondition())
+          value = branch->getSuccessor(0) == way ? choice->getTrueValue() : choice->getFalseValue();
+      }
   for (llvm::Instruction &instruction : instructions(builder.function))
     if (isa<CallInst>(instruction) && instruction.getType()->isVoidTy() &&
         !isa<Constant>(instruction.getOperand(1))) {
