@@ -21,8 +21,9 @@ namespace warplint {
 namespace {
 
 constexpr const char *trialName = "warplint-doctor-trial.cu";
-constexpr const char *trialText = "__global__ void trial(float *p) { p[threadIdx.x * 8] = 0; }\n"
-                                  "int main() { float *p; cudaMalloc(&p, 1024); trial<<<1, 32>>>(p); }\n";
+constexpr const char *trialText =
+    "__global__ void trial(float *p) { p[threadIdx.x * 8] = 0; }\n"
+    "int main() { float *p; cudaMalloc(&p, 1024); trial<<<1, 32>>>(p); }\n";
 
 class DoctorCommand : public Command {
 public:

@@ -13,6 +13,7 @@
 #include <map>
 #include <mutex>
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 namespace warplint {
@@ -103,11 +104,16 @@ llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef n
 }
 
 llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root) {
-  std::string self = fs::getMainExecutable(nullptr, nullptr);
+  auto besides = [](const std::string &own) {
+    return absolutePath("../libexec/warplint", llvm::sys::path::parent_path(realPath(own)));
+  };
+  // In the plugin, the executable is Clang.
+  Dl_info library{.dli_fname = ""};
+  dladdr(reinterpret_cast<void *>(&rootOf), &library);
   std::string toolkit =
       root.empty() ? llvm::expectedToOptional(findToolkit()).value_or("") : root.str();
   for (const std::string &folder :
-       {toolkit + "/bin", absolutePath("../libexec/warplint", llvm::sys::path::parent_path(self))})
+       {toolkit + "/bin", besides("/proc/self/exe"), besides(library.dli_fname)})
     if (std::string path = folder + "/" + name.str(); fs::can_execute(path))
       return path;
   if (auto path = llvm::sys::findProgramByName(name))

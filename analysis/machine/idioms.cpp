@@ -142,7 +142,10 @@ Value *gatherTerms(Builder &b, Value *value) {
 bool isClusterRank(const Builder &b, const Value *value, unsigned depth = 0) {
   constexpr unsigned deepest = 3;
   if (const auto *phi = dyn_cast<PHINode>(value))
-    return depth < deepest && all_of(phi->incoming_values(), [&](const Value *each) { return each == phi || isClusterRank(b, each, depth + 1); });
+    return depth < deepest &&
+           all_of(
+               phi->incoming_values(),
+               [&](const Value *each) { return each == phi || isClusterRank(b, each, depth + 1); });
   const Builder::Origin *origin = b.originOf(value);
   return origin && origin->name == "SR_CgaCtaId";
 }

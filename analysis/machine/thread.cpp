@@ -1,7 +1,7 @@
 #include "analysis/machine/thread.h"
 
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plugin/host/host_text.h"
 #include "plugin/host/handover.h"
+#include "plugin/host/host_text.h"
 #include "plugin/parse/errors.h"
 
 #include <llvm/ADT/DenseSet.h>

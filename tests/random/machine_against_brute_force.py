@@ -30,7 +30,7 @@ def counted(kernels):
 
 
 def predicted(warplint, path, arch):
-    """The sums, and the keys of those that are not exact, and of those with atomics."""
+    """The sums, whether each that is not exact is whole, and the keys of those with atomics."""
     command = [
         warplint,
         path,
@@ -45,13 +45,14 @@ def predicted(warplint, path, arch):
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode in (0, 1), result.stderr
     report = json.loads(result.stdout)
-    sums, inexact, atomic = defaultdict(Counter), set(), set()
+    sums, inexact, atomic = defaultdict(Counter), {}, set()
     for access in report["accesses"]:
         if access["space"] in FIGURES:
             kernel = report["kernels"][report["launches"][access["launch"]]["kernel"]]
             sums[kernel["name"], access["space"]].update(access.get("totals", {}))
             if access["certainty"] != "exact":
-                inexact.add((kernel["name"], access["space"]))
+                key = kernel["name"], access["space"]
+                inexact[key] = inexact.get(key, True) and "totals" in access
             if access["op"] == "atomic":
                 atomic.add((kernel["name"], access["space"]))
     return sums, inexact, atomic
@@ -65,7 +66,8 @@ def main(warplint, folder, seed, number, arch):
     sums, inexact, atomic = predicted(warplint, path, arch)
     keys = sorted(truth.keys() | sums.keys())
     equal = wrong = 0
-    for key in keys:
+    # A total that is called unknown is not wrong, but counts against the nine in ten.
+    for key in (key for key in keys if inexact.get(key, True)):
         want, got = truth[key], sums[key]
         is_together = want["requests"] == got["requests"]
         figures = ("lanes", *FIGURES[key[1]]) if is_together else ("lanes",)
