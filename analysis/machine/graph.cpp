@@ -177,7 +177,7 @@ private:
         last.guard || (!last.operands.empty() && last.operands[0].kind == Operand::Kind::Predicate);
     if (isJump(last) && hasCondition && !last.has("DIV")) {
       unsigned next = nodeAfter(number);
-      if (targets.size() > 1 || targets[0] != next)
+      if (targets.size() != 1 || targets[0] != next)
         graph.nodes[number].next = next;
     }
   }
