@@ -25,9 +25,6 @@ inline constexpr std::array generations{
 };
 inline constexpr unsigned newestCapability = 121;
 
-/// Whether counts were ever compared with those of such a GPU.
-constexpr bool isHeldAgainstHardware(unsigned capability) { return capability == 90; }
-
 /// Null if machine code of that compute capability cannot be read.
 constexpr const Generation *generationOf(unsigned capability) {
   const Generation *found = nullptr;

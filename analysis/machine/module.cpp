@@ -31,4 +31,12 @@ std::vector<StringRef> Module::kernels() const {
   return symbols;
 }
 
+std::optional<std::string> Module::notice() const {
+  constexpr unsigned measured = 90;
+  if (cubin.capability == measured)
+    return std::nullopt;
+  return "counts for sm_" + std::to_string(cubin.capability) +
+         " were never held against hardware; those for sm_" + std::to_string(measured) + " were";
+}
+
 } // namespace warplint::machine

@@ -20,6 +20,9 @@ public:
   /// Their symbols, in alphabetical order.
   std::vector<llvm::StringRef> kernels() const;
 
+  /// What users must be told if its generation's counts were never compared with a GPU's.
+  std::optional<std::string> notice() const;
+
   /// The text of a routine's code; empty if there is no such routine.
   llvm::StringRef textOf(llvm::StringRef symbol) const { return sections.lookup(symbol); }
 

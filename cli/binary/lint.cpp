@@ -127,9 +127,8 @@ private:
     llvm::Expected<std::unique_ptr<machine::Module>> module = readModule(cubin, job);
     if (!module)
       return module.takeError();
-    if (!machine::isHeldAgainstHardware(contents.capability))
-      outcome.notices.push_back("counts for sm_" + std::to_string(contents.capability) +
-                                " were never held against hardware; those for sm_90 were");
+    if (std::optional<std::string> notice = (*module)->notice())
+      outcome.notices.push_back(*notice);
     Program program;
     program.dump = settings.dumpIr ? &llvm::errs() : nullptr;
     program.machine = {
@@ -142,9 +141,7 @@ private:
 
   bool isNamed(const KernelInfo &info) const {
     return (!settings.onlyRecorded || settings.recorded.contains(signatureOf(info.symbol))) &&
-           (settings.kernels.empty() || llvm::any_of(settings.kernels, [&](llvm::StringRef it) {
-              return matchesKernel(it, info.name, info.symbol);
-            }));
+           passesFilter(settings.kernels, info.name, info.symbol);
   }
 
   static void leaveOut(KernelInfo info, const char *why, Outcome &outcome) {
@@ -156,9 +153,8 @@ private:
     KernelInfo &info = kernel.info;
     if (!isNamed(info))
       return false;
-    auto recorded = settings.recorded.find(signatureOf(info.symbol));
-    bool isRecorded = recorded != settings.recorded.end();
-    kernel.launches = isRecorded ? recorded->second : launchesWithoutSource(settings, info);
+    bool isRecorded = settings.recorded.contains(signatureOf(info.symbol));
+    kernel.launches = launchesWithoutSource(settings, info);
     bool hasLines = false;
     machine::forEachSourceLine(module.textOf(info.symbol),
                                [&](const machine::SourceLine &) { hasLines = true; });

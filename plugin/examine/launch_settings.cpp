@@ -89,6 +89,9 @@ bool isFor(const LaunchSetting &setting, const KernelInfo &kernel) {
 } // namespace
 
 std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel) {
+  if (auto found = settings.recorded.find(signatureOf(kernel.symbol));
+      found != settings.recorded.end())
+    return found->second;
   Launch launch;
   for (const LaunchSetting &setting : settings.launches)
     if (isFor(setting, kernel) && (setting.grid || setting.block))

@@ -14,18 +14,15 @@ namespace {
 /// A kernel that Clang did not see is the user's if one of its lines is, or if it was recorded.
 bool adopts(KernelFunction &kernel, const Settings &settings, SourceFiles &files) {
   KernelInfo &info = kernel.info;
-  auto recorded = settings.recorded.find(signatureOf(info.symbol));
-  bool isRecorded = recorded != settings.recorded.end();
+  bool isRecorded = settings.recorded.contains(signatureOf(info.symbol));
   if (!settings.headers.empty() ||
       (!isRecorded && (settings.onlyRecorded || info.location.file.empty())))
     return false;
   if (info.location.file.empty())
     info.location.file = files.mainFile();
-  kernel.launches = isRecorded ? recorded->second : launchesWithoutSource(settings, info);
+  kernel.launches = launchesWithoutSource(settings, info);
   return !isExcluded(files.absolute(info.location.file), settings.excluded) &&
-         (settings.kernels.empty() || llvm::any_of(settings.kernels, [&](llvm::StringRef pattern) {
-            return matchesKernel(pattern, info.name, info.symbol);
-          }));
+         passesFilter(settings.kernels, info.name, info.symbol);
 }
 
 } // namespace
@@ -47,9 +44,8 @@ MachineSide::MachineSide(const Settings &settings, llvm::ArrayRef<KernelInfo> le
                                 why);
     return;
   }
-  if (!machine::isHeldAgainstHardware(module->cubin.capability))
-    outcome.notices.push_back("counts for sm_" + std::to_string(module->cubin.capability) +
-                              " were never held against hardware; those for sm_90 were");
+  if (std::optional<std::string> notice = module->notice())
+    outcome.notices.push_back(*notice);
 
   program.module = module.get();
   program.userFile = [&files](llvm::StringRef path) { return files.userFile(path); };

@@ -47,9 +47,7 @@ std::string whyLeftOut(const FunctionDecl &kernel, const KernelInfo &info, const
     return "using none of the named headers";
   if (settings.onlyRecorded && !settings.recorded.contains(signatureOf(info.symbol)))
     return "not in the recording";
-  if (!settings.kernels.empty() && llvm::none_of(settings.kernels, [&](llvm::StringRef pattern) {
-        return matchesKernel(pattern, info.name, info.symbol);
-      }))
+  if (!passesFilter(settings.kernels, info.name, info.symbol))
     return "not matching --kernel";
   return "";
 }

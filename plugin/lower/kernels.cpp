@@ -124,4 +124,11 @@ bool matchesKernel(llvm::StringRef pattern, llvm::StringRef name, llvm::StringRe
   return !symbol.empty() && matches(symbol);
 }
 
+bool passesFilter(llvm::ArrayRef<std::string> patterns, llvm::StringRef name,
+                  llvm::StringRef symbol) {
+  return patterns.empty() || llvm::any_of(patterns, [&](llvm::StringRef pattern) {
+           return matchesKernel(pattern, name, symbol);
+         });
+}
+
 } // namespace warplint
