@@ -68,7 +68,8 @@ llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std:
   for (const std::string &argument : arguments)
     words.push_back(argument.c_str());
   llvm::BumpPtrAllocator allocator;
-  llvm::cl::ExpansionContext context(allocator, tokenize, &files);
+  llvm::cl::ExpansionContext context(allocator, tokenize);
+  context.setVFS(&files);
   if (llvm::Error error = context.expandResponseFiles(words))
     return error;
   std::vector<std::string> expanded(words.begin(), words.end());

@@ -1,6 +1,5 @@
 #include "support/output.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
@@ -96,16 +95,8 @@ llvm::Error copyOver(Staged &file) {
   return llvm::Error::success();
 }
 
-} // namespace
-
-llvm::Error replaceFiles(const std::map<std::string, std::string> &texts) {
-  std::vector<Staged> staged;
-  llvm::scope_exit discard([&] {
-    for (const Staged &file : staged) {
-      std::ignore = fs::remove(file.temporary);
-      llvm::sys::DontRemoveFileOnSignal(file.temporary);
-    }
-  });
+llvm::Error stageAndReplace(const std::map<std::string, std::string> &texts,
+                            std::vector<Staged> &staged) {
   for (const auto &[path, text] : texts)
     if (llvm::Error error = stage(path, text, staged))
       return error;
@@ -118,6 +109,18 @@ llvm::Error replaceFiles(const std::map<std::string, std::string> &texts) {
     }
   }
   return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Error replaceFiles(const std::map<std::string, std::string> &texts) {
+  std::vector<Staged> staged;
+  llvm::Error error = stageAndReplace(texts, staged);
+  for (const Staged &file : staged) {
+    std::ignore = fs::remove(file.temporary);
+    llvm::sys::DontRemoveFileOnSignal(file.temporary);
+  }
+  return error;
 }
 
 llvm::Error writeOutput(llvm::StringRef path, llvm::function_ref<void(llvm::raw_ostream &)> write) {

@@ -10,9 +10,8 @@ namespace warplint {
 namespace fs = llvm::sys::fs;
 
 std::string absolutePath(llvm::StringRef path, llvm::StringRef base) {
-  llvm::SmallString<128> full(path);
-  if (!base.empty())
-    llvm::sys::path::make_absolute(base, full);
+  llvm::SmallString<128> full(llvm::sys::path::is_absolute(path) ? "" : base);
+  llvm::sys::path::append(full, path);
   std::ignore = fs::make_absolute(full);
   llvm::SmallString<128> plain(full);
   llvm::sys::path::remove_dots(plain, /*remove_dot_dot=*/true);

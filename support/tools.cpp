@@ -32,6 +32,12 @@ sigset_t awaitedSignals() {
 /// In a process group of its own, which takes in the programs that it starts in turn.
 llvm::Expected<pid_t> spawn(std::vector<std::string> words, const std::string &directory,
                             int output, const std::string &log) {
+  // The program inherits our working directory: before glibc 2.29, a spawn cannot change it.
+  llvm::SmallString<128> before;
+  std::ignore = llvm::sys::fs::current_path(before);
+  if (std::error_code error = llvm::sys::fs::set_current_path(directory))
+    return llvm::createStringError("cannot run '" + words[0] + "' in '" + directory +
+                                   "': " + error.message());
   std::vector<char *> arguments(words.size() + 1);
   llvm::transform(words, arguments.begin(), [](std::string &word) { return word.data(); });
   posix_spawn_file_actions_t actions;
@@ -40,13 +46,13 @@ llvm::Expected<pid_t> spawn(std::vector<std::string> words, const std::string &d
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(),
                                    O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
   posix_spawn_file_actions_adddup2(&actions, output < 0 ? STDERR_FILENO : output, STDOUT_FILENO);
-  posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   pid_t process = 0;
   int error =
       posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
+  std::ignore = llvm::sys::fs::set_current_path(before);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0)

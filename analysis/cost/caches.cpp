@@ -1,4 +1,6 @@
 // A cache is a chain of growing scopes: one trip of a block's loops, the whole block, the blocks of
+
+#include "analysis/cost/sum.h"
 // an SM. Each step along it saves the traffic that the larger scope shares, as far as the cache
 // holds what all arrays touch in the smaller one.
 
@@ -62,7 +64,7 @@ private:
     std::vector<double> lines(all.back().region + 1);
     for (const Chains &chains : all)
       lines[chains.region] = std::max(lines[chains.region], seen(footprint(chains)).lines);
-    return llvm::sum_of(lines) * lineBytes;
+    return sumOf(lines) * lineBytes;
   }
 
   size_t waveScope() const { return inL1.size() - 1; }

@@ -1,4 +1,6 @@
 // Each unit's time is its demand over its rate, and the time of the warps that follow one another
+
+#include "analysis/cost/sum.h"
 // in one place is their latency. All constants are from kernels/rates.cu on an H100.
 
 #include "analysis/cost/timing.h"
@@ -32,7 +34,7 @@ double norm(llvm::ArrayRef<double> times, double power) {
 
 double arithmeticCycles(const Workload &workload, const Device &device) {
   auto count = [&](Pipe pipe) { return workload.instructions[static_cast<size_t>(pipe)]; };
-  double cycles = std::max(llvm::sum_of(workload.instructions) / schedulers,
+  double cycles = std::max(sumOf(workload.instructions) / schedulers,
                            (count(Pipe::Float) + count(Pipe::Multiply)) /
                                device.perCycle[static_cast<size_t>(Pipe::Float)]);
   for (auto [instructions, rate] : llvm::zip(workload.instructions, device.perCycle))

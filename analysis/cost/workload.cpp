@@ -1,6 +1,7 @@
 #include "analysis/cost/workload.h"
 
 #include "analysis/cost/site_demands.h"
+#include "analysis/cost/sum.h"
 #include "support/wording.h"
 
 #include <llvm/IR/Instruction.h>
@@ -21,7 +22,7 @@ double busyBlocks(const Work &work, const Census &census) {
   double most = 0, blocks = 1;
   for (auto [block, attendance] : llvm::zip(work.blocks, census.blocks))
     if (double each =
-            attendance.times / std::max(attendance.blocks, 1.0) * llvm::sum_of(block.instructions);
+            attendance.times / std::max(attendance.blocks, 1.0) * sumOf(block.instructions);
         each > most) {
       most = each;
       blocks = attendance.blocks;
@@ -78,7 +79,7 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
     for (auto [sum, each] : llvm::zip(workload.instructions, work.instructions))
       sum += each * all.times * shares.sm;
     workload.serialCycles += work.cycles * all.times * shares.serial;
-    workload.serialCycles += seen.times > 0 ? fetchCycles * llvm::sum_of(work.instructions) : 0;
+    workload.serialCycles += seen.times > 0 ? fetchCycles * sumOf(work.instructions) : 0;
   }
   workload.serialCycles += (blocks / geometry.wave - 1) * device.turnover;
 

@@ -1,6 +1,6 @@
 #include "analysis/machine/frame.h"
 
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/ADT/StringMap.h>
 
 using namespace llvm;
 
@@ -22,14 +22,12 @@ std::optional<int64_t> fixedOffset(const Instruction &access) {
 } // namespace
 
 unsigned accessBytes(const Instruction &instruction) {
+  static const StringMap<unsigned> widths{
+      {"U8", 1},     {"S8", 1},   {"U16", 2},    {"S16", 2},    {"F16", 2},     {"BF16", 2},
+      {"64", 8},     {"U64", 8},  {"S64", 8},    {"F64", 8},    {"F32x2", 8},   {"F16x4", 8},
+      {"BF16x4", 8}, {"128", 16}, {"F32x4", 16}, {"F16x8", 16}, {"BF16x8", 16}, {"256", 32}};
   for (StringRef modifier : instruction.modifiers)
-    if (unsigned bytes = StringSwitch<unsigned>(modifier)
-                             .Cases({"U8", "S8"}, 1)
-                             .Cases({"U16", "S16", "F16", "BF16"}, 2)
-                             .Cases({"64", "U64", "S64", "F64", "F32x2", "F16x4", "BF16x4"}, 8)
-                             .Cases({"128", "F32x4", "F16x8", "BF16x8"}, 16)
-                             .Case("256", 32)
-                             .Default(0))
+    if (unsigned bytes = widths.lookup(modifier))
       return bytes;
   return 4;
 }

@@ -18,9 +18,12 @@ CmpInst::Predicate comparisonOf(const PtxStatement &statement, bool isSigned) {
   auto predicate = StringSwitch<CmpInst::Predicate>(statement.words[1])
                        .Case("eq", CmpInst::ICMP_EQ)
                        .Case("ne", CmpInst::ICMP_NE)
-                       .Cases({"lt", "lo"}, CmpInst::ICMP_ULT)
-                       .Cases({"le", "ls"}, CmpInst::ICMP_ULE)
-                       .Cases({"gt", "hi"}, CmpInst::ICMP_UGT)
+                       .Case("lt", CmpInst::ICMP_ULT)
+                       .Case("lo", CmpInst::ICMP_ULT)
+                       .Case("le", CmpInst::ICMP_ULE)
+                       .Case("ls", CmpInst::ICMP_ULE)
+                       .Case("gt", CmpInst::ICMP_UGT)
+                       .Case("hi", CmpInst::ICMP_UGT)
                        .Default(CmpInst::ICMP_UGE);
   return isSigned ? ICmpInst::getSignedPredicate(predicate) : predicate;
 }

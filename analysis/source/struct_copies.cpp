@@ -80,8 +80,7 @@ void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, bool isFixed) {
                : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, piece.offset);
   };
   auto finish = [&](Instruction *access) {
-    access->setAAMetadata(AAMDNodes(nullptr, nullptr, copy.getAAMetadata().Scope,
-                                    copy.getAAMetadata().NoAlias, nullptr));
+    access->copyMetadata(copy, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
     if (isFixed)
       setMark(*access, Mark::Fixed);
     if (const DILocation *read = locationIn(copy, Mark::Forwarded); read && isa<LoadInst>(access)) {

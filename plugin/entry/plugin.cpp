@@ -17,7 +17,7 @@
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
-#include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
 
 using namespace clang;
 
@@ -63,10 +63,11 @@ void reportError(DiagnosticsEngine &diagnostics, llvm::Error error) {
 
 /// Lists `path` in the output of -MD. Every side of the compile must, as the last one's file stays.
 void addDependency(CompilerInstance &compiler, llvm::StringRef path) {
-  if (llvm::sys::fs::is_regular_file(path))
-    for (const auto &collector : compiler.getDependencyCollectors())
-      collector->maybeAddDependency(path, /*FromModule=*/false, /*IsSystem=*/false,
-                                    /*IsModuleFile=*/false, /*IsMissing=*/false);
+  // The collectors of dependencies list a file that `__has_include` has found.
+  if (PPCallbacks *callbacks = compiler.getPreprocessor().getPPCallbacks();
+      callbacks != nullptr && llvm::sys::fs::is_regular_file(path))
+    callbacks->HasInclude({}, path, /*IsAngled=*/false,
+                          compiler.getFileManager().getOptionalFileRef(path), SrcMgr::C_User);
 }
 
 class PluginConsumer : public ASTConsumer {

@@ -61,7 +61,7 @@ std::optional<Part> follow(const ASTContext &ast, Part part, llvm::StringRef pat
 }
 
 std::optional<uint64_t> integerBits(llvm::StringRef text, QualType type, unsigned bits) {
-  if (const EnumDecl *enumeration = type->getAsEnumDecl())
+  if (const auto *enumeration = dyn_cast_or_null<EnumDecl>(type->getAsTagDecl()))
     for (const EnumConstantDecl *constant : enumeration->enumerators())
       if (constant->getName() == text)
         return constant->getInitVal().extOrTrunc(bits).getZExtValue();

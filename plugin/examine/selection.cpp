@@ -104,7 +104,7 @@ KernelSelection selectKernels(const UserFunctions &functions, const Settings &se
   // Under -I, a library's kernel that runs none of the user's code counts as the user's own.
   libraries.remove_if(
       [&](auto &it) { return !it.second.callback && candidates.contains(it.first); });
-  candidates.insert_range(libraries.keys());
+  candidates.insert_range(llvm::make_first_range(libraries));
 
   for (const FunctionDecl *kernel : candidates) {
     KernelInfo info = infoOf(*kernel, libraries, files);

@@ -49,7 +49,8 @@ std::vector<const Decl *> userDefinitions(const ASTContext &ast) {
 std::vector<const FunctionDecl *> allKernels(ASTContext &ast) {
   UserFunctions functions = findFunctions(ast);
   llvm::SetVector<const FunctionDecl *> kernels(llvm::from_range, functions.kernels);
-  kernels.insert_range(findLibraryKernels(functions).keys());
+  for (const auto &[kernel, use] : findLibraryKernels(functions))
+    kernels.insert(kernel);
   kernels.remove_if([](const FunctionDecl *kernel) {
     return kernel->isTemplated() || kernel->isInvalidDecl() || !kernel->getBody();
   });

@@ -20,7 +20,7 @@ constexpr size_t trialsWorthAPreamble = 3;
 
 Parse repeatOf(CompilerInstance &compiler) {
   Parse parse;
-  parse.files = compiler.getVirtualFileSystemPtr();
+  parse.files = compiler.getFileManager().getVirtualFileSystemPtr();
   parse.invocation = std::make_shared<CompilerInvocation>(compiler.getInvocation());
   FrontendOptions &frontend = parse.invocation->getFrontendOpts();
   frontend.ProgramAction = frontend::ParseSyntaxOnly;

@@ -30,7 +30,9 @@ bool isStdFunction(const CXXRecordDecl *record) {
 }
 
 bool haveSameSignature(const FunctionDecl &first, const FunctionDecl &second) {
-  auto same = [](QualType a, QualType b) { return ASTContext::hasSameUnqualifiedType(a, b); };
+  auto same = [](QualType a, QualType b) {
+    return a->getCanonicalTypeUnqualified() == b->getCanonicalTypeUnqualified();
+  };
   return same(first.getReturnType(), second.getReturnType()) &&
          llvm::equal(first.parameters(), second.parameters(), [&](const auto *a, const auto *b) {
            return same(a->getType(), b->getType());

@@ -124,7 +124,8 @@ std::optional<int64_t> usualSetting(const ArgumentPart &part, llvm::ArrayRef<uin
     if (part.index && *part.index < tile.size())
       return tile[*part.index];
   return llvm::StringSwitch<std::optional<int64_t>>(part.name)
-      .Cases({"num_items", "m_end"}, items)
+      .Case("num_items", items)
+      .Case("m_end", items)
       .Case("num_elem_per_thread", 8)
       .Case("m_granularity_mask", 0)
       .Default(std::nullopt);

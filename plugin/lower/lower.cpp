@@ -94,7 +94,7 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Co
 
   ForgivingLog log;
   DiagnosticOptions diagnosticOptions;
-  DiagnosticsEngine diagnostics(DiagnosticIDs::create(), diagnosticOptions, &log,
+  DiagnosticsEngine diagnostics(llvm::makeIntrusiveRefCnt<DiagnosticIDs>(), diagnosticOptions, &log,
                                 /*ShouldOwnClient=*/false);
   log.engine = &diagnostics;
   diagnostics.setSourceManager(&unit.ast.getSourceManager());
@@ -102,10 +102,10 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Co
   diagnostics.setIgnoreAllWarnings(true);
 
   CodeGenOptions options = privateOptions();
-  std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(
+  std::unique_ptr<CodeGenerator> generator(CreateLLVMCodeGen(
       diagnostics, "warplint", unit.preprocessor.getFileManager().getVirtualFileSystemPtr(),
       unit.preprocessor.getHeaderSearchInfo().getHeaderSearchOpts(),
-      unit.preprocessor.getPreprocessorOpts(), options, *lowered.context);
+      unit.preprocessor.getPreprocessorOpts(), options, *lowered.context));
   generator->Initialize(unit.ast);
   for (const Decl *definition : needed)
     generator->HandleTopLevelDecl(DeclGroupRef(const_cast<Decl *>(definition)));
@@ -119,7 +119,7 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Co
     }
   generator->HandleTranslationUnit(unit.ast);
   declareNames(*generator, needed.getArrayRef());
-  lowered.module = generator->ReleaseModule();
+  lowered.module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
 
   for (auto [decl, kernel, name] : llvm::zip(kernels, lowered.kernels, names)) {
     if (kernel.info.skipped.empty() && !log.errors.empty())

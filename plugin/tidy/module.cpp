@@ -139,7 +139,7 @@ class TidyModule : public tidy::ClangTidyModule {
   }
 };
 
-const tidy::ClangTidyModuleRegistry::Add<TidyModule>
+const llvm::Registry<tidy::ClangTidyModule>::Add<TidyModule>
     registration("warplint", "Counts the memory transactions of CUDA kernels.");
 
 } // namespace
