@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(warplint VERSION 0.1.0 LANGUAGES C CXX
+project(warplint VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Counts the memory transactions of CUDA kernels at compile time")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,6 +18,7 @@ endif()
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_TESTS "Build the tests" OFF)
+option(WARPLINT_STANDALONE "Link LLVM into the command, and install all else that it needs" OFF)
 
 set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -1,5 +1,6 @@
 #include "cli/capture/log.h"
 #include "cli/command.h"
+#include "support/installation.h"
 #include "support/json.h"
 #include "support/output.h"
 #include "support/paths.h"
@@ -105,9 +106,7 @@ public:
 
 private:
   llvm::Expected<std::vector<CompileCommand>> watchBuild() {
-    std::string self = fs::getMainExecutable(nullptr, nullptr);
-    std::string hook =
-        absolutePath("../lib/warplint/capture.so", llvm::sys::path::parent_path(self));
+    std::string hook = installationRoot() / "lib/warplint/capture.so";
     if (!fs::exists(hook))
       return llvm::createStringError("'" + hook + "' is missing from the installation");
     llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(build.front());

@@ -3,18 +3,18 @@
 #include "cli/formats/wording.h"
 #include "cli/jobs/run.h"
 #include "generated/build_info.h"
+#include "project/clang_installation.h"
 #include "project/configuration.h"
 #include "project/toolkit.h"
+#include "support/installation.h"
 #include "support/paths.h"
 #include "support/printable.h"
 
 #include <clang/Basic/Version.h>
-#include <clang/Options/OptionUtils.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
 namespace warplint {
@@ -35,11 +35,11 @@ public:
 
   llvm::Expected<int> run() override {
     tell("warplint", std::string(version) + ", on " + clang::getClangFullVersion());
-    std::string headers = clang::GetResourcesPath(clangPath()) + "/include";
+    std::string headers = clangResources() + "/include";
     if (llvm::sys::fs::exists(headers + "/__clang_cuda_runtime_wrapper.h"))
       tell("Clang's headers", headers);
     else
-      complain("Clang's headers", "not in " + headers + "; install libclang-common-22-dev");
+      complain("Clang's headers", std::string("not found; install Clang ") + clangMajor);
     llvm::Expected<std::string> toolkit = findToolkit(sources.toolkit);
     if (toolkit)
       tell("CUDA headers", toolkitVersion(*toolkit) + " in " + toolkitHeaders(*toolkit));
@@ -47,8 +47,8 @@ public:
       complain("CUDA headers", llvm::toString(toolkit.takeError()));
     for (const char *tool : {"nvcc", "nvdisasm", "cuobjdump"})
       showTool(tool, toolkit ? *toolkit : "");
-    showCompanion("plugin", "../lib/warplint.so");
-    showCompanion("recorder", "warplint-record");
+    showCompanion("plugin", "lib/warplint.so");
+    showCompanion("recorder", "bin/warplint-record");
     checkConfiguration();
     if (isHealthy)
       tryKernel(*toolkit);
@@ -69,10 +69,9 @@ private:
     isHealthy = false;
   }
 
-  /// A part that the command can do without. `place` is relative to the command's folder.
+  /// A part that the command can do without. `place` is relative to the installation.
   static void showCompanion(llvm::StringRef topic, llvm::StringRef place) {
-    std::string self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-    std::string path = absolutePath(place, llvm::sys::path::parent_path(self));
+    std::string path = installationRoot() / place.str();
     tell(topic, path, llvm::sys::fs::exists(path) ? "ok" : "absent");
   }
 

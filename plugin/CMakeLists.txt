@@ -1,6 +1,6 @@
 # The command carries its CUDA headers inside it, as string literals.
 foreach(header include/warplint/nvcc_compat.h parse/headers/before.h parse/headers/after.h
-    parse/headers/omp.h)
+    parse/headers/omp.h parse/headers/curand_mtgp32_kernel.h)
   warplint_embed(${CMAKE_CURRENT_SOURCE_DIR}/${header})
 endforeach()
 
@@ -12,11 +12,19 @@ warplint_library(plugin/examine HEADERS clang USES plugin/host plugin/source)
 warplint_library(plugin/fixes HEADERS clang USES plugin/examine)
 warplint_library(plugin HEADERS clang USES plugin/fixes)
 
-add_library(warplint_module MODULE entry/diagnostics.cpp entry/plugin.cpp entry/sibling_compiles.cpp)
+# A library that Clang or clang-tidy loads, as lib/NAME.so.
+function(warplint_loadable target name)
+  add_library(${target} MODULE ${ARGN} ${PROJECT_SOURCE_DIR}/plugin/entry/host_check.cpp)
+  target_link_libraries(${target} PRIVATE warplint_plugin)
+  target_link_options(${target} PRIVATE LINKER:-z,initfirst)
+  warplint_precompiled(${target} clang)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX ""
+    INSTALL_RPATH "${WARPLINT_LLVM_RPATH}")
+endfunction()
+
+warplint_loadable(warplint_module warplint
+  entry/diagnostics.cpp entry/plugin.cpp entry/sibling_compiles.cpp)
 add_library(warplint::plugin ALIAS warplint_module)
-target_link_libraries(warplint_module PRIVATE warplint_plugin)
-warplint_precompiled(warplint_module clang)
-set_target_properties(warplint_module PROPERTIES
-  OUTPUT_NAME warplint PREFIX "" EXPORT_NAME plugin)
+set_target_properties(warplint_module PROPERTIES EXPORT_NAME plugin)
 
 add_subdirectory(tidy)

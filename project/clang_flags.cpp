@@ -1,11 +1,12 @@
 #include "project/clang_flags.h"
 
-#include <clang/Options/Options.h>
+#include "project/clang_versions.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Option/ArgList.h>
 
-using namespace clang::options;
+using namespace warplint::driver_options;
 
 namespace warplint {
 namespace {
@@ -16,8 +17,8 @@ using llvm::opt::Arg;
 struct Parsed {
   explicit Parsed(llvm::ArrayRef<std::string> words)
       : pointers(llvm::map_to_vector(words, [](const std::string &it) { return it.c_str(); })),
-        arguments(clang::getDriverOptTable().ParseArgs(pointers, missingAt, missing,
-                                                       llvm::opt::Visibility(ClangOption))) {}
+        arguments(getDriverOptTable().ParseArgs(pointers, missingAt, missing,
+                                                llvm::opt::Visibility(ClangOption))) {}
 
   llvm::SmallVector<const char *> pointers;
   unsigned missingAt = 0;

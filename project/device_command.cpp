@@ -1,5 +1,6 @@
 #include "project/device_command.h"
 
+#include "project/clang_installation.h"
 #include "project/toolkit.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,6 +24,9 @@ Words preprocessorFlags(llvm::ArrayRef<std::string> flags) {
 }
 
 llvm::Expected<Words> nvccCommand(const Source &source) {
+  if (size_t at = source.file.find_first_of("$`"); at != std::string::npos)
+    return llvm::createStringError("nvcc would hand the '%c' in the file's path to a shell",
+                                   source.file[at]);
   Words words{source.isClangCommand ? "" : source.program};
   if (words[0].empty())
     if (llvm::Error error = findTool("nvcc", source.toolkit).moveInto(words[0]))
@@ -41,6 +45,7 @@ llvm::Expected<Words> clangCommand(const Source &source) {
   // Only a database tells the whole command, and so that a build is not optimised.
   if (!isOwn)
     words.emplace_back("-O3");
+  llvm::append_range(words, hostLibraryFlags(source));
   if (llvm::is_contained(source.flags, "-nocudainc")) {
     llvm::Expected<std::string> assembler = findTool("ptxas", source.toolkit);
     if (!assembler)

@@ -1,20 +1,14 @@
 #include "project/toolkit.h"
 
-#include "generated/build_info.h"
+#include "project/answers.h"
+#include "support/installation.h"
 #include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
-
-#include <map>
-#include <mutex>
-
-#include <dlfcn.h>
-#include <unistd.h>
 
 namespace warplint {
 namespace {
@@ -41,37 +35,9 @@ std::string askNvcc() {
 } // namespace
 
 std::string dryRun(llvm::StringRef nvcc, llvm::ArrayRef<std::string> arguments) {
-  constexpr unsigned secondsLimit = 60;
-  static std::mutex mutex;
-  static std::map<std::vector<std::string>, std::string> answers;
   std::vector<std::string> command{nvcc.str(), "--dryrun", "-x", "cu", "/dev/null"};
   llvm::append_range(command, arguments);
-  std::scoped_lock lock(mutex);
-  auto [answer, isNew] = answers.try_emplace(command);
-  llvm::SmallString<128> log;
-  if (!isNew || nvcc.empty() || fs::createTemporaryFile("warplint", "log", log))
-    return answer->second;
-  llvm::FileRemover remover(log);
-  // The variables' flags are among the arguments, as far as they belong there.
-  std::vector<llvm::StringRef> environment;
-  for (char **entry = environ; *entry != nullptr; ++entry)
-    if (llvm::StringRef name = llvm::StringRef(*entry).split('=').first;
-        name != "NVCC_PREPEND_FLAGS" && name != "NVCC_APPEND_FLAGS")
-      environment.emplace_back(*entry);
-  llvm::sys::ExecuteAndWait(nvcc, llvm::to_vector_of<llvm::StringRef>(command), environment,
-                            {"", "", log.str()}, secondsLimit);
-  if (auto text = llvm::MemoryBuffer::getFile(log))
-    answer->second = (*text)->getBuffer();
-  return answer->second;
-}
-
-std::string clangPath() {
-  if (fs::exists(builtForClang))
-    return builtForClang;
-  for (const char *name : {"clang++-22", "clang++"})
-    if (std::string root = rootOf(name); !root.empty() && fs::exists(root + "/lib/clang/22"))
-      return root + "/bin/clang++";
-  return builtForClang;
+  return answerTo(command);
 }
 
 std::string toolkitHeaders(llvm::StringRef root) {
@@ -95,8 +61,13 @@ llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef n
        {rootOf(nvcc), variable("CUDA_PATH"), variable("CUDA_HOME"), rootOf("nvcc")})
     if (!toolkitHeaders(root).empty())
       return absolutePath(root);
-  std::string wrapped = askNvcc();
-  for (llvm::StringRef root : {wrapped.c_str(), "/usr/local/cuda", "/opt/cuda"})
+  std::vector<std::string> roots{askNvcc()};
+  // Many environments hold only the runtime's headers, which cannot be parsed alone.
+  for (const std::filesystem::path &root : packagedCudaRoots())
+    if (fs::can_execute((root / "bin/nvcc").string()))
+      roots.push_back(root);
+  llvm::append_values(roots, "/usr/local/cuda", "/opt/cuda");
+  for (const std::string &root : roots)
     if (!toolkitHeaders(root).empty())
       return absolutePath(root);
   return llvm::createStringError("no CUDA toolkit found; install CUDA 12.8 or later (no GPU or "
@@ -104,23 +75,21 @@ llvm::Expected<std::string> findToolkit(llvm::StringRef named, llvm::StringRef n
 }
 
 llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root) {
-  auto besides = [](const std::string &own) {
-    return absolutePath("../libexec/warplint", llvm::sys::path::parent_path(realPath(own)));
-  };
-  // In the plugin, the executable is Clang.
-  Dl_info library{.dli_fname = ""};
-  dladdr(reinterpret_cast<void *>(&rootOf), &library);
   std::string toolkit =
       root.empty() ? llvm::expectedToOptional(findToolkit()).value_or("") : root.str();
   for (const std::string &folder :
-       {toolkit + "/bin", besides("/proc/self/exe"), besides(library.dli_fname)})
+       {toolkit + "/bin", (installationRoot() / "libexec/warplint").string()})
     if (std::string path = folder + "/" + name.str(); fs::can_execute(path))
       return path;
   if (auto path = llvm::sys::findProgramByName(name))
     return *path;
+  for (const std::filesystem::path &packaged : packagedCudaRoots())
+    if (std::string path = packaged / "bin" / name.str(); fs::can_execute(path))
+      return path;
+  llvm::StringRef package = name == "ptxas" ? "nvcc" : name;
   return llvm::createStringError(
-      name + " is neither in the CUDA toolkit nor on $PATH; install the package cuda-" +
-      (name == "ptxas" ? "nvcc" : name));
+      name + " is neither in the CUDA toolkit nor on $PATH; install the package cuda-" + package +
+      ", which pip calls nvidia-cuda-" + package);
 }
 
 std::string toolkitVersion(llvm::StringRef root) {

@@ -9,19 +9,16 @@
 
 namespace warplint {
 
-/// The Clang whose built-in headers are used. It is never run.
-std::string clangPath();
-
 /// The root of a CUDA toolkit: `named` if that is not empty, else the one that holds the program
-/// `nvcc`, else the first of $CUDA_PATH, $CUDA_HOME, the nvcc on $PATH and the usual folders.
+/// `nvcc`, else the first of $CUDA_PATH, $CUDA_HOME, the nvcc on $PATH, the environments
+/// of conda and pip, and the usual folders.
 llvm::Expected<std::string> findToolkit(llvm::StringRef named = "", llvm::StringRef nvcc = "");
 
 /// The path of one of CUDA's programs: in the toolkit at `root`, else among those that came with
-/// warplint, else on $PATH.
+/// warplint, else on $PATH, else in an environment of conda or pip.
 llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root);
 
-/// What `nvcc --dryrun` prints for an empty file and `arguments`; empty if `nvcc` is. Each question
-/// is put once.
+/// What `nvcc --dryrun` prints for an empty file and `arguments`; empty if `nvcc` is.
 std::string dryRun(llvm::StringRef nvcc, llvm::ArrayRef<std::string> arguments);
 
 /// The folder of the toolkit's headers; empty if it has none.

@@ -9,10 +9,17 @@ set(WARPLINT_CUPTI_ROOT ${PROJECT_SOURCE_DIR}/.deps/cupti CACHE PATH
 find_package(nlohmann_json 3.9 QUIET)
 find_package(CLI11 2 QUIET)
 find_package(ZLIB QUIET)
-# Static where possible, so that warplint-record can be copied to a machine without elfutils.
-find_library(WARPLINT_LIBDW NAMES libdw.a dw)
-find_library(WARPLINT_LIBELF NAMES libelf.a elf)
-find_library(WARPLINT_LIBZSTD NAMES libzstd.a zstd)
+if(WARPLINT_STANDALONE)
+  # elfutils is under the LGPL, so those who get it from us must be able to replace it.
+  find_library(WARPLINT_LIBDW dw)
+  find_library(WARPLINT_LIBELF elf)
+else()
+  # Static where possible, so that warplint-record can be copied to a machine without elfutils.
+  find_library(WARPLINT_LIBDW NAMES libdw.a dw)
+  find_library(WARPLINT_LIBELF NAMES libelf.a elf)
+  find_library(WARPLINT_LIBZSTD NAMES libzstd.a zstd)
+  set(built_for_cupti ${WARPLINT_CUPTI_ROOT})
+endif()
 if(NOT (nlohmann_json_FOUND AND CLI11_FOUND AND ZLIB_FOUND AND WARPLINT_LIBDW AND WARPLINT_LIBELF))
   message(STATUS "Leaving out warplint-record: it needs nlohmann/json, CLI11, libdw and zlib")
   return()
@@ -34,11 +41,12 @@ target_link_libraries(warplint_line_table PUBLIC warplint_options
   PRIVATE ${WARPLINT_LIBDW} ${WARPLINT_LIBELF} ZLIB::ZLIB $<$<BOOL:${WARPLINT_LIBZSTD}>:${WARPLINT_LIBZSTD}>)
 
 set(recorder_folder lib/warplint)
-add_executable(warplint-record record/machine.cpp record/main.cpp record/run.cpp record/transcript.cpp)
+add_executable(warplint-record record/machine.cpp record/main.cpp record/run.cpp record/transcript.cpp
+  ${PROJECT_SOURCE_DIR}/support/installation.cpp)
 target_link_libraries(warplint-record PRIVATE warplint_protocol warplint_line_table CLI11::CLI11
   nlohmann_json::nlohmann_json ZLIB::ZLIB ${CMAKE_DL_LIBS} -static-libstdc++)
 target_compile_definitions(warplint-record PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}"
-  WARPLINT_RECORDER_FOLDER="../${recorder_folder}" WARPLINT_CUPTI_FOLDER="${WARPLINT_CUPTI_ROOT}")
+  WARPLINT_RECORDER_FOLDER="../${recorder_folder}" WARPLINT_CUPTI_FOLDER="${built_for_cupti}")
 install(TARGETS warplint-record DESTINATION bin COMPONENT recorder)
 
 if(NOT (WARPLINT_CUPTI_INCLUDE AND WARPLINT_DRIVER_INCLUDE))

@@ -1,8 +1,7 @@
 #include "cli/verify/record_options.h"
+#include "support/installation.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 
 namespace warplint {
@@ -23,9 +22,8 @@ void RecordOptions::addTo(Command &command) {
 
 llvm::Expected<std::vector<std::string>>
 RecordOptions::commandLine(const std::string &output) const {
-  std::string self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
   auto recorder =
-      llvm::sys::findProgramByName("warplint-record", {llvm::sys::path::parent_path(self)});
+      llvm::sys::findProgramByName("warplint-record", {(installationRoot() / "bin").string()});
   if (!recorder)
     recorder = llvm::sys::findProgramByName("warplint-record");
   if (!recorder)

@@ -1,5 +1,6 @@
 #include "plugin/fixes/proposal.h"
 #include "plugin/lower/reach.h"
+#include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -56,8 +57,7 @@ Proposal proposeAlignment(Subject &subject, const FunctionDecl &kernel, const Re
       written->getIdentifier() ? written->getLocation() : written->getBraceRange().getBegin(),
       llvm::formatv(hasAttribute ? "__align__({0}) " : "alignas({0}) ", repair.amount));
 
-  uint64_t size =
-      subject.ast.getTypeSizeInChars(subject.ast.getCanonicalTagType(record)).getQuantity();
+  uint64_t size = subject.ast.getTypeSizeInChars(typeOfRecord(*record)).getQuantity();
   uint64_t aligned = llvm::alignTo(size, repair.amount);
   proof.unsafe =
       aligned == size

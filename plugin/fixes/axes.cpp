@@ -2,6 +2,7 @@
 // Each does the same work as before, but in a warp with other neighbours.
 
 #include "plugin/fixes/proposal.h"
+#include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -88,7 +89,7 @@ void swapInKernel(Proof &proof, Editor &editor, const FunctionDecl &kernel) {
   for (const Decl *definition : code.definitions)
     if (!identifierOf(dyn_cast<NamedDecl>(definition)).starts_with("__fetch_builtin"))
       forEachStatement(*definition, visit);
-  if (kernel.hasAttr<CUDAClusterDimsAttr>())
+  if (mayHaveClusterShape(kernel, proof.subject.unit.preprocessor))
     proof.refuse(kernel.getLocation(), "the kernel's clusters have a shape");
   checkCalls(proof, code);
   proof.restOnNoWord(code, [](StringRef word) {

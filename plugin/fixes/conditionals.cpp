@@ -1,6 +1,7 @@
 #include "plugin/fixes/conditionals.h"
 
 #include "plugin/parse/errors.h"
+#include "project/clang_versions.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -118,8 +119,7 @@ void addHeadersOf(SourceRange region, SourceManager &sources, std::vector<Source
 Conditionals findConditionals(const Parse &parse, SourceManager &sources) {
   ErrorLog log;
   CompilerInstance compiler(std::make_shared<CompilerInvocation>(*parse.invocation));
-  compiler.setVirtualFileSystem(parse.files);
-  compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
+  connect(compiler, parse.files, log);
   compiler.getDiagnostics().setFatalsAsError(true);
   RecordAction action(sources);
   compiler.ExecuteAction(action);

@@ -1,4 +1,5 @@
 #include "plugin/fixes/proof.h"
+#include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -151,7 +152,7 @@ void Proof::restOn(const NamedDecl &decl) {
       if (auto array = type.getAs<ArrayTypeLoc>(); array && array.getSizeExpr())
         restOn(*array.getSizeExpr());
       else if (auto named = type.getAs<TypedefTypeLoc>())
-        restOn(*named.getDecl());
+        restOn(declarationOf(named));
     }
   if (const auto *variable = dyn_cast<VarDecl>(&decl))
     restOnVariable(*variable);

@@ -4,6 +4,7 @@
 #include "analysis/source/variable_names.h"
 #include "plugin/lower/library_kernels.h"
 #include "plugin/lower/reach.h"
+#include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
@@ -59,7 +60,7 @@ public:
         record->isDependentType())
       return;
     ASTContext &ast = record->getASTContext();
-    QualType whole = ast.getCanonicalTagType(record);
+    QualType whole = typeOfRecord(*record);
     auto *type = cast<llvm::StructType>(CodeGen::convertTypeForMemory(generator.CGM(), whole));
     const TypedefNameDecl *alias = record->getTypedefNameForAnonDecl();
     if (StringRef name = alias ? alias->getName() : record->getName(); !name.empty())

@@ -18,7 +18,7 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-constexpr std::array<std::pair<const char *, const char *>, 4> headers{{
+constexpr std::array<std::pair<const char *, const char *>, 5> headers{{
     {
         "before.h",
 #include "generated/before.h.inc"
@@ -34,6 +34,10 @@ constexpr std::array<std::pair<const char *, const char *>, 4> headers{{
     {
         "fallback/omp.h",
 #include "generated/omp.h.inc"
+    },
+    {
+        "fallback/curand_mtgp32_kernel.h",
+#include "generated/curand_mtgp32_kernel.h.inc"
     },
 }};
 

@@ -2,10 +2,11 @@
 
 #include "plugin/parse/errors.h"
 #include "plugin/parse/nvcc_dialect.h"
+#include "project/clang_installation.h"
+#include "project/clang_versions.h"
 #include "project/toolkit.h"
 #include "support/encoding.h"
 
-#include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -59,6 +60,7 @@ std::vector<std::string> commandFor(const Source &source) {
   // Clang has no architectures for families. Their macros come with the flags.
   llvm::StringRef arch = llvm::StringRef(source.arch).rtrim('f');
   std::vector<std::string> command{clangPath(),
+                                   "-resource-dir=" + clangResources(),
                                    "-fsyntax-only",
                                    "--cuda-device-only",
                                    ("--cuda-gpu-arch=" + arch).str(),
@@ -68,6 +70,7 @@ std::vector<std::string> commandFor(const Source &source) {
                                    "-fno-spell-checking",
                                    "-fno-caret-diagnostics",
                                    "-Wno-everything"};
+  llvm::append_range(command, hostLibraryFlags(source));
   llvm::append_range(command, source.flags);
   if (!llvm::is_contained(source.flags, "-nocudainc")) {
     llvm::append_range(command, toolkitFlags(source.toolkit));
@@ -115,8 +118,7 @@ Outcome withUnit(const Parse &parse, const Settings &settings,
                  llvm::function_ref<Outcome(const Unit &)> use) {
   ErrorLog log;
   CompilerInstance compiler(std::make_shared<CompilerInvocation>(*parse.invocation));
-  compiler.setVirtualFileSystem(parse.files);
-  compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
+  connect(compiler, parse.files, log);
   // After a fatal error, such as a missing header, Clang would instantiate no more templates.
   compiler.getDiagnostics().setFatalsAsError(true);
   UnitAction action(settings, log, use);

@@ -2,6 +2,7 @@
 
 #include "plugin/parse/errors.h"
 #include "plugin/parse/nvcc_dialect.h"
+#include "project/clang_versions.h"
 #include "support/paths.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -138,10 +139,10 @@ std::unique_ptr<Preamble> Preamble::build(const Parse &parse,
     Watcher watcher(log, mayChange);
     auto diagnostics = CompilerInstance::createDiagnostics(
         *parse.files, invocation.getDiagnosticOpts(), &log, /*ShouldOwnClient=*/false);
-    auto built = PrecompiledPreamble::Build(invocation, file.get(),
-                                            {static_cast<unsigned>(head.size()), true}, diagnostics,
-                                            parse.files, std::make_shared<PCHContainerOperations>(),
-                                            /*StoreInMemory=*/true, "", watcher);
+    auto built = PrecompiledPreamble::Build(
+        invocation, file.get(), {static_cast<unsigned>(head.size()), true},
+        forPreamble(diagnostics), parse.files, std::make_shared<PCHContainerOperations>(),
+        /*StoreInMemory=*/true, "", watcher);
     if (watcher.impossible || (watcher.end && head.empty()))
       return nullptr;
     if (!watcher.end)

@@ -1,7 +1,10 @@
 #include "runtime/record/machine.h"
 
+#include "support/installation.h"
+
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
@@ -66,7 +69,9 @@ std::string findCupti(const std::string &named, int cudaMajor) {
     roots = {WARPLINT_CUPTI_FOLDER};
     for (const fs::path &folder : ownFolders())
       roots.insert(roots.begin(), folder / "cupti");
-    for (const char *variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"})
+    // Before the system's, as an environment is where a user can put a newer one.
+    std::ranges::copy(packagedCudaRoots(), std::back_inserter(roots));
+    for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
       if (const char *root = std::getenv(variable))
         roots.emplace_back(root);
     roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/x86_64-linux-gnu"});

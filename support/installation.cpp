@@ -1,0 +1,46 @@
+#include "support/installation.h"
+
+#include <cstdlib>
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+
+void addEnvironment(const fs::path &prefix, std::vector<fs::path> &roots) {
+  roots.push_back(prefix);
+  std::error_code ignored;
+  for (const fs::directory_entry &python : fs::directory_iterator(prefix / "lib", ignored))
+    if (python.path().filename().string().starts_with("python3"))
+      for (const char *packages : {"site-packages", "dist-packages"})
+        // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
+        for (const char *wheel : {"cu13", "cuda_cupti"})
+          roots.push_back(python.path() / packages / "nvidia" / wheel);
+}
+
+} // namespace
+
+fs::path installationRoot() {
+  Dl_info symbol{};
+  link_map *object = nullptr;
+  dladdr1(reinterpret_cast<void *>(&addEnvironment), &symbol, reinterpret_cast<void **>(&object),
+          RTLD_DL_LINKMAP);
+  // The dynamic linker gives the program itself no name.
+  const char *file = *object->l_name == '\0' ? "/proc/self/exe" : object->l_name;
+  std::error_code ignored;
+  return fs::weakly_canonical(file, ignored).parent_path().parent_path();
+}
+
+std::vector<fs::path> packagedCudaRoots() {
+  std::vector<fs::path> roots;
+  addEnvironment(installationRoot(), roots);
+  for (const char *variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (const char *prefix = std::getenv(variable); prefix != nullptr && *prefix != '\0')
+      addEnvironment(prefix, roots);
+  return roots;
+}
+
+} // namespace warplint
