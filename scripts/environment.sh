@@ -5,9 +5,17 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 # shellcheck disable=SC2034
 build=${WARPLINT_BUILD_DIR:-$root/build}
 
-llvm=${LLVM_ROOT:-/usr/lib/llvm-22}
-if [[ ! -d $llvm && $(llvm-config --version 2>/dev/null) == 22.* ]]; then
-  llvm=$(llvm-config --prefix)
+# The toolchain that scripts/setup takes from conda-forge where apt cannot serve.
+toolchain=$root/.deps/toolchain
+llvm=${LLVM_ROOT:-$toolchain}
+if [[ -z ${LLVM_ROOT:-} && ! -e $toolchain/.packages ]]; then
+  llvm=/usr/lib/llvm-22
+  if [[ ! -d $llvm && $(llvm-config --version 2>/dev/null) == 22.* ]]; then
+    llvm=$(llvm-config --prefix)
+  fi
+fi
+if [[ -d $llvm/conda-meta ]]; then
+  PATH=$llvm/bin:$llvm/libexec/llvm:$PATH
 fi
 
 # Prints the folder of the first CUDA toolkit found.
@@ -24,7 +32,7 @@ find_toolkit() {
   return 1
 }
 
-PATH=$root/.deps/nvim/bin:$PATH:$root/.deps/python-tools/bin
+PATH=$root/.deps/nvim/bin:$PATH:$root/.deps/python-tools/bin:$root/.deps/actionlint/bin
 if toolkit=$(find_toolkit); then
   export CUDA_PATH=$toolkit
   PATH=$PATH:$toolkit/bin
