@@ -1,70 +1,85 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test, { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launchBrowser } from "./browser.js";
 import { comment, fileName, folder, report } from "./project.js";
 
 const path = join(folder, "report.html");
 writeFileSync(path, report("html"));
-const browser = await chromium.launch({
-  executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const address = pathToFileURL(path).href;
+const browser = await launchBrowser(false);
 after(() => browser.close());
 const page = await browser.newPage();
 const requests = [];
 page.on("request", (request) => requests.push(request.url()));
-await page.goto(pathToFileURL(path).href);
+await page.goto(address);
 
-test("the page needs no other file", () => assert.equal(requests.length, 1));
+/** The text of each match that can be seen. */
+const shown = (selector) =>
+  page.$$eval(selector, (all) => all.filter((each) => each.checkVisibility()).map((each) => each.innerText));
+
+test("the page needs no other file", async () => {
+  // Firefox loads a font of its own from a data URL.
+  assert.deepEqual(requests.filter((each) => each !== address && !each.startsWith("data:")), []);
+  assert.deepEqual(await page.$$("link, [src], [href]:not([href^='#'])"), []);
+});
 
 test("source text and file names stay text", async () => {
-  assert.equal(await page.locator("script, i").count(), 0);
-  assert.ok((await page.locator("#k1 .flagged").innerText()).includes(comment));
-  assert.equal(await page.locator("#k1 .path").innerText(), fileName);
+  assert.deepEqual(await page.$$("script, i"), []);
+  assert.ok((await shown("#k1 .flagged"))[0].includes(comment));
+  assert.deepEqual(await shown("#k1 .path"), [fileName]);
 });
 
 test("kernels are ranked by time saved, and the clean ones are folded away", async () => {
-  assert.deepEqual(await page.locator(".ranking a:visible").allInnerTexts(), ["strided", "columns"]);
-  assert.equal(await page.locator("#clean > summary").innerText(), "1 kernel without findings");
-  assert.ok(await page.locator("#k3").isHidden());
+  assert.deepEqual(await shown(".ranking a"), ["strided", "columns"]);
+  assert.deepEqual(await shown("#clean > summary"), ["1 kernel without findings"]);
+  assert.equal(await page.$eval("#k3", (kernel) => kernel.checkVisibility()), false);
 });
 
 test("traffic is drawn beside the ideal, with the waste apart", async () => {
-  const row = page.locator("#k1 .traffic tr", { hasText: "L2 writes" });
+  const { numbers, widths } = await page.$$eval("#k1 .traffic tr", (rows) => {
+    const row = rows.find((each) => each.innerText.includes("L2 writes"));
+    return {
+      numbers: [...row.querySelectorAll(".number")].map((each) => each.innerText),
+      widths: [...row.querySelectorAll(".flow div")].map((each) => each.getBoundingClientRect().width),
+    };
+  });
   // 100,000 warps write 32 sectors each, where 4 would do.
-  assert.deepEqual(await row.locator(".number").allInnerTexts(), ["100 MB", "13 MB"]);
-  const width = async (n) => (await row.locator(".flow div").nth(n).boundingBox()).width;
-  assert.ok(Math.abs((await width(1)) / (await width(0)) - 7) < 0.5);
+  assert.deepEqual(numbers, ["100 MB", "13 MB"]);
+  assert.ok(Math.abs(widths[1] / widths[0] - 7) < 0.5);
 });
 
 test("lanes are drawn over sectors and banks, and the verdict is in words too", async () => {
   const drawn = (kernel, shape) =>
-    page.locator(`${kernel} details[open] use`).evaluate((use, selector) => {
+    page.$eval(`${kernel} details[open] use`, (use, selector) => {
       const shapes = document.querySelector(use.getAttribute("href")).querySelectorAll(selector);
       return [...shapes].map((each) => each.textContent);
     }, shape);
   assert.equal((await drawn("#k1", "rect.cell")).length, 32);
   assert.deepEqual(await drawn("#k2", "text.clash"), ["×32"]);
-  assert.match(await page.locator("#k1 details[open] summary").innerText(), /above ideal.*32\/4/);
+  assert.match((await shown("#k1 details[open] summary"))[0], /above ideal.*32\/4/);
 });
 
 test("the keyboard reaches a kernel and opens its picture", async () => {
-  await page.locator("#clean > summary").focus();
+  await page.focus("#clean > summary");
   for (const key of ["Enter", "Tab", "Enter", "Tab", "Enter"]) await page.keyboard.press(key);
-  assert.ok(await page.locator("#k3 figure").isVisible());
+  assert.equal((await shown("#k3 figure")).length, 1);
 });
 
-test("it follows the screen's scheme", async () => {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const [ink, paper] = await page.evaluate(() => {
+test("it follows the screen's scheme", async (context) => {
+  const contrast = (of) =>
+    of.evaluate(() => {
       const { color, backgroundColor } = getComputedStyle(document.body);
-      return [color, backgroundColor].map((rgb) => Number(rgb.match(/\d+/g)[1]));
+      const [ink, paper] = [color, backgroundColor].map((rgb) => Number(rgb.match(/\d+/g)[1]));
+      return paper - ink;
     });
-    assert.ok((colorScheme === "light" ? paper - ink : ink - paper) > 180);
-  }
+  assert.ok((await contrast(page)) > 180);
+
+  const darkBrowser = await launchBrowser(true);
+  context.after(() => darkBrowser.close());
+  const dark = await darkBrowser.newPage();
+  await dark.goto(address);
+  assert.ok((await contrast(dark)) < -180);
 });
