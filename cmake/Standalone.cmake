@@ -3,6 +3,7 @@
 set_target_properties(warplint warplint-record PROPERTIES INSTALL_RPATH $ORIGIN/../lib/warplint)
 target_link_options(warplint PRIVATE LINKER:--gc-sections)
 
+install(CODE "cmake_policy(VERSION \${CMAKE_VERSION})" COMPONENT bundled)
 install(TARGETS warplint warplint-record RUNTIME_DEPENDENCY_SET libraries
   DESTINATION bin COMPONENT bundled)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/warplint COMPONENT bundled

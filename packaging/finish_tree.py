@@ -15,7 +15,7 @@ from licences import copy_licences, installed_packages, licences_of
 
 NEWEST_GLIBC = (2, 28)
 # The packages whose code is compiled into our own files. Those of shared libraries are looked up.
-COMPILED_IN = {"llvmdev", "clangdev", "cli11", "tomlplusplus", "nlohmann_json"}
+COMPILED_IN = {"llvmdev", "clangdev", "libstdcxx", "cli11", "tomlplusplus", "nlohmann_json"}
 
 
 def dynamic_section(file: Path, prefix: Path) -> str:
@@ -24,7 +24,7 @@ def dynamic_section(file: Path, prefix: Path) -> str:
 
 
 def libraries_in(folder: Path) -> list[Path]:
-    return sorted(folder.glob("lib*.so.*"))
+    return sorted(set(folder.glob("lib*.so*")) - set(folder.glob("libwarplint*")))
 
 
 def flatten(folder: Path, prefix: Path) -> None:
