@@ -1,4 +1,5 @@
 #include "cli/formats/text.h"
+#include "cli/jobs/recorded.h"
 #include "cli/jobs/run.h"
 #include "cli/verify/formats.h"
 #include "cli/verify/record_options.h"
@@ -72,20 +73,22 @@ public:
     if (write == nullptr)
       return llvm::createStringError("unknown format '" + format +
                                      "'; known are text, json and html");
-    llvm::Expected<Recording> recording = obtainRecording();
-    if (!recording)
-      return recording.takeError();
-    llvm::Expected<std::vector<Job>> jobs = planFor(*recording);
+    llvm::Expected<Recording> obtained = obtainRecording();
+    if (!obtained)
+      return obtained.takeError();
+    RecordedRun recorded{.path = path, .recording = std::move(*obtained)};
+    const Recording &recording = recorded.recording;
+    llvm::Expected<std::vector<Job>> jobs = planFor(recorded);
     if (!jobs)
       return jobs.takeError();
 
     Outcome outcome = runJobs(*jobs, running);
     writeProblems(outcome, llvm::errs(), verbose);
     const Settings &settings = jobs->front().settings;
-    Verification verification = verify(*recording, outcome.report, settings.analysis);
+    Verification verification = verify(recording, outcome.report, settings.analysis);
     dropSuppressed(verification.findings, outcome.report, settings.excluded);
     if (verification.count(Verdict::Contradicted) != 0 && sources.compiler.empty() &&
-        llvm::none_of(recording->launches, [](auto &launch) { return launch.compiler; }))
+        llvm::none_of(recording.launches, [](auto &launch) { return launch.compiler; }))
       verification.notices.emplace_back("the recording does not tell which compiler built the "
                                         "program; --compiler does");
     if (llvm::Error error =
@@ -145,12 +148,9 @@ private:
     return text;
   }
 
-  /// The recording tells the GPU and the build, unless the command line does.
-  llvm::Expected<std::vector<Job>> planFor(Recording &recording) const {
-    SourceOptions planned = sources;
-    const std::string &arch = recording.launches.front().arch;
-    if (planned.architectures.empty())
-      planned.architectures = {arch};
+  llvm::Expected<std::vector<Job>> planFor(RecordedRun &recorded) const {
+    Recording &recording = recorded.recording;
+    SourceOptions planned = recorded.adapt(sources);
     llvm::Expected<std::vector<Job>> jobs =
         hasSources() ? planJobs(planned) : planRecordedCode(recording, planned, recording.program);
     if (!jobs)
@@ -161,22 +161,11 @@ private:
     if (gpus.size() != 1 || countsTransactions(gpus.front()))
       return llvm::createStringError("verify takes one architecture, sm_70 or later; the recording "
                                      "is from " +
-                                     arch);
+                                     recording.launches.front().arch);
 
-    std::map<std::string, std::vector<Launch>> launches = launchesOf(recording);
-    auto built = llvm::find_if(recording.launches, [](auto &launch) { return launch.compiler; });
     for (Job &job : *jobs) {
-      if (hasSources())
-        job.settings.recorded = launches;
+      recorded.giveLaunches(sources, job.settings);
       job.settings.onlyRecorded = true;
-      if (const Device *ran = deviceOfProduct(recording.launches.front().device);
-          ran && sources.device.empty())
-        job.settings.analysis.device = ran;
-      if (built == recording.launches.end())
-        continue;
-      job.settings.analysis.debugBuild |= built->isDebugBuild;
-      if (sources.compiler.empty())
-        job.settings.analysis.compiler = *built->compiler;
     }
     return jobs;
   }

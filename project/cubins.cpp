@@ -1,26 +1,16 @@
 #include "project/cubins.h"
 
+#include "project/file_kind.h"
 #include "project/toolkit.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace warplint {
-namespace {
-
-bool isCubin(const std::string &path) {
-  constexpr size_t machineField = 18;
-  auto head = llvm::MemoryBuffer::getFile(path);
-  return head && (*head)->getBuffer().starts_with("\177ELF") &&
-         (*head)->getBuffer().substr(machineField).starts_with(llvm::StringRef("\xbe\0", 2));
-}
-
-} // namespace
 
 llvm::Expected<std::vector<std::string>> unpackCubins(Tools &tools, const std::string &binary,
                                                       llvm::StringRef toolkit) {
-  if (isCubin(binary))
+  if (kindOfFile(binary) == FileKind::Cubin)
     return std::vector{binary};
   llvm::Expected<std::string> cuobjdump = findTool("cuobjdump", toolkit);
   if (!cuobjdump)

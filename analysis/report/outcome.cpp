@@ -19,6 +19,10 @@ Outcome failure(const std::string &file, const AnalysisOptions &options,
           .files = {file}};
 }
 
+Problem notAnalysed(const KernelInfo &kernel) {
+  return {kernel.location, "kernel '" + kernel.name + "' was not analysed: " + kernel.skipped};
+}
+
 void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visit) {
   Report &report = outcome.report;
   for (KernelInfo &kernel : report.kernels)

@@ -49,6 +49,9 @@ struct Outcome {
 Outcome failure(const std::string &file, const AnalysisOptions &options,
                 const std::string &message);
 
+/// The problem of a kernel that was skipped.
+Problem notAnalysed(const KernelInfo &kernel);
+
 void forEachLocation(Outcome &outcome, llvm::function_ref<void(Location &)> visit);
 
 /// Makes the paths below the working directory relative to it.

@@ -1,7 +1,7 @@
 #include "cli/binary/images.h"
 
-#include "cli/binary/file_kind.h"
 #include "project/cubins.h"
+#include "project/file_kind.h"
 #include "project/targets.h"
 #include "project/toolkit.h"
 #include "support/isolate.h"

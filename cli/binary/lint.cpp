@@ -93,8 +93,7 @@ public:
     Report &report = outcome.report;
     for (const KernelInfo &kernel : report.kernels)
       if (!kernel.skipped.empty())
-        outcome.problems.push_back(
-            {kernel.location, "kernel '" + kernel.name + "' was not analysed: " + kernel.skipped});
+        outcome.problems.push_back(notAnalysed(kernel));
     joinRepeats(report);
     dropFindings(report.findings, report, [&](const Finding &finding) {
       std::vector<Finding> kept{finding};

@@ -1,6 +1,6 @@
 #include "cli/formats/source_cache.h"
 
-#include "cli/binary/file_kind.h"
+#include "project/file_kind.h"
 
 #include <llvm/Support/FileSystem.h>
 

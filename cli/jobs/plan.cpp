@@ -1,10 +1,10 @@
 #include "cli/jobs/plan.h"
 
-#include "cli/binary/file_kind.h"
 #include "cli/binary/images.h"
 #include "cli/jobs/device_compile.h"
 #include "project/configuration.h"
 #include "project/database.h"
+#include "project/file_kind.h"
 #include "project/values.h"
 #include "support/paths.h"
 

@@ -23,11 +23,13 @@ SourceOptions RecordedRun::adapt(SourceOptions options) const {
 void RecordedRun::giveLaunches(const SourceOptions &options, Settings &settings) const {
   const RecordedLaunch &first = recording.launches.front();
   AnalysisOptions &analysis = settings.analysis;
-  settings.recorded = launchesOf(recording);
+  if (settings.recorded.empty())
+    settings.recorded = launchesOf(recording);
   analysis.debugBuild |= llvm::any_of(recording.launches, [](auto &it) { return it.isDebugBuild; });
-  if (options.device.empty() && analysis.device == nullptr &&
+  const Device *ran = deviceOfProduct(first.device);
+  if (ran && options.device.empty() && !(keepsConfiguredDevice && analysis.device) &&
       analysis.gpus.front().capability == capabilityOf(first.arch))
-    analysis.device = deviceOfProduct(first.device);
+    analysis.device = ran;
 }
 
 void RecordedRun::measure(llvm::ArrayRef<Job> jobs, Outcome &outcome) const {
@@ -86,7 +88,8 @@ findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<
   llvm::Expected<Recording> recording = readRecording((*file)->getBuffer());
   if (!recording)
     return llvm::createFileError(named, recording.takeError());
-  return RecordedRun{named, std::move(*recording), isArchConfigured};
+  return RecordedRun{named, std::move(*recording), isArchConfigured,
+                     /*keepsConfiguredDevice=*/true};
 }
 
 } // namespace warplint

@@ -10,13 +10,16 @@ namespace warplint {
 struct RecordedRun {
   std::string path;
   Recording recording;
-  /// Whether the configuration names an architecture, which then wins over the recorded one.
+  /// Whether the configuration names an architecture that wins over the recorded one.
   bool isArchConfigured = false;
+  /// Whether a device that a job's configuration names wins over the recorded one.
+  bool keepsConfiguredDevice = false;
 
   /// `options` with the recorded GPU and compiler, where the user names none. Plan again with them.
   SourceOptions adapt(SourceOptions options) const;
 
-  /// Has a job that was planned with `options` analyse the recorded launches.
+  /// Has a job that was planned with `options` analyse the recorded launches, on the recorded
+  /// device. A job for one recorded cubin keeps the launches that it has.
   void giveLaunches(const SourceOptions &options, Settings &settings) const;
 
   /// Puts measured counts and findings into the outcome of `jobs`, whose files must be saved.

@@ -1,8 +1,8 @@
 #include "cli/jobs/run.h"
 
-#include "cli/binary/file_kind.h"
 #include "cli/binary/lint.h"
 #include "cli/jobs/cache.h"
+#include "project/file_kind.h"
 #include "support/isolate.h"
 
 #include "analysis/report/merge.h"

@@ -70,8 +70,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
   outcome.leftOut = std::move(selection.leftOut);
   for (auto [number, kernel] : llvm::enumerate(outcome.report.kernels))
     if (!kernel.skipped.empty() && (number >= kernels.size() || !kernels[number]->isTemplated()))
-      outcome.problems.push_back(
-          {kernel.location, "kernel '" + kernel.name + "' was not analysed: " + kernel.skipped});
+      outcome.problems.push_back(notAnalysed(kernel));
   widenToExpressions(outcome.report, lowered.definitions, files);
   forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });
   obeyDirectives(outcome.report, unit.ast, lowered.definitions, settings, files);

@@ -1,4 +1,4 @@
-#include "cli/binary/file_kind.h"
+#include "project/file_kind.h"
 
 #include "support/encoding.h"
 #include "support/paths.h"
