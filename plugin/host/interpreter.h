@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/host/memory.h"
+#include "plugin/host/owners.h"
 #include "plugin/host/survey.h"
 #include "plugin/host/variants.h"
 

@@ -1,24 +1,17 @@
 #include "plugin/host/survey.h"
 
-#include "plugin/lower/reach.h"
+#include "plugin/host/owners.h"
+#include "plugin/host/side_differences.h"
+#include "plugin/host/writes.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/CharInfo.h>
-#include <clang/Basic/SourceManager.h>
-#include <llvm/ADT/StringSet.h>
 
 using namespace clang;
 
 namespace warplint::host {
 namespace {
-
-bool runsOnHost(const FunctionDecl &function) {
-  return !function.hasAttr<CUDAGlobalAttr>() &&
-         (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>());
-}
 
 bool isLaunch(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
@@ -27,64 +20,19 @@ bool isLaunch(const CallExpr &call) {
           callee->getName().contains("Kernel"));
 }
 
-/// Whether a call of `function`, which is null if it is indirect, runs user code that we cannot
-/// see.
-bool isElsewhere(const FunctionDecl *function) {
-  const auto *method = dyn_cast_or_null<CXXMethodDecl>(function);
-  return !function || (method && method->isVirtual()) ||
-         (!function->isDefined() && runsOnHost(*function) && !isLibrary(*function));
-}
-
-bool dropsConst(const ExplicitCastExpr &cast) {
-  QualType from = cast.getSubExprAsWritten()->getType();
-  QualType to = cast.getTypeAsWritten()->getPointeeType();
-  if (!cast.isGLValue() && from->isPointerType())
-    from = from->getPointeeType();
-  return !to.isNull() && !to.isConstQualified() && from.isConstQualified();
-}
-
-/// The variable of which `expression` is a part, if it is one.
-const DeclRefExpr *enclosingVariable(const Expr *expression) {
-  for (;;) {
-    expression = expression->IgnoreParens();
-    if (const auto *member = dyn_cast<MemberExpr>(expression); member && !member->isArrow()) {
-      expression = member->getBase();
-    } else if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression)) {
-      const auto *decay = dyn_cast<ImplicitCastExpr>(element->getBase());
-      if (!decay || decay->getCastKind() != CK_ArrayToPointerDecay)
-        return nullptr;
-      expression = decay->getSubExpr();
-    } else {
-      return dyn_cast<DeclRefExpr>(expression);
-    }
-  }
-}
-
-/// Adds the words of the line that `location` is on.
-void addWordsAt(SourceLocation location, const SourceManager &sources, llvm::StringSet<> &words) {
-  auto [file, offset] = sources.getDecomposedExpansionLoc(location);
-  StringRef text = sources.getBufferData(file);
-  StringRef line = text.slice(text.rfind('\n', offset) + 1, text.find('\n', offset));
-  auto isLetter = [](char c) { return isAsciiIdentifierContinue(c) || !isASCII(c); };
-  while (!(line = line.drop_until(isLetter)).empty()) {
-    words.insert(line.take_while(isLetter));
-    line = line.drop_while(isLetter);
-  }
-}
-
+/// Walks the user's host code, and notes which function names which.
 class Surveyor {
 public:
   Surveyor(ArrayRef<CompileError> errors, const Handovers &handovers)
-      : errors(errors), result{.handovers = handovers} {}
+      : result{.handovers = handovers}, writes(errors) {}
 
   Survey run(const TranslationUnitDecl &unit) {
     visitContext(unit);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (size_t i = 0; i < functions.size(); ++i)
       visitFunction(functions[i]);
-    if (castsConstAway)
-      result.written.insert_range(lentAsConst);
-    allowForHostText(unit.getASTContext());
+    writes.addTo(result);
+    differences.addTo(result, unit.getASTContext(), functions.getArrayRef());
     for (const Survey::Site &site : result.sites)
       result.launchers.insert(site.function);
     addUsers(result.launchers);
@@ -98,37 +46,6 @@ private:
       used.insert_range(users.lookup(used[i]));
   }
 
-  void allowForHostText(const ASTContext &context) {
-    const HostText &text = result.text.emplace(context, constants);
-    auto hidesCode = [&](const DeclContext *scope) {
-      const auto *function = dyn_cast_or_null<FunctionDecl>(scope);
-      return !function || text.hidesCode(function->getSourceRange());
-    };
-    for (const VarDecl *variable : named)
-      if (variable->getIdentifier() && text.mayMention(variable->getName()) &&
-          hidesCode(variable->getParentFunctionOrMethod()))
-        result.written.insert(variable);
-    result.usingGlobals.insert_range(llvm::make_filter_range(functions, hidesCode));
-    result.templateArgumentsDiffer =
-        llvm::any_of(templateUses, [&](SourceRange use) { return text.differs(use); });
-  }
-
-  /// Notes what may carry a constant into a type or into another constant.
-  void noteConstant(const Decl &declaration) {
-    const auto *variable = dyn_cast<VarDecl>(&declaration);
-    const FunctionDecl *function = declaration.getAsFunction();
-    if (variable && isa_and_nonnull<ClassTemplateSpecializationDecl>(
-                        variable->getType().getNonReferenceType()->getAsCXXRecordDecl()))
-      templateUses.emplace_back(variable->getTypeSpecStartLoc(), variable->getTypeSpecEndLoc());
-    if (const auto *enumeration = dyn_cast<EnumDecl>(&declaration))
-      llvm::append_range(constants, enumeration->enumerators());
-    if (variable   ? !variable->isLocalVarDecl() || variable->getType().isConstQualified() ||
-                         variable->getType()->isArrayType()
-        : function ? function->isConstexpr()
-                   : isa<TypeDecl, VarTemplateDecl, TypeAliasTemplateDecl>(declaration))
-      constants.push_back(cast<NamedDecl>(&declaration));
-  }
-
   void visitContext(const DeclContext &context) {
     for (const Decl *declaration : context.decls())
       if (!isLibrary(*declaration))
@@ -136,7 +53,7 @@ private:
   }
 
   void visitDeclaration(const Decl &declaration) {
-    noteConstant(declaration);
+    differences.visit(declaration);
     if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
       add(function);
     } else if (const auto *generic = dyn_cast<FunctionTemplateDecl>(&declaration)) {
@@ -181,10 +98,6 @@ private:
   void visitFunction(const FunctionDecl *function) {
     if (function->isMain())
       result.main = function;
-    wordsAtErrors.clear();
-    for (const CompileError &error : errors)
-      if (contains(*function, error.location))
-        addWordsAt(error.location, function->getASTContext().getSourceManager(), wordsAtErrors);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
       for (const CXXCtorInitializer *initializer : constructor->inits())
         visitCode(function, initializer->getInit());
@@ -204,31 +117,19 @@ private:
         pending.push_back(value);
   }
 
-  void visitName(const FunctionDecl *function, const ValueDecl *name, bool isRead) {
+  void visitName(const FunctionDecl *function, const ValueDecl *name) {
     if (const auto *callee = dyn_cast<FunctionDecl>(name))
       reference(function, callee);
     const auto *variable = dyn_cast<VarDecl>(name);
-    if (!variable)
-      return;
-    named.insert(variable->getCanonicalDecl());
-    if (function && variable->hasGlobalStorage() && !variable->getType().isConstQualified() &&
-        !isLibrary(*variable))
+    if (function && variable && variable->hasGlobalStorage() &&
+        !variable->getType().isConstQualified() && !isLibrary(*variable))
       result.usingGlobals.insert(function);
-    bool atError = !wordsAtErrors.empty() && variable->getIdentifier() &&
-                   !variable->getType().isConstQualified() &&
-                   wordsAtErrors.contains(variable->getName());
-    if (isRead && !atError)
-      return;
-    result.written.insert(variable->getCanonicalDecl());
-    if (atError || !function)
-      result.writtenUnseen.insert(variable->getCanonicalDecl());
   }
 
   /// `function` is null for an initialiser outside functions.
   void visitCode(const FunctionDecl *function, const Stmt *code) {
     llvm::SmallVector<const Stmt *, 64> pending{code};
-    llvm::SmallDenseSet<const Stmt *, 32> reads;
-    llvm::SmallDenseSet<const Stmt *, 32> givenAway;
+    writes.enter(function);
     while (!pending.empty()) {
       const Stmt *statement = pending.pop_back_val();
       if (!statement)
@@ -237,30 +138,16 @@ private:
         visitLambda(function, *lambda, pending);
         continue;
       }
-      if (const auto *cast = dyn_cast<ImplicitCastExpr>(statement)) {
-        bool addsConst = cast->getCastKind() == CK_NoOp && cast->getType().isConstQualified();
-        const DeclRefExpr *name = enclosingVariable(cast->getSubExpr());
-        if (cast->getCastKind() == CK_LValueToRValue || (addsConst && !givenAway.contains(cast)))
-          reads.insert(name);
-        if (const auto *variable = name && addsConst ? dyn_cast<VarDecl>(name->getDecl()) : nullptr)
-          lentAsConst.insert(variable->getCanonicalDecl());
-      } else if (const auto *cast = dyn_cast<ExplicitCastExpr>(statement)) {
-        castsConstAway |= dropsConst(*cast);
-      } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
-        for (const Decl *declaration : declarations->decls())
-          noteConstant(*declaration);
-      } else if (const auto *region = dyn_cast<CapturedStmt>(statement)) {
+      if (const auto *region = dyn_cast<CapturedStmt>(statement)) {
         pending.push_back(region->getCapturedStmt());
         continue;
-      } else if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
-        if (name->hasExplicitTemplateArgs() || name->hasQualifier())
-          templateUses.push_back(name->getSourceRange());
-        visitName(function, name->getDecl(),
-                  reads.erase(name) || name->isNonOdrUse() == NOUR_Unevaluated);
+      }
+      writes.visit(*statement);
+      differences.visit(*statement);
+      if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
+        visitName(function, name->getDecl());
       } else if (const auto *member = dyn_cast<MemberExpr>(statement)) {
-        if (member->hasExplicitTemplateArgs())
-          templateUses.push_back(member->getSourceRange());
-        visitName(function, member->getMemberDecl(), false);
+        visitName(function, member->getMemberDecl());
       } else if (const auto *construction = dyn_cast<CXXConstructExpr>(statement)) {
         reference(function, construction->getConstructor());
       } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement)) {
@@ -268,11 +155,8 @@ private:
       } else if (const auto *call = dyn_cast<CallExpr>(statement)) {
         if (function && (isLaunch(*call) || result.handovers.contains(call)))
           result.sites.push_back({function, call});
-        if (isElsewhere(call->getDirectCallee())) {
-          givenAway.insert_range(call->arguments());
-          if (function)
-            result.usingGlobals.insert(function);
-        }
+        if (function && isElsewhere(call->getDirectCallee()))
+          result.usingGlobals.insert(function);
       }
       size_t first = pending.size();
       llvm::append_range(pending, statement->children());
@@ -280,30 +164,14 @@ private:
     }
   }
 
-  ArrayRef<CompileError> errors;
-  /// In the function that is being visited.
-  llvm::StringSet<> wordsAtErrors;
   Survey result;
-  llvm::DenseSet<const VarDecl *> named;
-  /// They count as written if any cast in the program drops a `const`.
-  llvm::DenseSet<const VarDecl *> lentAsConst;
-  bool castsConstAway = false;
-  std::vector<const NamedDecl *> constants;
-  std::vector<SourceRange> templateUses;
+  WriteFinder writes;
+  SideDifferences differences;
   llvm::SetVector<const FunctionDecl *> functions;
   llvm::DenseMap<const FunctionDecl *, llvm::SmallVector<const FunctionDecl *, 2>> users;
 };
 
 } // namespace
-
-bool isLibrary(const Decl &declaration) {
-  SourceLocation location = declaration.getLocation();
-  if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
-    if (function->isImplicit() && function->getBuiltinID() != 0)
-      return true;
-  return location.isInvalid() ||
-         declaration.getASTContext().getSourceManager().isInSystemHeader(location);
-}
 
 Survey survey(const ASTContext &context, ArrayRef<CompileError> errors,
               const Handovers &handovers) {

@@ -13,7 +13,6 @@
 namespace clang {
 class ASTContext;
 class CallExpr;
-class Decl;
 class FunctionDecl;
 class VarDecl;
 } // namespace clang
@@ -51,8 +50,5 @@ struct Survey {
 
 Survey survey(const clang::ASTContext &context, llvm::ArrayRef<CompileError> errors,
               const Handovers &handovers);
-
-/// Whether `declaration` belongs to the compiler, the system or the CUDA toolkit.
-bool isLibrary(const clang::Decl &declaration);
 
 } // namespace warplint::host

@@ -1,0 +1,32 @@
+#include "plugin/host/owners.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace warplint::host {
+
+bool isLibrary(const Decl &declaration) {
+  SourceLocation location = declaration.getLocation();
+  if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
+    if (function->isImplicit() && function->getBuiltinID() != 0)
+      return true;
+  return location.isInvalid() ||
+         declaration.getASTContext().getSourceManager().isInSystemHeader(location);
+}
+
+bool runsOnHost(const FunctionDecl &function) {
+  return !function.hasAttr<CUDAGlobalAttr>() &&
+         (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>());
+}
+
+bool isElsewhere(const FunctionDecl *function) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(function);
+  return !function || (method && method->isVirtual()) ||
+         (!function->isDefined() && runsOnHost(*function) && !isLibrary(*function));
+}
+
+} // namespace warplint::host

@@ -1,0 +1,19 @@
+#pragma once
+
+namespace clang {
+class Decl;
+class FunctionDecl;
+} // namespace clang
+
+namespace warplint::host {
+
+/// Whether `declaration` belongs to the compiler, the system or the CUDA toolkit.
+bool isLibrary(const clang::Decl &declaration);
+
+bool runsOnHost(const clang::FunctionDecl &function);
+
+/// Whether a call of `function`, which is null if it is indirect, runs user code that we cannot
+/// see.
+bool isElsewhere(const clang::FunctionDecl *function);
+
+} // namespace warplint::host
