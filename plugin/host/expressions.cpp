@@ -139,12 +139,19 @@ Value Interpreter::evaluateScalar(const Expr &expression) {
   return evaluateConstant(expression);
 }
 
+bool Interpreter::differsOnHost(const Expr &expression) {
+  auto [known, isNew] = differing.try_emplace(&expression);
+  if (isNew)
+    known->second = survey.text->differs(expression.getSourceRange());
+  return known->second;
+}
+
 Value Interpreter::evaluateConstant(const Expr &expression) {
   Expr::EvalResult result;
   std::optional<Format> format = formatOf(expression.getType());
   if (expression.isPRValue() && format && expression.EvaluateAsRValue(result, context) &&
       !result.HasSideEffects) {
-    if (survey.text->differs(expression.getSourceRange()))
+    if (differsOnHost(expression))
       return terms.unknown();
     if (result.Val.isInt())
       return terms.constant(result.Val.getInt().extOrTrunc(format->bits).getZExtValue());
@@ -158,7 +165,7 @@ Value Interpreter::evaluateUse(const Expr &use, const ValueDecl &name) {
   if (isa<EnumConstantDecl>(name))
     return evaluateConstant(use);
   Value address = evaluateName(name);
-  if (isa<FunctionDecl>(name) || !survey.text->differs(use.getSourceRange()))
+  if (isa<FunctionDecl>(name) || !differsOnHost(use))
     return address;
   state.memory.escape(address);
   return terms.unknown();

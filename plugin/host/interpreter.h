@@ -131,6 +131,7 @@ private:
   Value evaluateUnary(const clang::UnaryOperator &unary);
   Value evaluateBinary(const clang::BinaryOperator &binary);
   Value evaluateAssignment(const clang::BinaryOperator &assignment);
+  bool differsOnHost(const clang::Expr &expression);
   Value evaluateConstant(const clang::Expr &expression);
   Value combine(clang::BinaryOperatorKind opcode, Value left, clang::QualType leftType, Value right,
                 clang::QualType rightType);
@@ -209,6 +210,7 @@ private:
   /// Loops that proved too long to unroll, and functions too costly to follow.
   llvm::DenseSet<const void *> costly;
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> reachingGlobals;
+  llvm::DenseMap<const clang::Expr *, bool> differing;
 
   uint64_t made = 0;
   uint64_t steps = 0;

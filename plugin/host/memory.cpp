@@ -251,16 +251,29 @@ Cells Memory::merge(Value condition, llvm::ArrayRef<Cell> ifTrue, llvm::ArrayRef
   return merged;
 }
 
+/// The objects that only one of the two has, or that either has changed since they parted. Those
+/// are few, so the lists are walked side by side, and nothing is looked up.
+llvm::SmallVector<ObjectId> Memory::unshared(const Memory &other) const {
+  llvm::SmallVector<ObjectId> ids;
+  auto ours = objects.begin();
+  for (const auto &[id, object] : other.objects) {
+    for (; ours != objects.end() && ours->first < id; ++ours)
+      ids.push_back(ours->first);
+    bool isInBoth = ours != objects.end() && ours->first == id;
+    if (!isInBoth || ours->second != object)
+      ids.push_back(id);
+    ours += isInBoth;
+  }
+  for (; ours != objects.end(); ++ours)
+    ids.push_back(ours->first);
+  return ids;
+}
+
 void Memory::join(Value condition, const Memory &other) {
   functionEscaped |= other.functionEscaped;
-  for (const Entry &entry : other.objects)
-    if (&objectOf(entry.first) != entry.second.get())
-      edit(entry.first);
   std::vector<Value> lost;
-  for (auto &[id, object] : objects) {
+  for (ObjectId id : unshared(other)) {
     const Object &theirs = other.objectOf(id);
-    if (&theirs == object.get())
-      continue;
     Object &ours = edit(id);
     if (storageOf(id) == Storage::Constant) {
       if (ours.cells.empty())

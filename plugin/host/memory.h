@@ -96,6 +96,7 @@ private:
   Object &edit(ObjectId id);
   void escapeObject(ObjectId id);
   void forget(ObjectId id);
+  llvm::SmallVector<ObjectId> unshared(const Memory &other) const;
   Cells merge(Value condition, llvm::ArrayRef<Cell> ifTrue, llvm::ArrayRef<Cell> ifFalse,
               std::vector<Value> &lost);
   Value generalise(Value old, Value next, llvm::DenseSet<Value> &general);

@@ -2,6 +2,8 @@
 
 #include "plugin/host/arithmetic.h"
 
+#include <llvm/ADT/Hashing.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -19,6 +21,14 @@ bool isTruthValue(Value term) {
 }
 
 bool isNonNull(Value term) { return term->isPointer() || term->is(Kind::Function); }
+
+/// All that makes a term what it is; the rest is derived.
+std::array<uint64_t, 5> identityOf(const Term &term) {
+  uint64_t head = static_cast<uint32_t>(term.kind) << 24 |
+                  static_cast<uint32_t>(term.opcode) << 16 | encode(term.format);
+  auto operand = [&](size_t i) { return std::bit_cast<uintptr_t>(term.operands[i]); };
+  return {head, term.value, operand(0), operand(1), operand(2)};
+}
 
 void deriveProperties(Term &term) {
   term.mayBeKnown = !term.is(Kind::Unknown);
@@ -48,15 +58,18 @@ const clang::FunctionDecl *Term::function() const {
   return std::bit_cast<const clang::FunctionDecl *>(value);
 }
 
+bool Terms::EntryInfo::isEqual(const Entry &a, const Entry &b) {
+  return a.hash == b.hash &&
+         (a.term == b.term || (a.term && b.term && identityOf(*a.term) == identityOf(*b.term)));
+}
+
 Value Terms::intern(Term term) {
-  uint32_t head = static_cast<uint32_t>(term.kind) << 24 |
-                  static_cast<uint32_t>(term.opcode) << 16 | encode(term.format);
-  Value &slot = known[{head, term.value, term.operands[0], term.operands[1], term.operands[2]}];
-  if (!slot) {
+  auto [entry, isNew] = known.insert({&term, llvm::hash_combine_range(identityOf(term))});
+  if (isNew) {
     deriveProperties(term);
-    slot = new (storage) Term(term);
+    entry->term = new (storage) Term(term);
   }
-  return slot;
+  return entry->term;
 }
 
 Value Terms::constant(uint64_t bits) { return intern({.kind = Kind::Constant, .value = bits}); }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/Allocator.h>
 
 #include <array>
 #include <cstdint>
-#include <tuple>
 
 namespace clang {
 class FunctionDecl;
@@ -122,12 +121,25 @@ public:
   Value rebuild(Value term, const std::array<Value, 3> &operands);
 
 private:
+  /// A large file makes millions of terms, so an entry is small, and tells most others from itself
+  /// without a look at its term.
+  struct Entry {
+    Value term;
+    uint64_t hash;
+  };
+  struct EntryInfo {
+    static Entry getEmptyKey() { return {nullptr, 0}; }
+    static Entry getTombstoneKey() { return {nullptr, 1}; }
+    static unsigned getHashValue(const Entry &entry) { return entry.hash; }
+    static bool isEqual(const Entry &a, const Entry &b);
+  };
+
   Value intern(Term term);
   Value operation(Term term);
   Value pointerOperation(const Term &term);
 
   llvm::BumpPtrAllocator storage;
-  llvm::DenseMap<std::tuple<uint32_t, uint64_t, Value, Value, Value>, Value> known;
+  llvm::DenseSet<Entry, EntryInfo> known;
   uint64_t serial = 0;
 };
 
