@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <bit>
+
 namespace warplint::host {
 namespace {
 
@@ -29,7 +31,7 @@ void forEachAddress(Value value, llvm::function_ref<void(Value)> visit) {
   if (!value->holdsAddress)
     return;
   llvm::SmallVector<Value> pending{value};
-  llvm::SmallDenseSet<Value> seen;
+  llvm::SmallDenseSet<Value> seen(std::bit_ceil(4U * (value->depth - 1)));
   while (!pending.empty()) {
     Value term = pending.pop_back_val();
     if (term->is(Kind::Address) || term->is(Kind::Function))

@@ -12,6 +12,9 @@ namespace {
 
 using Kind = Term::Kind;
 
+constexpr size_t bytesOfGeneration = 1 << 17;
+constexpr uint64_t objectsOfGeneration = 1 << 10;
+
 uint16_t encode(Format format) { return std::bit_cast<uint16_t>(format); }
 
 uint8_t saturated(unsigned count) { return std::min(count, 255U); }
@@ -63,11 +66,22 @@ bool Terms::EntryInfo::isEqual(const Entry &a, const Entry &b) {
          (a.term == b.term || (a.term && b.term && identityOf(*a.term) == identityOf(*b.term)));
 }
 
+Value Terms::make(Term term) {
+  term.generation = static_cast<uint16_t>(storage.getBytesAllocated() / bytesOfGeneration);
+  return new (storage) Term(term);
+}
+
 Value Terms::intern(Term term) {
-  auto [entry, isNew] = known.insert({&term, llvm::hash_combine_range(identityOf(term))});
+  size_t latest =
+      term.is(Kind::Address) ? static_cast<uint16_t>(term.value / objectsOfGeneration) : 0;
+  for (Value operand : term.operands)
+    latest = std::max<size_t>(latest, operand ? operand->generation : 0);
+  if (latest >= known.size())
+    known.resize(latest + 1);
+  auto [entry, isNew] = known[latest].insert({&term, llvm::hash_combine_range(identityOf(term))});
   if (isNew) {
     deriveProperties(term);
-    entry->term = new (storage) Term(term);
+    entry->term = make(term);
   }
   return entry->term;
 }
@@ -76,7 +90,7 @@ Value Terms::constant(uint64_t bits) { return intern({.kind = Kind::Constant, .v
 
 Value Terms::unknown() {
   ++serial;
-  return new (storage) Term{.value = serial, .unknowns = uint64_t{1} << serial % 64};
+  return make({.value = serial, .unknowns = uint64_t{1} << serial % 64});
 }
 
 Value Terms::address(ObjectId object) {

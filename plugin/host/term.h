@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 
 namespace clang {
 class FunctionDecl;
@@ -82,6 +83,8 @@ struct Term {
   /// The number of alternatives, if it is a choice. Saturates, as does `depth`.
   uint8_t alternatives = 1;
   uint8_t depth = 1;
+  /// When it was made; see `Terms::known`.
+  uint16_t generation = 0;
 
   bool is(Kind other) const { return kind == other; }
   bool isConstant() const { return is(Kind::Constant); }
@@ -134,12 +137,15 @@ private:
     static bool isEqual(const Entry &a, const Entry &b);
   };
 
+  Value make(Term term);
   Value intern(Term term);
   Value operation(Term term);
   Value pointerOperation(const Term &term);
 
   llvm::BumpPtrAllocator storage;
-  llvm::DenseSet<Entry, EntryInfo> known;
+  /// By the latest generation among a term's operands and object. Most new terms are made of recent
+  /// ones, so the table in use stays in the processor's cache.
+  std::deque<llvm::DenseSet<Entry, EntryInfo>> known;
   uint64_t serial = 0;
 };
 
