@@ -93,12 +93,14 @@ struct Cover {
   std::array<uint32_t, sectorsOfLine> masks{};
 
   void addRun(int64_t start, int64_t length) {
-    for (unsigned s = 0; s < sectorsOfLine; ++s) {
-      int64_t offset = start - line - int64_t{s} * sectorBytes;
-      auto from = static_cast<unsigned>(std::clamp<int64_t>(offset, 0, sectorBytes));
-      auto to = static_cast<unsigned>(std::clamp<int64_t>(offset + length, 0, sectorBytes));
-      bytes[s] += to - from;
-      masks[s] |= llvm::maskTrailingOnes<uint32_t>(to) & ~llvm::maskTrailingOnes<uint32_t>(from);
+    auto from = static_cast<unsigned>(std::clamp<int64_t>(start - line, 0, lineBytes));
+    auto end = static_cast<unsigned>(std::clamp<int64_t>(start - line + length, 0, lineBytes));
+    while (from < end) {
+      unsigned sector = from / sectorBytes, offset = from % sectorBytes;
+      unsigned count = std::min<unsigned>(end - from, sectorBytes - offset);
+      bytes[sector] += count;
+      masks[sector] |= llvm::maskTrailingOnes<uint32_t>(count) << offset;
+      from += count;
     }
   }
 
