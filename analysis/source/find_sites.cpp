@@ -130,9 +130,8 @@ private:
       return;
     uint64_t size = layout.getTypeStoreSize(getLoadStoreType(&access));
     uint64_t used = load ? lowBytesUsed(*load, size) : size;
-    uint64_t width =
-        std::min<uint64_t>(getLoadStoreAlignment(&access).value(),
-                           pointee.space == Space::Global ? widestGlobalAccess(kernel) : 16);
+    uint64_t width = std::min<uint64_t>(getLoadStoreAlignment(&access).value(),
+                                        pointee.space == Space::Global ? widestGlobal : 16);
     // A compiler aligns a private array as its accesses need.
     if (pointee.space == Space::Local)
       width = 16;
@@ -222,6 +221,7 @@ private:
 
   Function &kernel;
   const DataLayout &layout;
+  const uint64_t widestGlobal = widestGlobalAccess(kernel);
   FoundSites found;
 };
 

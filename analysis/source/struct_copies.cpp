@@ -174,11 +174,10 @@ void splitCopiesByField(Function &function) {
 
 bool splitCopiesByAlignment(Function &function, Compiler compiler) {
   bool changed = false;
+  const uint64_t widest = widestGlobalAccess(function);
   for (MemIntrinsic *copy : copiesOfConstantSize(function)) {
     uint64_t size = sizeOf(*copy);
-    uint64_t width = compiler == Compiler::Nvcc ? widestGlobalAccess(function)
-                     : size < clangLoopBytes    ? 8
-                                                : 1;
+    uint64_t width = compiler == Compiler::Nvcc ? widest : size < clangLoopBytes ? 8 : 1;
     auto limitBy = [&](Value *pointer, MaybeAlign alignment) {
       Space space = pointeeOf(pointer).space;
       if (space != Space::Local)

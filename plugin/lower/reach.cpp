@@ -120,10 +120,11 @@ void forEachStatement(const Decl &definition, llvm::function_ref<void(const Stmt
     if (statement == nullptr)
       continue;
     visit(*statement);
+    // A lambda's body is a function of its own. `append_range` would walk children twice.
     if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
-      llvm::append_range(pending, lambda->capture_inits()); // The body is a function of its own.
+      llvm::append_range(pending, lambda->capture_inits());
     else
-      llvm::append_range(pending, statement->children());
+      llvm::copy(statement->children(), std::back_inserter(pending));
 
     if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
       pending.push_back(argument->getExpr());
