@@ -117,6 +117,11 @@ private:
       node.isTrap ? static_cast<llvm::Instruction *>(b.CreateUnreachable()) : b.CreateRetVoid();
       return;
     }
+    // All ways here lead through a call that does not return.
+    if (blocks[number].arrivals.empty()) {
+      b.CreateUnreachable();
+      return;
+    }
     enter(blocks[number]);
     for (const Instruction &instruction : node.code)
       if (!isJump(instruction))
