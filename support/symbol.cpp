@@ -1,5 +1,6 @@
 #include "support/symbol.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
 #include <memory>
@@ -14,6 +15,20 @@ std::string unmarked(llvm::StringRef symbol) {
   return symbol.split("__intern__").first.split("__static__").first.str();
 }
 
+bool isInWord(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
+
+/// nvcc puts a `static` function that is a template's argument into a namespace of its own making.
+std::string withoutInternalScopes(std::string name) {
+  for (size_t start = 0; (start = name.find("_INTERNAL_", start)) != std::string::npos;) {
+    size_t length = llvm::StringRef(name).substr(start).take_while(isInWord).size();
+    if ((start == 0 || !isInWord(name[start - 1])) && name.compare(start + length, 2, "::") == 0)
+      name.erase(start, length + 2);
+    else
+      start += length;
+  }
+  return name;
+}
+
 std::string partOf(llvm::StringRef symbol,
                    char *(llvm::ItaniumPartialDemangler::*get)(char *, size_t *) const) {
   std::string plain = unmarked(symbol);
@@ -26,10 +41,12 @@ std::string partOf(llvm::StringRef symbol,
 
 } // namespace
 
-std::string signatureOf(llvm::StringRef symbol) { return llvm::demangle(unmarked(symbol)); }
+std::string signatureOf(llvm::StringRef symbol) {
+  return withoutInternalScopes(llvm::demangle(unmarked(symbol)));
+}
 
 std::string kernelNameOf(llvm::StringRef symbol) {
-  return partOf(symbol, &llvm::ItaniumPartialDemangler::getFunctionName);
+  return withoutInternalScopes(partOf(symbol, &llvm::ItaniumPartialDemangler::getFunctionName));
 }
 
 std::string templateNameOf(llvm::StringRef symbol) {

@@ -86,6 +86,8 @@ TEST(Reader, JoinsRunsWhosePointersMovedButNotThoseWithOtherValues) {
 TEST(Signature, IsTheSameForNvccAndClang) {
   EXPECT_EQ(signatureOf("_Z8in_graphPf"), signatureOf("_ZL8in_graphPf"));
   EXPECT_EQ(signatureOf("__nv_static_25__5e0a_4_a_cu_3a1b__Z8in_graphPf"), "in_graph(float*)");
+  EXPECT_EQ(signatureOf("_Z1kIXadL_ZN19_INTERNAL_5e0a_a_cu3putEPfEEEvv"),
+            signatureOf("_Z1kIXadL_ZL3putPfEEEvv"));
   EXPECT_EQ(signatureOf("_ZN44_GLOBAL__N__a3127eda_11_launches_cu_ccb4ed0b7unnamedEPf"),
             signatureOf("_ZN12_GLOBAL__N_17unnamedEPf"));
 }
