@@ -13,6 +13,13 @@ bool isSwizzled(const Context &context, unsigned number) {
   });
 }
 
+bool isDynamic(const ArrayShape &array) { return array.isVariable && array.bytes == 0; }
+
+bool usesDynamicShared(const Context &context) {
+  return llvm::any_of(context.countedIn(Space::Shared),
+                      [&](unsigned number) { return isDynamic(context.written(number).array()); });
+}
+
 std::string swizzleAdvice(const Context &context, unsigned number, const Rows &rows,
                           const Layout &layout) {
   bool isDeclared = rows.kind == Rows::Kind::Declared;
@@ -53,20 +60,24 @@ std::string paddingAdvice(const Context &context, unsigned number, const Rows &r
     text += ", counting in elements of " + counted(rows.element, "byte");
   if (constraints.hasFragments)
     duties.emplace_back("give wmma the new length");
-  if (array.isVariable && array.bytes == 0)
+  if (isDynamic(array))
     duties.emplace_back("give the launch that much more shared memory");
   else if (rows.kind == Rows::Kind::Computed || layout.kind == Layout::Kind::Skew)
     duties.emplace_back("enlarge it to match");
+  if (array.bytes != 0 && usesDynamicShared(context))
+    duties.push_back("make sure that " +
+                     counted(array.bytes / layout.row * layout.bytes, "more byte") +
+                     " fit beside the launch's dynamic shared memory");
   if (constraints.hasCopies)
     duties.emplace_back("expect cp.async to take more sectors");
   return duties.empty() ? text : text + ", and " + listed(duties);
 }
 
 Remedy remedyOf(const Context &context, unsigned number, const Rows &rows,
-                llvm::ArrayRef<Layout> layouts) {
+                llvm::ArrayRef<TriedLayout> layouts) {
   const std::string &array = context.access(number).array;
   Remedy remedy{Remedy::Edit::None, array};
-  for (const Layout &layout : layouts) {
+  for (const TriedLayout &layout : layouts) {
     if (!helps(context, layout.trial, number, 1) ||
         spoiled(context, layout.trial).size() > spoiled(context, layouts.back().trial).size())
       continue;
@@ -74,9 +85,9 @@ Remedy remedyOf(const Context &context, unsigned number, const Rows &rows,
     remedy.edit = Remedy::Edit::Layout;
     remedy.amount = rows.length;
     remedy.notes.push_back(
-        (remedy.notes.empty() ? "" : "or better, ") +
         (isSwizzle ? swizzleAdvice : paddingAdvice)(context, number, rows, layout) +
         outcome(context, layout.trial, number));
+    remedy.layouts.push_back(static_cast<const Layout &>(layout));
     auto amount = static_cast<unsigned>(layout.bytes / rows.element);
     if (isSwizzle && context.written(number).array().elementBytes == rows.element)
       remedy.repairs.push_back({Repair::Kind::SwizzleSharedArray, array, amount,
@@ -102,7 +113,7 @@ bool isCollision(Context &context, unsigned number) {
 } // namespace
 
 void checkBanks(Context &context) {
-  std::map<std::pair<const ArrayShape *, Rows>, std::vector<Layout>> layouts;
+  std::map<std::pair<const ArrayShape *, Rows>, std::vector<TriedLayout>> layouts;
   for (unsigned number : context.countedIn(Space::Shared)) {
     if (isCollision(context, number) || !context.reaches(number, context.options.bankConflictRatio))
       continue;

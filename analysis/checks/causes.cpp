@@ -1,6 +1,7 @@
 #include "analysis/checks/causes.h"
 
 #include "analysis/checks/spacing.h"
+#include "analysis/hardware/blocks.h"
 #include "support/wording.h"
 
 using namespace llvm;
@@ -24,6 +25,8 @@ struct Suspect {
   /// The variable in whose definition it stands, if it is not in the address itself.
   const Variable *within = nullptr;
   unsigned depth = 0;
+  /// What multiplies `within` in its turn, in bytes. None if that is no constant.
+  std::optional<int64_t> outside;
   /// Its factor that differs between the lanes.
   const Variable *index = nullptr;
   /// The bytes by which a step of `index` moves a lane, if the other factors' values are at hand.
@@ -72,6 +75,9 @@ private:
           terms.push_back({definition->constant});
         for (const Term &term : terms) {
           Suspect inner{outer.term, factor->name.empty() ? outer.within : factor, outer.depth + 1};
+          inner.outside = factor->name.empty()             ? outer.outside
+                          : outer.term.factors.size() == 1 ? std::optional(outer.term.coefficient)
+                                                           : std::nullopt;
           inner.term.coefficient = static_cast<int64_t>(
               static_cast<uint64_t>(inner.term.coefficient) * term.coefficient);
           inner.term.factors.erase(inner.term.factors.begin() + position);
@@ -87,8 +93,8 @@ private:
   unsigned axes;
 };
 
-std::vector<std::string> multipliersOf(const Context &context, unsigned number,
-                                       const Suspect &suspect) {
+/// The bytes of what the suspect counts in.
+uint64_t elementOf(const Context &context, unsigned number, const Suspect &suspect) {
   const Expression &written = context.written(number);
   int64_t coefficient = suspect.term.coefficient;
   uint64_t element = written.elementBytes(coefficient, context.sourceBytes(number));
@@ -97,8 +103,16 @@ std::vector<std::string> multipliersOf(const Context &context, unsigned number,
        {written.array().elementBytes, written.record().value_or(Record{}).bytes})
     if (declared > 1 && AbsoluteValue(coefficient) % declared == 0)
       element = declared;
+  return element;
+}
+
+std::vector<std::string> multipliersOf(const Context &context, unsigned number,
+                                       const Suspect &suspect) {
+  const Expression &written = context.written(number);
   std::vector<std::string> texts;
-  if (uint64_t times = AbsoluteValue(coefficient) / element; times > 1)
+  if (uint64_t times =
+          AbsoluteValue(suspect.term.coefficient) / elementOf(context, number, suspect);
+      times > 1)
     texts.push_back(std::to_string(times));
   for (const Variable *factor : suspect.term.factors) {
     if (factor == suspect.index)
@@ -120,6 +134,26 @@ std::string leadIn(const Suspect &suspect, unsigned axes) {
   return (name.empty() ? "an index" : inQuotes(name)) + " follows " + axis + " and";
 }
 
+/// " in 'i'" if the whole product stands in the definition of `i`, and " by way of 'i'" if a part.
+std::string whereMultiplied(const Context &context, unsigned number, const Suspect &suspect) {
+  if (!suspect.within)
+    return "";
+  bool isWhole =
+      suspect.outside && AbsoluteValue(*suspect.outside) <= elementOf(context, number, suspect);
+  return (isWhole ? " in " : " by way of ") + inQuotes(suspect.within->name);
+}
+
+/// How many bytes the lanes take of the `extent` from their lowest address on.
+uint64_t bytesTaken(const Request &request, uint64_t extent) {
+  std::set<uint64_t> addresses;
+  uint64_t first = lowestAddress(request);
+  forEachLane(request.active, [&](unsigned lane) {
+    if (request.address[lane] - first < extent)
+      addresses.insert(request.address[lane]);
+  });
+  return std::min<uint64_t>(addresses.size() * request.bytes, extent);
+}
+
 } // namespace
 
 std::string describeSpacing(const Context &context, unsigned number) {
@@ -134,9 +168,10 @@ std::string describeSpacing(const Context &context, unsigned number) {
   unsigned axes = axesInWarp(context.forecast.scenario);
   std::optional<Record> record = context.written(number).record();
   Search search(context, number);
+  uint64_t gap = isStrided ? spacing.distance : runPitchOf(typical);
   const Suspect *culprit = nullptr;
   auto rank = [&](const Suspect &suspect) {
-    return std::tuple(isStrided && suspect.width == spacing.distance, suspect.width.has_value(),
+    return std::tuple(spacing.isRegular && suspect.width == gap, suspect.width.has_value(),
                       !suspect.index->isQuotient,
                       (suspect.index->variation & (varies::threadX | varies::lane)) != 0,
                       suspect.width.value_or(0));
@@ -159,15 +194,14 @@ std::string describeSpacing(const Context &context, unsigned number) {
   std::vector<std::string> multipliers = multipliersOf(context, number, *culprit);
   if (multipliers.empty())
     return text + ": " + context.arrayName(number) + " is an array of " + inQuotes(record->name) +
-           ", and this takes only " +
-           counted(std::min<uint64_t>(spacing.longestRun * typical.bytes, record->bytes), "byte") +
+           ", and this takes only " + counted(bytesTaken(typical, record->bytes), "byte") +
            " of each " + std::to_string(record->bytes);
   if (const ArrayShape &array = context.written(number).array();
       array.dimensions > 1 && culprit->width == array.rowLength * array.elementBytes)
     return text + ": " + leadIn(*culprit, axes) + " picks a row of " +
            counted(array.rowLength, "element");
   return text + ": " + leadIn(*culprit, axes) + " is multiplied by " + listed(multipliers) +
-         (culprit->within ? " in " + inQuotes(culprit->within->name) : "");
+         whereMultiplied(context, number, *culprit);
 }
 
 } // namespace warplint::engine

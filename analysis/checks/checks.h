@@ -26,6 +26,7 @@ void checkSpills(Context &context);
 void checkUnknowns(Context &context);
 
 inline void runChecks(Context &context) {
+  context.findings.addLaunch(context);
   checkCoalescing(context);
   checkRaggedRows(context);
   checkFaults(context);

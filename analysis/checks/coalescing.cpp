@@ -190,6 +190,10 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
          {cause,
           firstOf([&] { return changeAlgorithm(context, first); },
                   [&] { return widening.isCure ? widening.remedy : std::nullopt; },
+                  [&] {
+                    return siblings.coverage == 1 ? narrowCopy(context, first, siblings.extent)
+                                                  : std::nullopt;
+                  },
                   [&] { return separateFields(context, first); }, [&] { return widening.remedy; },
                   [&] {
                     return siblings.coverage == 1 || context.access(first).op == Op::Load

@@ -76,7 +76,10 @@ std::optional<Remedy> separateFields(const Context &context, unsigned number) {
                 record->isLibrarys ? context.access(number).array : record->name,
                 0,
                 {"store each field of " + inQuotes(record->name) +
-                 " in an array of its own (a struct of arrays)"}};
+                 " in an array of its own (a struct of arrays)"},
+                {},
+                {},
+                record->name};
 }
 
 std::optional<Remedy> transposeArray(const Context &context, unsigned number) {

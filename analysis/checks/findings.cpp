@@ -1,5 +1,6 @@
 #include "analysis/checks/findings.h"
 
+#include "analysis/checks/data_uses.h"
 #include "analysis/report/findings.h"
 #include "analysis/report/join.h"
 #include "support/wording.h"
@@ -27,6 +28,13 @@ std::string subjectOf(Op op, const std::string &array) {
 uint64_t wasteOf(double excess) {
   return static_cast<uint64_t>(std::clamp<double>(excess, 0, mostWaste));
 }
+
+Findings::Findings(const AnalysisOptions &options)
+    : options(options), uses(std::make_unique<DataUses>()) {}
+
+Findings::~Findings() = default;
+
+void Findings::addLaunch(const Context &context) { uses->add(context); }
 
 void Findings::add(Draft draft) {
   Finding &finding = draft.finding;
@@ -71,8 +79,9 @@ std::vector<Finding> Findings::take(const Report &report) {
     if (entry.remedy && entry.remedy->edit == Remedy::Edit::Vector && entry.forbidsVector)
       entry.remedy = {Remedy::Edit::None, entry.array};
     if (entry.remedy) {
-      for (const std::string &note : entry.remedy->notes)
-        finding.notes.push_back({finding.location, note});
+      entry.remedy = uses->reviewed(*entry.remedy, entry.example, report);
+      for (auto [number, note] : llvm::enumerate(entry.remedy->notes))
+        finding.notes.push_back({finding.location, (number == 0 ? "" : "or better, ") + note});
       finding.repairs = entry.remedy->repairs;
     }
     std::set<unsigned> kernels;

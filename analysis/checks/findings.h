@@ -3,9 +3,13 @@
 #include "analysis/checks/remedy.h"
 
 #include <map>
+#include <memory>
 #include <set>
 
 namespace warplint::engine {
+
+class Context;
+class DataUses;
 
 /// A finding for one launch. Its message is what follows the subject: "takes 32 sectors ...".
 struct Draft {
@@ -28,8 +32,11 @@ struct Draft {
 /// edit would cure.
 class Findings {
 public:
-  explicit Findings(const AnalysisOptions &options) : options(options) {}
+  explicit Findings(const AnalysisOptions &options);
+  ~Findings();
 
+  /// Every launch has a say in a remedy that changes its data, also if it has no finding.
+  void addLaunch(const Context &context);
   void add(Draft draft);
   std::vector<Finding> take(const Report &report);
 
@@ -46,6 +53,7 @@ private:
   };
 
   const AnalysisOptions &options;
+  std::unique_ptr<DataUses> uses;
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };
 

@@ -71,7 +71,7 @@ Rows rowsOf(const Context &context, unsigned number) {
 }
 
 Constraints constraintsOn(const Context &context, unsigned number) {
-  Constraints constraints{wordBytes};
+  Constraints constraints;
   for (unsigned other : context.accessesToArray(number)) {
     const Site &site = context.site(other);
     bool isFragment = context.written(other).explainer->cooperation().hasFragments &&
@@ -90,48 +90,63 @@ Constraints constraintsOn(const Context &context, unsigned number) {
   return constraints;
 }
 
-std::vector<Layout> bestLayouts(const Context &context, unsigned number, const Rows &rows) {
+bool isLegal(const Layout &layout, const Constraints &constraints) {
+  if (constraints.isFixed || (constraints.hasFragments && layout.kind != Layout::Kind::PadRows))
+    return false;
+  return layout.bytes % constraints.unit == 0 && layout.row % constraints.unit == 0 &&
+         (layout.kind != Layout::Kind::Swizzle ||
+          layout.row % (uint64_t{layout.bytes} * layout.period) == 0);
+}
+
+Trial tryLayout(const Requests &requests, const Layout &layout, const Constraints &constraints) {
+  // A compiler merges neighbours only where it sees that they are: not behind a swizzle or a skew.
+  uint64_t merged = layout.kind == Layout::Kind::PadRows ? lowestBit(layout.row + layout.bytes) : 0;
+  return requests.movedBy(
+      [&](uint64_t offset, unsigned) {
+        uint64_t row = offset / layout.row;
+        return layout.kind == Layout::Kind::Swizzle
+                   ? offset ^ (row / layout.rowsPerStep % layout.period * layout.bytes)
+                   : offset + row * layout.bytes;
+      },
+      std::max(constraints.unit, merged));
+}
+
+std::vector<TriedLayout> bestLayouts(const Context &context, unsigned number, const Rows &rows) {
   Constraints constraints = constraintsOn(context, number);
   if (constraints.isFixed)
     return {};
   Requests requests(context, context.accessesToArray(number));
-  uint64_t row = rows.length, unit = std::lcm(constraints.unit, rows.element);
+  uint64_t row = rows.length,
+           unit = std::lcm(std::max<uint64_t>(constraints.unit, wordBytes), rows.element);
   uint64_t arrayBytes = context.written(number).array().bytes, spare = spareBytes(context);
 
   double least = requests.movedBy([](uint64_t offset, unsigned) { return offset; }).total();
-  std::optional<Layout> best;
-  auto consider = [&](Layout layout, Requests::Placement place, uint64_t alignment) {
-    layout.trial = requests.movedBy(place, std::max(constraints.unit, alignment));
+  std::optional<TriedLayout> best;
+  auto consider = [&](const Layout &layout) {
+    if (!isLegal(layout, constraints))
+      return;
+    Trial trial = tryLayout(requests, layout, constraints);
     // Sums of the same costs may differ in their last bits.
-    if (layout.trial.total() < least * (1 - 1e-9)) {
-      least = layout.trial.total();
-      best = std::move(layout);
+    if (trial.total() < least * (1 - 1e-9)) {
+      least = trial.total();
+      best = {layout, std::move(trial)};
     }
   };
   auto tryPadding = [&](Layout::Kind kind, uint64_t every, uint64_t most) {
     for (unsigned pad = unit; pad <= most && arrayBytes / every * pad <= spare && every % unit == 0;
          pad += unit)
-      consider(
-          {kind, pad}, [&](uint64_t offset, unsigned) { return offset + offset / every * pad; },
-          lowestBit(every + pad));
+      consider({kind, pad, every});
   };
   auto trySwizzles = [&] {
-    if (constraints.hasFragments || rows.kind == Rows::Kind::Records || !std::has_single_bit(unit))
+    if (rows.kind == Rows::Kind::Records || !std::has_single_bit(unit))
       return;
     uint64_t span = std::min(lowestBit(row), bankRowBytes);
     for (unsigned cell = unit; cell <= widestCell && cell < span; cell *= 2)
-      for (unsigned step = 1; step <= std::max<uint64_t>(bankRowBytes / span, 2); step *= 2) {
-        auto period = static_cast<unsigned>(span / cell);
-        consider(
-            {Layout::Kind::Swizzle, cell, step, period},
-            [&](uint64_t offset, unsigned) {
-              return offset ^ (offset / row / step % period * cell);
-            },
-            cell);
-      }
+      for (unsigned step = 1; step <= std::max<uint64_t>(bankRowBytes / span, 2); step *= 2)
+        consider({Layout::Kind::Swizzle, cell, row, step, static_cast<unsigned>(span / cell)});
   };
 
-  std::vector<Layout> layouts;
+  std::vector<TriedLayout> layouts;
   auto keepBest = [&] {
     if (best)
       layouts.push_back(*std::exchange(best, std::nullopt));
@@ -143,8 +158,8 @@ std::vector<Layout> bestLayouts(const Context &context, unsigned number, const R
     keepBest();
     trySwizzles();
   }
-  if (rows.kind != Rows::Kind::Declared && !constraints.hasFragments &&
-      bankRowBytes % rows.element == 0 && !(constraints.hasCopies && best))
+  if (rows.kind != Rows::Kind::Declared && bankRowBytes % rows.element == 0 &&
+      !(constraints.hasCopies && best))
     tryPadding(Layout::Kind::Skew, bankRowBytes, fragmentRowBytes);
   keepBest();
   return layouts;

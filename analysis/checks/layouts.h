@@ -4,42 +4,9 @@
 
 namespace warplint::engine {
 
-/// How an access sees its shared array.
-struct Rows {
-  enum class Kind {
-    /// There are none to speak of.
-    Flat,
-    /// They are a dimension of the array's type.
-    Declared,
-    /// An index is multiplied by their length.
-    Computed,
-    /// Each is a struct.
-    Records,
-  };
-
-  Kind kind = Kind::Flat;
-  /// In bytes.
-  uint64_t element = 0, length = 0;
-
-  auto operator<=>(const Rows &) const = default;
-};
-
 Rows rowsOf(const Context &context, unsigned number);
 
-/// Another way to lay out a shared array.
-struct Layout {
-  enum class Kind {
-    /// `bytes` more in each row.
-    PadRows,
-    /// The column, in cells of `bytes`, is xor-ed with `row / rowsPerStep % period`.
-    Swizzle,
-    /// `bytes` unused after every 128.
-    Skew,
-  };
-
-  Kind kind = Kind::PadRows;
-  unsigned bytes = 0;
-  unsigned rowsPerStep = 0, period = 0;
+struct TriedLayout : Layout {
   /// On all accesses to the array.
   Trial trial;
 };
@@ -47,7 +14,7 @@ struct Layout {
 /// What limits the layouts of a shared array.
 struct Constraints {
   /// The bytes that must stay together and aligned: the widest access that the source spells out.
-  uint64_t unit = 0;
+  uint64_t unit = 1;
   /// `wmma` reads it, which needs plain rows.
   bool hasFragments = false;
   /// `cp.async` writes it, which takes more sectors once rows are padded.
@@ -58,8 +25,13 @@ struct Constraints {
 
 Constraints constraintsOn(const Context &context, unsigned number);
 
+/// Whether every element stays in its row, and every access whole and aligned.
+bool isLegal(const Layout &layout, const Constraints &constraints);
+
+Trial tryLayout(const Requests &requests, const Layout &layout, const Constraints &constraints);
+
 /// Tries the legal paddings and swizzles on all requests to the array of a shared access. Returns
 /// the best padding of rows if it helps, and then the best other layout if that helps more.
-std::vector<Layout> bestLayouts(const Context &context, unsigned number, const Rows &rows);
+std::vector<TriedLayout> bestLayouts(const Context &context, unsigned number, const Rows &rows);
 
 } // namespace warplint::engine

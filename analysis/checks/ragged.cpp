@@ -27,6 +27,13 @@ const Variable *startOf(const Context &context, unsigned number) {
   return start;
 }
 
+/// Else its copies are only neighbours in a table, as in `t[i - 1] + t[i]`.
+bool followsCounter(const Formula &address) {
+  return llvm::any_of(address.terms, [](const Term &term) {
+    return llvm::any_of(term.factors, [](const Variable *factor) { return factor->isCounter; });
+  });
+}
+
 } // namespace
 
 void checkRaggedRows(Context &context) {
@@ -40,7 +47,9 @@ void checkRaggedRows(Context &context) {
                       [&](unsigned site) { return context.prepared.code.isInLoop(site); }))
       continue;
     const Variable *start = startOf(context, number);
-    std::optional<Walk> walk = start ? walkOf(context, number) : std::nullopt;
+    if (!start || !followsCounter(context.written(number).formula()))
+      continue;
+    std::optional<Walk> walk = walkOf(context, number);
     std::optional<Draft> draft = context.draft(Check::Uncoalesced, number);
     if (!walk || walk->step != access.bytes || !draft)
       continue;
@@ -51,13 +60,16 @@ void checkRaggedRows(Context &context) {
       lanes = std::max(lanes, context.forecast.run.tally.sites[site].opaqueLanes);
     }
     uint64_t ideal = llvm::divideCeil(lanes * access.bytes, sectorBytes);
-    if (lanes < context.options.uncoalescedRatio * ideal)
+    uint64_t most = lanes;
+    if (uint64_t bytes = context.written(number).array().bytes; bytes != 0)
+      most = std::min(most, llvm::divideCeil(bytes, sectorBytes));
+    if (most < context.options.uncoalescedRatio * ideal)
       continue;
 
     Finding &finding = draft->finding;
-    finding.message = "takes up to " + counted(lanes, context.unit(number)) +
-                      " per request where " + std::to_string(ideal) + " would do";
-    finding.waste = wasteOf(requests * (lanes - ideal));
+    finding.message = "takes up to " + counted(most, context.unit(number)) + " per request where " +
+                      std::to_string(ideal) + " would do";
+    finding.waste = wasteOf(requests * (most - ideal));
     unsigned perSector = sectorBytes / access.bytes;
     finding.notes = {
         {finding.location,

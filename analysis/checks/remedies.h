@@ -18,6 +18,8 @@ std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned 
 std::optional<Remedy> exchangeIndices(const Context &context, unsigned number);
 /// Lets lanes share the row that one thread walks.
 std::optional<Remedy> shareRows(const Context &context, unsigned number);
+/// Lets lanes share the record of `extent` bytes that one thread copies in several vectors.
+std::optional<Remedy> narrowCopy(const Context &context, unsigned number, uint64_t extent);
 
 // Where the data lies, in data_remedies.cpp.
 

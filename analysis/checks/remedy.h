@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/checks/shared_layout.h"
 #include "analysis/report/report.h"
 
 namespace warplint::engine {
@@ -26,8 +27,13 @@ struct Remedy {
   /// The array or struct that the edit is confined to, if any.
   std::string subject;
   uint64_t amount = 0;
+  /// Each is a way to make the edit, and better than the one before.
   std::vector<std::string> notes;
   std::vector<Repair> repairs;
+  /// For a shared array, what each note describes.
+  std::vector<Layout> layouts;
+  /// The struct that it takes apart, if any.
+  std::string separated;
 };
 
 } // namespace warplint::engine

@@ -46,6 +46,17 @@ uint64_t pitchOf(Request request) {
   return spacing.isRegular ? spacing.distance : 0;
 }
 
+uint64_t runPitchOf(Request request) {
+  std::optional<uint64_t> before;
+  forEachLane(request.active, [&](unsigned lane) {
+    uint64_t address = request.address[lane];
+    if (before && AbsoluteDifference(address, *before) <= request.bytes)
+      request.active &= ~(LaneMask{1} << lane);
+    before = address;
+  });
+  return spacingOf(request).distance;
+}
+
 bool hasLanesApart(const Request &request, uint64_t distance) {
   bool found = false;
   forEachLane(request.active, [&](unsigned a) {

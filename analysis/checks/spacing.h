@@ -21,6 +21,9 @@ Spacing spacingOf(const Request &request);
 /// The commonest distance from an address of the request to the next higher one.
 uint64_t pitchOf(Request request);
 
+/// The commonest distance from the start of a run of adjacent lanes to that of the next run.
+uint64_t runPitchOf(Request request);
+
 /// Whether the addresses of any two lanes are `distance` bytes apart.
 bool hasLanesApart(const Request &request, uint64_t distance);
 

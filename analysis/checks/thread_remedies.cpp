@@ -285,4 +285,26 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
                  " and so on, and combine any sum with shuffles" + sideEffects(context, trial)}};
 }
 
+std::optional<Remedy> narrowCopy(const Context &context, unsigned number, uint64_t extent) {
+  const Request &typical = *context.prediction(number).typical;
+  const Expression &written = context.written(number);
+  if (typical.bytes != widestAccess(context.options.gpus[0], Space::Global) ||
+      spacingOf(typical).distance != extent || !written.isCopied() || written.isOrdered() ||
+      context.isCalledByLibrary(number))
+    return std::nullopt;
+  uint64_t first = alignDown(lowestAddress(typical), sectorBytes);
+  Trial trial{{{number, effortWith(context, number, context.prediction(number).effort.requests,
+                                   [&](unsigned lane) { return first + lane * typical.bytes; })}}};
+  if (!cures(context, trial, number))
+    return std::nullopt;
+  std::string size = std::to_string(typical.bytes);
+  return Remedy{Remedy::Edit::Rows,
+                "",
+                extent,
+                {"no access is wider than " + size +
+                 " bytes; copy in units of that size, with "
+                 "neighbouring lanes on neighbouring units" +
+                 outcome(context, trial, number)}};
+}
+
 } // namespace warplint::engine

@@ -15,6 +15,8 @@ namespace {
 constexpr size_t maxSamples = 192, fewestEach = 7, mostEach = 65;
 /// A remedy that leaves a warning must at least bring its access down to this.
 constexpr double worthwhileShare = 2.0 / 3;
+/// One request stands for all of its class, though a new layout may part them.
+constexpr double trialError = 0.02;
 
 bool isWasteful(const Context &context, unsigned number, const Effort &effort) {
   return effort.ratio() >= context.threshold(number);
@@ -39,7 +41,8 @@ double Trial::total() const {
   return sum;
 }
 
-Requests::Requests(const Context &context, ArrayRef<unsigned> numbers) : context(context) {
+Requests::Requests(const Context &context, ArrayRef<unsigned> numbers)
+    : gpu(context.options.gpus[0]) {
   const Tally &tally = context.forecast.run.tally;
   // An odd number of samples meets all residues of the usual periods.
   size_t most =
@@ -60,8 +63,8 @@ Requests::Requests(const Context &context, ArrayRef<unsigned> numbers) : context
           passed -= weight;
         }
         if (const Site &site = context.kernel.sites[index]; weight > 0)
-          samples.push_back(
-              {number, &site, requestOf(site, tally.patterns[one.pattern], one.address), weight});
+          samples.push_back({number, site.kind,
+                             requestOf(site, tally.patterns[one.pattern], one.address), weight});
       }
   }
 
@@ -80,16 +83,16 @@ Requests::Requests(const Context &context, ArrayRef<unsigned> numbers) : context
 }
 
 Trial Requests::movedBy(Placement place, uint64_t alignment) const {
-  const Gpu &gpu = context.options.gpus[0];
   Trial trial{.isSampled = isSampled};
   for (const Sample &sample : samples) {
     Request piece = sample.request;
+    Site site{.kind = sample.kind, .space = piece.space};
     piece.bytes = std::min<uint64_t>(piece.bytes, alignment);
     for (uint64_t offset = 0; offset < sample.request.bytes; offset += piece.bytes) {
       forEachLane(piece.active, [&](unsigned lane) {
         piece.address[lane] = place(sample.request.address[lane] + offset, piece.bytes);
       });
-      Cost cost = headline(gpu, piece.space, countFor(gpu, *sample.site, piece));
+      Cost cost = headline(gpu, piece.space, countFor(gpu, site, piece));
       trial.after[sample.number] +=
           {sample.weight, sample.weight * cost.actual, sample.weight * cost.ideal};
     }
@@ -108,11 +111,17 @@ Effort effortWith(const Context &context, unsigned number, double requests,
   return {requests, requests * cost.actual, requests * cost.ideal};
 }
 
+bool turnsWasteful(const Effort &before, const Effort &after, double threshold) {
+  // A threshold may lie that close to the ideal, or to what the access costs now.
+  double near = threshold * (1 - trialError);
+  double bound = before.ratio() < near * (1 - trialError) ? near : threshold;
+  return before.ratio() < bound && after.ratio() >= bound;
+}
+
 std::vector<unsigned> spoiled(const Context &context, const Trial &trial) {
   std::vector<unsigned> numbers;
   for (const auto &[number, effort] : trial.after)
-    if (isWasteful(context, number, effort) &&
-        !isWasteful(context, number, context.prediction(number).effort))
+    if (turnsWasteful(context.prediction(number).effort, effort, context.threshold(number)))
       numbers.push_back(number);
   sort(numbers, [&](unsigned a, unsigned b) {
     return std::pair(-trial.after.at(a).excess(), a) < std::pair(-trial.after.at(b).excess(), b);

@@ -15,7 +15,8 @@ struct Trial {
   double total() const;
 };
 
-/// The requests of some accesses, or an even sample of them, to be tried at other addresses.
+/// The requests of some accesses, or an even sample of them, to be tried at other addresses. They
+/// may outlive their context.
 class Requests {
 public:
   Requests(const Context &context, llvm::ArrayRef<unsigned> numbers);
@@ -29,12 +30,12 @@ public:
 private:
   struct Sample {
     unsigned number;
-    const Site *site;
+    Site::Kind kind;
     Request request;
     double weight;
   };
 
-  const Context &context;
+  const Gpu &gpu;
   std::vector<Sample> samples;
   bool isSampled = false;
 };
@@ -42,6 +43,9 @@ private:
 /// What `requests` of an access would cost if each of 32 lanes had the address `addressOf` it.
 Effort effortWith(const Context &context, unsigned number, double requests,
                   llvm::function_ref<uint64_t(unsigned lane)> addressOf);
+
+/// Whether an edit takes an access up to `threshold`, or so close that a trial cannot tell.
+bool turnsWasteful(const Effort &before, const Effort &after, double threshold);
 
 /// The accesses that would reach the threshold of their check, and do not now.
 std::vector<unsigned> spoiled(const Context &context, const Trial &trial);

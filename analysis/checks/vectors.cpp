@@ -58,6 +58,17 @@ std::string condition(const Context &context, unsigned number, unsigned width) {
              : "";
 }
 
+/// Whether some pieces of the `width` bytes from `start` have a guard of their own, as at the end
+/// of a row.
+bool isGuarded(const Context &context, const Siblings &siblings, unsigned number, int64_t start,
+               unsigned width) {
+  return any_of(siblings.near, [&](const Siblings::Piece &piece) {
+    return piece.offset >= start && piece.offset < start + width &&
+           context.written(number).isGuardedApartFrom(
+               context.kernel.descriptions[piece.site].written);
+  });
+}
+
 Remedy wording(const Context &context, unsigned number, unsigned width) {
   const std::string &array = context.access(number).array;
   std::string size = std::to_string(width);
@@ -127,6 +138,8 @@ Widening widenAccess(const Context &context, unsigned number, const Siblings &si
           effortOf(context.options.gpus[0], site.space,
                    costs.of(wide, requests.pattern, requests.address + start)[0], requests.weight);
     Remedy remedy = wording(context, number, width);
+    if (!isWhole && isGuarded(context, siblings, number, start, width))
+      remedy.notes[0] += ", where the guards of all its elements hold";
     remedy.notes[0] += condition(context, number, width) +
                        outcome(context, {{{number, merged}}}, number, "one access");
     return {remedy, merged.ratio() < context.threshold(number)};

@@ -56,6 +56,22 @@ bool isReduction(const PHINode &phi, const Loop &loop) {
   return true;
 }
 
+/// The loads, stores and copies at an address.
+SmallVector<const Instruction *, 2> accessesAt(const Value *address) {
+  SmallVector<const Instruction *, 2> accesses;
+  if (isa_and_nonnull<Instruction, llvm::Argument>(address))
+    for (const User *user : address->users())
+      if (getLoadStorePointerOperand(user) == address || isa<MemTransferInst>(user))
+        accesses.push_back(cast<Instruction>(user));
+  return accesses;
+}
+
+bool isHalfOfCopy(const Instruction *access) {
+  if (const auto *store = dyn_cast<StoreInst>(access))
+    access = dyn_cast<LoadInst>(store->getValueOperand());
+  return access && all_of(access->users(), IsaPred<StoreInst>);
+}
+
 } // namespace
 
 void Explainer::findLoops() {
@@ -90,6 +106,19 @@ bool Expression::isOrdered() const {
          (isa_and_nonnull<Instruction>(address) && any_of(address->users(), [](const User *user) {
             return cast<Instruction>(user)->isVolatile();
           }));
+}
+
+bool Expression::isCopied() const {
+  SmallVector<const Instruction *, 2> accesses = accessesAt(address);
+  return !accesses.empty() && all_of(accesses, isHalfOfCopy);
+}
+
+bool Expression::isGuardedApartFrom(const Expression &other) const {
+  SmallVector<const Instruction *, 2> own = accessesAt(address), others = accessesAt(other.address);
+  return !own.empty() && !others.empty() && none_of(own, [&](const Instruction *access) {
+    return is_contained(map_range(others, [](const Instruction *at) { return at->getParent(); }),
+                        access->getParent());
+  });
 }
 
 const Cooperation &Explainer::cooperation() {

@@ -35,6 +35,10 @@ struct Expression {
   /// Whether other threads may count on when it is accessed: it is volatile, or the kernel has
   /// fences.
   bool isOrdered() const;
+  /// Whether what is loaded from it is only stored again, or what is stored to it was just loaded.
+  bool isCopied() const;
+  /// Whether a branch may let a thread make only one of the accesses to the two addresses.
+  bool isGuardedApartFrom(const Expression &other) const;
   /// The functions in which the address is computed and used.
   std::vector<Frame> frames() const;
 };

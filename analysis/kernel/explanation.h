@@ -83,7 +83,8 @@ struct Record {
   std::string name;
   uint64_t bytes = 0;
   uint64_t alignment = 1;
-  /// It holds an array or bit-fields: a format whose members belong together, not a set of fields.
+  /// It holds an array or bit-fields, or a cast lays it over scalars: a format whose members belong
+  /// together, not a set of fields.
   bool isPacked = false;
   /// It is declared in a system header, and cannot be changed.
   bool isLibrarys = false;

@@ -43,6 +43,19 @@ class Namer {
 public:
   explicit Namer(CodeGenerator &generator) : generator(generator), module(*generator.GetModule()) {}
 
+  /// Notes the struct that `statement` lays over an array of scalars. To be called before `see`.
+  void seeCast(const Stmt &statement) {
+    const auto *cast = dyn_cast<ExplicitCastExpr>(&statement);
+    if (!cast)
+      return;
+    auto target = [&](QualType type) { return cast->isGLValue() ? type : type->getPointeeType(); };
+    QualType from = target(cast->getSubExpr()->getType()), to = target(cast->getType());
+    // Bytes are only storage, and may well hold an array of structs.
+    if (!from.isNull() && !to.isNull() && from->isArithmeticType() && !from->isCharType())
+      if (const RecordDecl *record = to->getAsRecordDecl())
+        overlays.insert(record->getDefinition());
+  }
+
   /// Notes the struct that `statement` takes a member or an element of.
   void see(const Stmt &statement) {
     if (const auto *member = dyn_cast<MemberExpr>(&statement)) {
@@ -66,7 +79,7 @@ public:
     if (StringRef name = alias ? alias->getName() : record->getName(); !name.empty())
       engine::declareRecord(module, *type,
                             {name.str(), ast.getTypeSize(whole) / 8, ast.getTypeAlign(whole) / 8,
-                             isPacked(*record), isInLibrary(*record)});
+                             isPacked(*record) || overlays.contains(record), isInLibrary(*record)});
     if (!record->isUnion())
       declareFields(*record, *type);
   }
@@ -124,7 +137,7 @@ private:
   llvm::Module &module;
   /// CodeGen puts the address of each variable's declaration on its stack slot.
   unsigned declKind = module.getMDKindID("clang.decl.ptr");
-  llvm::DenseSet<const RecordDecl *> records;
+  llvm::DenseSet<const RecordDecl *> records, overlays;
   llvm::DenseMap<std::pair<const llvm::Type *, uint64_t>, StringRef> fields;
 };
 
@@ -132,6 +145,8 @@ private:
 
 void declareNames(CodeGenerator &generator, llvm::ArrayRef<const Decl *> definitions) {
   Namer namer(generator);
+  for (const Decl *definition : definitions)
+    forEachStatement(*definition, [&](const Stmt &statement) { namer.seeCast(statement); });
   for (const Decl *definition : definitions) {
     // A lambda reads its captures without naming a member.
     if (const auto *method = dyn_cast<CXXMethodDecl>(definition))

@@ -29,6 +29,45 @@ __global__ void thread_per_row(float *y, const float *values, const int *starts)
   y[X] = sum;
 }
 
+// A search's last two probes are neighbours, but no run that a warp could share.
+__global__ void searched(float *y, const float *table, int n) {
+  for (int k = 0; k < n; ++k) {
+    float x = y[k * 64 + X];
+    if (x <= 0)
+      continue;
+    int low = 0, high = 15;
+    while (high - low > 1)
+      (x < table[(low + high) / 2] ? high : low) = (low + high) / 2; //! remark data-dependent
+    y[k * 64 + X] = table[high] - table[high - 1]; //! remark data-dependent
+  }
+}
+
+// Behind a skew or a swizzle, the compiler no longer merges the two neighbours. A skew by 4 would
+// suit the store best, and put both loads into the even banks.
+__global__ void merged_pair(float *out) {
+  __shared__ float flat[256];
+  flat[X / 4 * 16 + X % 4] = out[X]; //! warning bank-conflict ~i + i / 32 * 3 ~then takes 2 ~!, but
+  __syncthreads();
+  out[X] = flat[2 * X] * flat[2 * X + 1];
+}
+
+__global__ void merged_pair_followed(float *out) {
+  __shared__ float flat[280];
+  auto at = [](int i) { return i + i / 32 * 3; };
+  flat[at(X / 4 * 16 + X % 4)] = out[X]; //! warning bank-conflict ~takes 2 wavefronts
+  __syncthreads();
+  out[X] = flat[at(2 * X)] * flat[at(2 * X + 1)];
+}
+
+// nvcc gives the static function another name than Clang does.
+static __device__ void put(float *to, int row) {
+  to[row * 32] = 1; //! warning uncoalesced ~store to 'rows' ~!found in
+}
+template <void (*Put)(float *, int), int Step> __global__ void handed(float *rows) {
+  if (Step > 0)
+    Put(rows, threadIdx.x);
+}
+
 struct Normalise {
   float *table;
   long width;
@@ -47,5 +86,9 @@ int main() {
   swapped<<<dim3(2, 8), dim3(32, 8)>>>(a, 64);
   tiles<<<1, dim3(32, 32)>>>(a);
   thread_per_row<<<2, 64>>>(a, b, (int *)b);
+  searched<<<2, 32>>>(a, b, 8);
+  merged_pair<<<1, 32>>>(a);
+  merged_pair_followed<<<1, 32>>>(a);
+  handed<put, 0><<<1, 32>>>(a), handed<put, 1><<<1, 32>>>(a);
   thrust::for_each_n(thrust::device, thrust::counting_iterator<int>(0), 1024, Normalise{a, 256});
 }

@@ -47,10 +47,17 @@ __global__ void byte_pitch(char *y, long pitch) {
   ((float *)(y + threadIdx.x * pitch))[threadIdx.y] = 1; //! warning uncoalesced ~'pitch' = 1024
 }
 
+// Only a factor of 2 stands in the definition of `row`.
+__global__ void twice_scaled(float *out) {
+  int row = 2 * threadIdx.x;
+  out[row * 16] = 1; //! warning uncoalesced ~threadIdx.x is multiplied by 32 by way of 'row'
+}
+
 int main() {
   float *a;
   cudaMalloc(&a, 1 << 24);
   similar<<<1, 32>>>(a);
+  twice_scaled<<<1, 32>>>(a);
   clashing<<<2, 32>>>(a, 64, 1);
   chosen<<<64, 256>>>(a, a, true, 64, 256);
   helped<<<48, 32>>>(a, Shape{0, 32, 48});

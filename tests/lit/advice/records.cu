@@ -4,7 +4,7 @@
 
 __global__ void dense(float *y) {
   for (int l = 0; l < 4; ++l)
-    y[4 * I + l] = l; //! warning split-access ~move 16 bytes at once ~float4 ~then takes 16 sectors
+    y[4 * I + l] = l; //! warning split-access ~move 16 bytes at once ~float4 ~then takes 16 sectors ~!guard
 }
 struct alignas(16) Quad { float x, y, z, w; };
 __global__ void dense_cured(Quad *y) {
@@ -72,6 +72,37 @@ __global__ void shifted(float *out, const float *a, const float *b) {
   out[I] = sum + b[I] + b[I + 1]; //! remark misaligned ~!later
 }
 
+// At the end of a row, a vector would overwrite what follows.
+__global__ void row_end(float *y, int n) {
+  for (int l = 0; l < 4; ++l)
+    if (4 * I + l < n)
+      y[4 * I + l] = l; //! warning split-access ~where the guards of all its elements hold
+}
+
+// These are arrays of scalars, whatever they are cast to.
+struct Triple { float x, y, z; };
+__global__ void overlaid(const float *in, float *y) {
+  const Triple *t = (const Triple *)in;
+  y[I] = t[I].x * t[I].y * t[I].z; //! warning split-access ~flat words ~!struct of arrays
+}
+struct alignas(16) Wide { long a, b, c, d; };
+__global__ void wide_copy(long *to, const long *from) {
+  ((Wide *)to)[I] = ((const Wide *)from)[I];
+  //! warning split-access ~copy in units of that size ~then takes 16 sectors ~!struct of arrays
+}
+__global__ void wide_copy_cured(long *to, const long *from) {
+  for (int k = 0; k < 2; ++k)
+    ((Quad *)to)[k * 64 + I] = ((const Quad *)from)[k * 64 + I];
+}
+
+// The gaps lie within a record, so its size is not what parts the lanes.
+struct Long { int head[4], q[32]; };
+__global__ void within_record(const Long *b, int *y) {
+  int part = I % 16 / 4;
+  y[I] = b[I / 16].q[8 * part + I % 4];
+  //! warning uncoalesced ~'part' follows threadIdx.x and is multiplied by 8 ~!bytes of each
+}
+
 int main() {
   float *a, *b;
   cudaMalloc(&a, 1 << 20), cudaMalloc(&b, 1 << 20);
@@ -87,4 +118,9 @@ int main() {
   published<<<2, 32>>>((Quad *)a);
   two_records<<<2, 32>>>((Complex *)a, b);
   shifted<<<2, 32>>>(a, b, b);
+  row_end<<<2, 32>>>(a, 254);
+  overlaid<<<2, 32>>>(a, b);
+  wide_copy<<<2, 32>>>((long *)a, (long *)b);
+  wide_copy_cured<<<2, 32>>>((long *)a, (long *)b);
+  within_record<<<2, 32>>>((Long *)a, (int *)b);
 }
