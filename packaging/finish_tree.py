@@ -19,7 +19,7 @@ COMPILED_IN = {"llvmdev", "clangdev", "libstdcxx", "cli11", "tomlplusplus", "nlo
 
 
 def dynamic_section(file: Path, prefix: Path) -> str:
-    command = [prefix / "bin/llvm-objdump", "--private-headers", file]
+    command = [str(prefix / "bin/llvm-objdump"), "--private-headers", str(file)]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 

@@ -9,7 +9,7 @@ conda_host_compiler=gxx=14
 conda_test_tools=(gtest gmock lit git jq file nodejs)
 
 # conda_clang VERSION: sets `clang_packages`.
-conda_clang() { clang_packages=({clangxx,clangdev,llvmdev,lld}="$1"); }
+conda_clang() { clang_packages=({clangxx,clangdev,llvmdev,lld}"=$1"); }
 
 # conda_create FOLDER PACKAGE...: also adds to an environment that exists.
 conda_create() {
