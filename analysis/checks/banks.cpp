@@ -64,10 +64,11 @@ std::string paddingAdvice(const Context &context, unsigned number, const Rows &r
     duties.emplace_back("give the launch that much more shared memory");
   else if (rows.kind == Rows::Kind::Computed || layout.kind == Layout::Kind::Skew)
     duties.emplace_back("enlarge it to match");
-  if (array.bytes != 0 && usesDynamicShared(context))
-    duties.push_back("make sure that " +
-                     counted(array.bytes / layout.row * layout.bytes, "more byte") +
+  if (array.bytes != 0 && usesDynamicShared(context)) {
+    uint64_t added = array.bytes / layout.row * layout.bytes;
+    duties.push_back("make sure that " + counted(added, "more byte") +
                      " fit beside the launch's dynamic shared memory");
+  }
   if (constraints.hasCopies)
     duties.emplace_back("expect cp.async to take more sectors");
   return duties.empty() ? text : text + ", and " + listed(duties);
