@@ -98,6 +98,9 @@ std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number) {
              StringRef(frame.file).contains("cub/");
     });
   };
+  // In a kernel of the library, the algorithm is not the user's to choose.
+  if (context.isCalledByLibrary(number))
+    return std::nullopt;
   if (!isIn(isLoad ? "LoadDirectBlocked" : "StoreDirectBlocked") &&
       !isIn(isLoad ? "InternalLoadDirectBlocked" : "InternalStoreDirectBlocked"))
     return std::nullopt;

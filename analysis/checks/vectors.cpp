@@ -53,6 +53,10 @@ std::string condition(const Context &context, unsigned number, unsigned width) {
   std::string size = std::to_string(width);
   if (doubt.sureBits < bits)
     return ", provided that every such address is a multiple of " + size;
+  if (const ArrayShape &array = context.written(number).array();
+      array.isVariable && array.alignment < width)
+    return ", provided that " + context.arrayName(number) + " is declared with alignas(" + size +
+           ")";
   return doubt.baseBits < bits
              ? ", provided that " + context.arrayName(number) + " is aligned to " + size + " bytes"
              : "";

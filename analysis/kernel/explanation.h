@@ -114,6 +114,8 @@ struct ArrayShape {
   uint64_t elementBytes = 0;
   /// Of the whole. 0 for an `extern` array, whose size the launch gives.
   uint64_t bytes = 0;
+  /// As declared, in bytes.
+  uint64_t alignment = 0;
   bool hasInitializer = false;
   /// The compiler made it of a `const` array in a function.
   bool isLocalTable = false;

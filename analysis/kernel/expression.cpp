@@ -37,6 +37,7 @@ ArrayShape shapeOf(const Value *object) {
   if (!array)
     return {};
   ArrayShape shape{.isVariable = true,
+                   .alignment = array->getAlign().valueOrOne().value(),
                    .hasInitializer = array->hasDefinitiveInitializer(),
                    .isLocalTable = array->isConstant() && array->hasPrivateLinkage()};
   Type *type = array->getValueType();

@@ -30,7 +30,7 @@ std::string keyOf(const engine::Variable &variable) {
   return variable.special || variable.isBase ? variable.name : "";
 }
 
-Signature signatureOf(const Kernel &kernel, unsigned site) {
+Signature signatureOf(const Kernel &kernel, unsigned site, bool hasNamedBases) {
   const Formula &formula = kernel.addressOf(site).formula();
   Signature signature{.constant = formula.constant + kernel.sites[site].offset};
   for (const Term &term : formula.terms) {
@@ -39,7 +39,7 @@ Signature signatureOf(const Kernel &kernel, unsigned site) {
       factors.insert(keyOf(*factor));
     if (term.factors.size() != 1 || !term.factors[0]->isBase)
       signature.terms.emplace(std::move(factors), term.coefficient);
-    else if (kernel.sites[site].space == Space::Global && !factors.contains(""))
+    else if (hasNamedBases && !factors.contains(""))
       signature.bases.insert(*factors.begin());
   }
   return signature;
@@ -49,22 +49,39 @@ bool isSameLine(const Location &a, const Location &b) {
   return a.line == b.line && a.file == b.file;
 }
 
+/// How far from the innermost line of `chain` the source has the access.
+int64_t linesBetween(ArrayRef<Location> chain, const Description &description) {
+  int64_t least = std::numeric_limits<unsigned>::max();
+  auto consider = [&](const Location &place) {
+    if (!chain.empty() && place.file == chain[0].file)
+      least = std::min<int64_t>(least, AbsoluteDifference(place.line, chain[0].line));
+  };
+  if (!description.chain.empty())
+    consider(description.chain[0]);
+  if (description.place)
+    consider(*description.place);
+  return least;
+}
+
 /// Finds for a site of the machine code the site of the source that fits it best.
 class Matcher {
 public:
   Matcher(const Kernel &kernel, const Kernel &source) : kernel(kernel), source(source) {
     std::vector<const Value *> arrays;
     for (auto [number, site, description] : enumerate(source.sites, source.descriptions)) {
-      byKind[{site.space, site.op, 0}].push_back(number);
       if (site.space == Space::Shared)
         arrays.push_back(description.written.object);
-      std::set<unsigned> lines;
+      std::set<unsigned> lines{0};
       if (!description.chain.empty())
         lines.insert(description.chain[0].line);
       if (description.place)
         lines.insert(description.place->line);
-      for (unsigned line : lines)
+      for (unsigned line : lines) {
         byKind[{site.space, site.op, line}].push_back(number);
+        // Clang puts a `__device__ const` table in constant memory, and nvcc in global memory.
+        if (site.space == Space::Constant)
+          byKind[{Space::Global, site.op, line}].push_back(number);
+      }
     }
     ranges = layOutSharedArrays(arrays);
   }
@@ -76,7 +93,7 @@ public:
 
   std::optional<unsigned> twinOf(unsigned number, ArrayRef<Location> chain) {
     const Site &site = kernel.sites[number];
-    Signature own = signatureOf(kernel, number);
+    Signature own = signatureOf(kernel, number, site.space == Space::Global);
     // A compiler moves accesses to other lines. There, only the array can tell which it was.
     for (unsigned line : {chain.empty() ? 0 : chain[0].line, 0U}) {
       std::optional<unsigned> best;
@@ -85,6 +102,8 @@ public:
            ArrayRef(byKind[{site.space, site.op, line}]).take_front(mostCandidates)) {
         const Signature &other = signatureAt(candidate);
         bool hasBases = !own.bases.empty() && !other.bases.empty();
+        if (!hasBases && source.sites[candidate].space != site.space)
+          continue;
         Rank rank = rankOf(own, chain, candidate);
         bool isSameArray = hasBases ? own.bases == other.bases : line != 0 || std::get<0>(rank);
         if (isSameArray && (!best || rank > bestRank)) {
@@ -100,12 +119,13 @@ public:
 
 private:
   static constexpr size_t mostCandidates = 512;
-  using Rank = std::tuple<bool, size_t, int, int64_t>;
+  using Rank = std::tuple<bool, size_t, bool, int64_t, int, int64_t>;
 
   const Signature &signatureAt(unsigned site) {
     auto [entry, isNew] = signatures.try_emplace(site);
     if (isNew) {
-      entry->second = signatureOf(source, site);
+      Space space = source.sites[site].space;
+      entry->second = signatureOf(source, site, space == Space::Global || space == Space::Constant);
       entry->second.constant += rangeOf(site).first;
     }
     return entry->second;
@@ -120,7 +140,10 @@ private:
                          .first -
                      chain.begin();
     int common = count_if(own.terms, [&](const auto &term) { return other.terms.contains(term); });
-    return {own.constant >= start && own.constant < end, callers,
+    return {own.constant >= start && own.constant < end,
+            callers,
+            own.terms == other.terms,
+            -linesBetween(chain, description),
             2 * common - static_cast<int>(other.terms.size()),
             -static_cast<int64_t>(
                 AbsoluteDifference<uint32_t>(own.constant ^ 1U << 31, other.constant ^ 1U << 31))};
