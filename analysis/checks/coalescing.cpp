@@ -25,9 +25,11 @@ struct Diagnosis {
 };
 
 /// The first of some remedies that passes. The later ones are not tried.
-template <class... Tries> std::optional<Remedy> firstOf(Tries... tries) {
+template <class... Tries>
+std::optional<Remedy> firstOf(Context &context, unsigned number, Tries... tries) {
   std::optional<Remedy> remedy;
-  static_cast<void>(((remedy = tries()) || ...));
+  if (context.admitsTrials(number))
+    static_cast<void>(((remedy = tries()) || ...));
   return remedy;
 }
 
@@ -44,7 +46,7 @@ void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
   context.findings.add(std::move(draft));
 }
 
-Diagnosis diagnoseMisalignment(const Context &context, unsigned number) {
+Diagnosis diagnoseMisalignment(Context &context, unsigned number) {
   uint64_t start = lowestAddress(*context.prediction(number).typical) % sectorBytes;
   std::string cause =
       start == 0 ? "the lanes are adjacent, but their rows do not start at a sector"
@@ -58,10 +60,11 @@ Diagnosis diagnoseMisalignment(const Context &context, unsigned number) {
           !factor->name.empty())
         return {cause + ": " + inQuotes(factor->name) + " (" + std::to_string(*known) +
                     ") makes rows of " + counted(row, "byte"),
-                factor->isExtent() ? std::nullopt
-                                   : padToSectors(context, number, row, factor->name)};
+                factor->isExtent() ? std::nullopt : firstOf(context, number, [&] {
+                  return padToSectors(context, number, row, factor->name);
+                })};
     }
-  return {cause, shiftToSector(context, number)};
+  return {cause, firstOf(context, number, [&] { return shiftToSector(context, number); })};
 }
 
 /// What a thread does once to the row that it walks is cured with the walk.
@@ -73,7 +76,7 @@ std::optional<Remedy> shareRowsOfArray(const Context &context, unsigned number) 
              : std::nullopt;
 }
 
-Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
+Diagnosis diagnose(Context &context, Reruns &reruns, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
   unsigned lanes = std::popcount(typical.active), width = context.forecast.scenario.block[0];
@@ -81,7 +84,8 @@ Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
   if (spacing.isRegular && spacing.laneGap > 1 &&
       spacing.distance == spacing.laneGap * typical.bytes &&
       lanes * spacing.laneGap <= warpSize + spacing.laneGap) {
-    std::optional<Remedy> remedy = transposeArray(context, number);
+    std::optional<Remedy> remedy =
+        firstOf(context, number, [&] { return transposeArray(context, number); });
     if (remedy)
       remedy->notes[0] += ", and give the work to consecutive threads";
     return {"only one lane in " + std::to_string(spacing.laneGap) +
@@ -98,14 +102,15 @@ Diagnosis diagnose(const Context &context, Reruns &reruns, unsigned number) {
             widenBlock(context, reruns, number)};
   // What changes only the kernel comes before what changes its data.
   return {describeSpacing(context, number),
-          firstOf([&] { return changeAlgorithm(context, number); },
-                  [&] { return swapAxes(context, reruns, number); },
-                  [&] { return separateFields(context, number); },
-                  [&] { return changeView(context, number); },
-                  [&] { return shareRows(context, number); },
-                  [&] { return shareRowsOfArray(context, number); },
-                  [&] { return exchangeIndices(context, number); },
-                  [&] { return transposeArray(context, number); })};
+          firstOf(
+              context, number, [&] { return changeAlgorithm(context, number); },
+              [&] { return swapAxes(context, reruns, number); },
+              [&] { return separateFields(context, number); },
+              [&] { return changeView(context, number); },
+              [&] { return shareRows(context, number); },
+              [&] { return shareRowsOfArray(context, number); },
+              [&] { return exchangeIndices(context, number); },
+              [&] { return transposeArray(context, number); })};
 }
 
 /// "any 'n' >= 8", where each lane has a sector of its own from that multiplier on.
@@ -186,9 +191,10 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
   if (draft->forbidsVector)
     cause += "; they are aligned to only " + counted(widening.looseAlignment, "byte") +
              ", so a wider access would fault";
-  finish(context, std::move(*draft),
-         {cause,
-          firstOf([&] { return changeAlgorithm(context, first); },
+  finish(
+      context, std::move(*draft),
+      {cause, firstOf(
+                  context, first, [&] { return changeAlgorithm(context, first); },
                   [&] { return widening.isCure ? widening.remedy : std::nullopt; },
                   [&] {
                     return siblings.coverage == 1 ? narrowCopy(context, first, siblings.extent)
@@ -200,7 +206,7 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
                                ? stageRecords(context, first, siblings.extent)
                                : std::nullopt;
                   })},
-         numbers);
+      numbers);
 }
 
 /// The accesses that move a record piece by piece with this one, if it is such a piece.

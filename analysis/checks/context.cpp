@@ -1,5 +1,6 @@
 #include "analysis/checks/context.h"
 
+#include "analysis/checks/spacing.h"
 #include "analysis/kernel/addresses.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
@@ -32,6 +33,12 @@ bool Context::isCalledByLibrary(unsigned number) const {
   return !frames.empty() && !chain.empty() &&
          llvm::sys::path::filename(frames.back().file) !=
              llvm::sys::path::filename(chain.back().file);
+}
+
+bool Context::admitsTrials(unsigned number) {
+  constexpr unsigned mostSearches = 64;
+  return ++searches[{access(number).array, spacingOf(*prediction(number).typical).distance}] <=
+         mostSearches;
 }
 
 std::vector<unsigned> Context::countedIn(Space space) const {

@@ -63,6 +63,11 @@ public:
   /// for what is unknown.
   bool reaches(unsigned number, double ratio);
 
+  /// Counts a search for the access's remedy, and tells whether it may take place. A trial visits
+  /// all accesses to an array, so one for each of thousands of like accesses would take quadratic
+  /// time.
+  bool admitsTrials(unsigned number);
+
   /// Starts a finding about the access. None if it lies in a system header.
   std::optional<Draft> draft(Check check, unsigned number) const;
 
@@ -87,6 +92,8 @@ private:
   const Report &report;
   unsigned firstAccess;
   std::vector<Effort> otherwise;
+  /// By the array and the distance between lanes.
+  std::map<std::pair<std::string, uint64_t>, unsigned> searches;
 };
 
 } // namespace warplint::engine
