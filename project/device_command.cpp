@@ -52,9 +52,11 @@ llvm::Expected<Words> clangCommand(const Source &source) {
       return assembler.takeError();
     llvm::append_values(words, "-nocudalib", "--cuda-feature=+ptx88", "--ptxas-path=" + *assembler);
   } else if (!isOwn) {
-    llvm::append_values(words, "--cuda-path=" + source.toolkit, "-isystem",
-                        toolkitHeaders(source.toolkit) + "/cccl");
+    llvm::append_range(words, toolkitPathFlags(source.toolkit));
   }
+  // Clang takes a toolkit whose version it cannot tell, such as conda's, for a newer one.
+  if (!isOwn && toolkitVersion(source.toolkit) == "12.8")
+    words.emplace_back("--cuda-feature=+ptx87");
   llvm::append_range(words, source.isClangCommand ? source.deviceArguments : source.flags);
   words.emplace_back("-fplugin-arg-warplint-off");
   llvm::append_values(words, "--cuda-device-only", "-c", "-gline-tables-only", "-w",

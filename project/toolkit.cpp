@@ -103,14 +103,19 @@ std::string toolkitVersion(llvm::StringRef root) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
-std::vector<std::string> toolkitFlags(llvm::StringRef root) {
+std::vector<std::string> toolkitPathFlags(llvm::StringRef root) {
   std::string headers = toolkitHeaders(root);
   std::vector<std::string> flags{("--cuda-path=" + root).str(), "-isystem", headers + "/cccl"};
-  // The driver leaves these out unless it finds a whole toolkit, and we need only the headers.
-  flags.insert(flags.end(), {"-Xclang", "-target-sdk-version=12.8", "--cuda-feature=+ptx90"});
   // Among the user's own, /usr/include would come before the C++ library's headers.
   if (headers != "/usr/include")
     flags.insert(flags.end(), {"-isystem", headers});
+  return flags;
+}
+
+std::vector<std::string> toolkitFlags(llvm::StringRef root) {
+  std::vector<std::string> flags = toolkitPathFlags(root);
+  // The driver leaves these out unless it finds a whole toolkit, and we need only the headers.
+  flags.insert(flags.end(), {"-Xclang", "-target-sdk-version=12.8", "--cuda-feature=+ptx90"});
   return flags;
 }
 

@@ -27,6 +27,9 @@ std::string toolkitHeaders(llvm::StringRef root);
 /// The toolkit's version ("13.0"), or "unknown".
 std::string toolkitVersion(llvm::StringRef root);
 
+/// What tells Clang where the toolkit and its headers are.
+std::vector<std::string> toolkitPathFlags(llvm::StringRef root);
+
 /// The flags with which Clang finds all that nvcc finds unasked.
 std::vector<std::string> toolkitFlags(llvm::StringRef root);
 
