@@ -38,7 +38,8 @@ target_link_libraries(warplint_protocol PUBLIC warplint_options PRIVATE nlohmann
 
 add_library(warplint_line_table STATIC record/line_table.cpp)
 target_link_libraries(warplint_line_table PUBLIC warplint_options
-  PRIVATE ${WARPLINT_LIBDW} ${WARPLINT_LIBELF} ZLIB::ZLIB $<$<BOOL:${WARPLINT_LIBZSTD}>:${WARPLINT_LIBZSTD}>)
+  PRIVATE ${WARPLINT_LIBDW} ${WARPLINT_LIBELF} Threads::Threads ZLIB::ZLIB
+  $<$<BOOL:${WARPLINT_LIBZSTD}>:${WARPLINT_LIBZSTD}>)
 
 set(recorder_folder lib/warplint)
 add_executable(warplint-record record/machine.cpp record/main.cpp record/run.cpp record/transcript.cpp

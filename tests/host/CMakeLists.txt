@@ -8,4 +8,4 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # It is nvcc's usual host compiler, and evaluates arguments in another order than Clang.
 find_program(WARPLINT_GCC g++ REQUIRED)
 add_test(NAME host/random COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_programs.py
-  $<TARGET_FILE:warplint> ${WARPLINT_GCC})
+  ${PROJECT_BINARY_DIR}/bin/warplint ${WARPLINT_GCC})

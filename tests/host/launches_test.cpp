@@ -10,6 +10,7 @@
 #include "plugin/parse/errors.h"
 #include "plugin/parse/nvcc_dialect.h"
 #include "plugin/parse/parse.h"
+#include "project/clang_versions.h"
 #include "project/toolkit.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -56,8 +57,7 @@ std::vector<Found> find(const std::string &file, const std::string &text, bool v
   Parse parse = llvm::cantFail(prepare(source));
   FindAction action;
   clang::CompilerInstance compiler(parse.invocation);
-  compiler.setVirtualFileSystem(parse.files);
-  compiler.createDiagnostics(&action.log, /*ShouldOwnClient=*/false);
+  connect(compiler, parse.files, action.log);
   compiler.ExecuteAction(action);
   for (const CompileError &error : action.log.errors)
     EXPECT_FALSE(valid) << error.message;

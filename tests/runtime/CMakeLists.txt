@@ -8,7 +8,7 @@ target_link_libraries(fake_gpu PUBLIC warplint_options warplint_cupti_headers ${
 set_target_properties(fake_gpu PROPERTIES OUTPUT_NAME cuda SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY ${fake_folder})
 add_executable(fake-program fake_program.cpp)
-target_link_libraries(fake-program PRIVATE fake_gpu)
+target_link_libraries(fake-program PRIVATE fake_gpu Threads::Threads)
 set_target_properties(fake-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${fake_folder})
 
 add_executable(runtime_tests compare_test.cpp reader_test.cpp recordings_test.cpp)
