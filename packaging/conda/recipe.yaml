@@ -41,6 +41,7 @@ requirements:
     - cuda-version 13.2.*
     - cuda-cupti-dev
     - cuda-cudart-dev
+    - cuda-crt-dev_linux-64
   run:
     - __glibc >=2.28
     - libstdcxx >=14
@@ -60,6 +61,7 @@ requirements:
     from_package:
       - cuda-cupti-dev
       - cuda-cudart-dev
+      - cuda-crt-dev_linux-64
 
 tests:
   - script:
