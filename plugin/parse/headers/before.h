@@ -13,5 +13,12 @@ __attribute__((device)) void *malloc(__SIZE_TYPE__) __attribute__((nothrow));
 __attribute__((device)) void free(void *) __attribute__((nothrow));
 }
 
+// The headers of CUDA 13.2 need this, which Clang defines only from 22.1.2 on.
+#if __GLIBC_PREREQ(2, 42)
+#define _NV_RSQRT_SPECIFIER noexcept(true)
+#else
+#define _NV_RSQRT_SPECIFIER
+#endif
+
 // Lets cooperative groups offer clusters, whose intrinsics Clang has.
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
