@@ -14,7 +14,7 @@ __attribute__((device)) void free(void *) __attribute__((nothrow));
 }
 
 // The headers of CUDA 13.2 need this, which Clang defines only from 22.1.2 on.
-#if __GLIBC_PREREQ(2, 42)
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
 #define _NV_RSQRT_SPECIFIER noexcept(true)
 #else
 #define _NV_RSQRT_SPECIFIER
