@@ -1,7 +1,7 @@
 #include "cli/apply_fixes.h"
 
 #include "cli/formats/source_cache.h"
-#include "plugin/fixes/apply.h"
+#include "plugin/validate/apply.h"
 #include "support/output.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -9,8 +9,9 @@ warplint_library(plugin/lower HEADERS clang USES plugin/parse analysis)
 warplint_library(plugin/host HEADERS clang USES plugin/lower)
 warplint_library(plugin/source HEADERS clang USES plugin/lower)
 warplint_library(plugin/examine HEADERS clang USES plugin/host plugin/source)
-warplint_library(plugin/fixes HEADERS clang USES plugin/examine)
-warplint_library(plugin HEADERS clang USES plugin/fixes)
+warplint_library(plugin/rewrite HEADERS clang USES plugin/examine)
+warplint_library(plugin/validate HEADERS clang USES plugin/rewrite)
+warplint_library(plugin HEADERS clang USES plugin/validate)
 
 # A library that Clang or clang-tidy loads, as lib/NAME.so.
 function(warplint_loadable target name)

@@ -1,7 +1,7 @@
 #include "plugin/lint.h"
 
 #include "plugin/examine/examine.h"
-#include "plugin/fixes/fixes.h"
+#include "plugin/validate/fixes.h"
 #include "project/machine_code.h"
 
 namespace warplint {

@@ -1,10 +1,10 @@
 // The entry point of `clang-tidy --load=warplint-tidy.so`.
 
 #include "analysis/report/packed.h"
-#include "plugin/fixes/apply.h"
 #include "plugin/lint.h"
 #include "plugin/source/files.h"
 #include "plugin/tidy/source.h"
+#include "plugin/validate/apply.h"
 #include "project/compile_settings.h"
 #include "support/isolate.h"
 

@@ -1,0 +1,225 @@
+#include "plugin/rewrite/proof.h"
+#include "project/clang_versions.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Path.h>
+
+using namespace clang;
+
+namespace warplint {
+
+void Proof::refuse(SourceLocation where, const llvm::Twine &why) {
+  if (refusal)
+    return;
+  Location location = subject.files.locate(where);
+  location.file = subject.files.absolute(location.file);
+  refusal = Note{location, why.str()};
+}
+
+void Proof::markUnsafe(SourceLocation where, const llvm::Twine &why) {
+  if (!unsafe.empty())
+    return;
+  unsafe = why.str();
+  if (Location place = subject.files.locate(where); place.line != 0)
+    unsafe +=
+        (", at " + llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line)).str();
+}
+
+bool Proof::holds(const FunctionDecl &kernel, llvm::function_ref<bool(Values &)> claim) {
+  Premises premises;
+  auto holdsIn = [&](const Launch &launch) {
+    Values values(subject.ast, subject.codeOf(kernel), subject.leftOut, &launch, premises);
+    return claim(values);
+  };
+  if (!holdsIn(Launch())) {
+    const Mentions &mentions = subject.mentionsOf(kernel);
+    bool isNeverLaunched = mentions.launches.empty() && mentions.indirectLaunches.empty();
+    if (!isNeverLaunched && !llvm::all_of(subject.launchesOf(kernel), holdsIn))
+      return false;
+    restOnLaunches(kernel);
+    for (const CUDAKernelCallExpr *launch : mentions.launches)
+      for (unsigned position : premises.parameters)
+        if (position < launch->getNumArgs())
+          restOn(*launch->getArg(position));
+  }
+  restOn(premises);
+  return true;
+}
+
+void Proof::restOnLaunches(const FunctionDecl &kernel) {
+  const Mentions &mentions = subject.mentionsOf(kernel);
+  if (mentions.mayBeLaunchedUnseen)
+    markUnsafe({}, "launches that are not seen here may differ");
+  for (const CUDAKernelCallExpr *launch : mentions.launches) {
+    restOn(*launch->getConfig()->getArg(0));
+    restOn(*launch->getConfig()->getArg(1));
+  }
+  for (const CallExpr *launch : mentions.indirectLaunches) {
+    restOn(*launch);
+    if (const auto *chevrons = dyn_cast<CUDAKernelCallExpr>(launch))
+      restOn(*chevrons->getConfig());
+  }
+}
+
+void Proof::restOn(const Premises &premises) {
+  for (const Stmt *statement : premises.statements)
+    restOn(*statement);
+}
+
+void Proof::restOn(const Stmt &statement) {
+  if (!unsafe.empty() || !visited.insert(&statement).second)
+    return;
+  restOnMacrosIn(statement.getSourceRange());
+  llvm::SmallVector<const Stmt *> pending{&statement};
+  while (!pending.empty()) {
+    const Stmt *part = pending.pop_back_val();
+    if (!part)
+      continue;
+    llvm::append_range(pending, part->children());
+    if (const auto *name = dyn_cast<DeclRefExpr>(part))
+      restOn(*name->getDecl());
+    else if (const auto *member = dyn_cast<MemberExpr>(part))
+      restOn(*member->getMemberDecl());
+    else if (const auto *argument = dyn_cast<SubstNonTypeTemplateParmExpr>(part))
+      restOn(*cast<NamedDecl>(argument->getAssociatedDecl()));
+  }
+}
+
+void Proof::restOnMacrosIn(SourceRange text) {
+  Preprocessor &preprocessor = subject.unit.preprocessor;
+  for (const Word &word : wordsIn(text, preprocessor)) {
+    std::vector<SourceRange> definitions = macrosNamed(word.text, preprocessor);
+    if (definitions.empty() || !macros.insert(word.text).second)
+      continue;
+    restOnDefinition(word.text);
+    for (SourceRange definition : definitions) {
+      if (definitions.size() > 1 &&
+          subject.leftOut.mayBeAbsent(definition.getBegin(), word.location))
+        markUnsafe(definition.getBegin(), "another build may define '" + word.text + "' otherwise");
+      restOnMacrosIn(definition);
+    }
+  }
+}
+
+void Proof::restOnDefinition(StringRef name) {
+  for (const Word &word : subject.leftOut.everywhere())
+    if (word.text == name && word.mayDeclare)
+      return markUnsafe(word.location, "code that is left out may define '" + name + "' otherwise");
+}
+
+void Proof::restOn(const NamedDecl &decl) {
+  if (!unsafe.empty() || isSystem(decl) || !visited.insert(&decl).second)
+    return;
+  const auto *function = dyn_cast<FunctionDecl>(&decl);
+  if (function && function->isTemplateInstantiation()) {
+    // Its template arguments are written where it is named.
+    restOnAllUses(decl);
+    for (const DeclRefExpr *use : subject.program.usesOf(*function)) {
+      restOnMacrosIn(use->getSourceRange());
+      for (const TemplateArgumentLoc &argument : use->template_arguments())
+        if (argument.getArgument().getKind() == TemplateArgument::Expression)
+          restOn(*argument.getSourceExpression());
+    }
+  }
+  if (decl.hasAttr<CUDAGlobalAttr>())
+    return;
+  if (!enclosingFunction(decl))
+    restOnDefinition(identifierOf(&decl));
+  if (function && function->hasBody()) {
+    if (llvm::ArrayRef<Word> words = subject.leftOut.within(*function->getDefinition());
+        !words.empty())
+      markUnsafe(words[0].location, "code that is left out may change what '" +
+                                        function->getNameAsString() + "' gives");
+    return restOn(*function->getBody());
+  }
+  if (isa<FunctionDecl, TagDecl, TemplateDecl>(decl))
+    return;
+  restOnMacrosIn(decl.getSourceRange());
+  if (isa<FieldDecl>(decl))
+    for (const Word &word : subject.leftOut.everywhere())
+      if (word.text == identifierOf(&decl) && word.mayChange)
+        markUnsafe(word.location, "code that is left out may change '" + word.text + "'");
+  if (const auto *constant = dyn_cast<EnumConstantDecl>(&decl); constant && constant->getInitExpr())
+    restOn(*constant->getInitExpr());
+  const auto *declarator = dyn_cast<DeclaratorDecl>(&decl);
+  const auto *alias = dyn_cast<TypedefNameDecl>(&decl);
+  if (const TypeSourceInfo *written = declarator ? declarator->getTypeSourceInfo()
+                                      : alias    ? alias->getTypeSourceInfo()
+                                                 : nullptr)
+    for (TypeLoc type = written->getTypeLoc(); !type.isNull(); type = type.getNextTypeLoc()) {
+      if (auto array = type.getAs<ArrayTypeLoc>(); array && array.getSizeExpr())
+        restOn(*array.getSizeExpr());
+      else if (auto named = type.getAs<TypedefTypeLoc>())
+        restOn(declarationOf(named));
+    }
+  if (const auto *variable = dyn_cast<VarDecl>(&decl))
+    restOnVariable(*variable);
+}
+
+void Proof::restOnVariable(const VarDecl &variable) {
+  const Code &code = subject.program;
+  QualType type = variable.getType();
+  // No proof looks at what an array holds.
+  bool isFixed = type.isConstQualified() || type->isArrayType();
+  const FunctionDecl *function = enclosingFunction(variable);
+  StringRef name = identifierOf(&variable);
+  for (const Word &word :
+       function ? subject.leftOut.within(*function) : subject.leftOut.everywhere())
+    if (word.text == name && (isFixed ? word.mayDeclare : word.mayChange))
+      markUnsafe(word.location, "code that is left out may change '" + name + "'");
+
+  if (const auto *parameter = dyn_cast<ParmVarDecl>(&variable)) {
+    if (function && !function->hasAttr<CUDAGlobalAttr>()) {
+      restOnAllUses(*function);
+      for (const Expr *passed : code.argumentsFor(*parameter).value_or(std::vector<const Expr *>()))
+        restOn(*passed);
+    }
+  } else if (const Expr *initialiser = variable.getAnyInitializer()) {
+    restOn(*initialiser);
+  }
+  if (!isFixed)
+    for (const DeclRefExpr *use : code.usesOf(variable))
+      if (code.roleOf(*use) != Role::Read)
+        restOnChange(*use, variable);
+}
+
+void Proof::restOnChange(const Expr &use, const VarDecl &variable) {
+  const Code &code = subject.program;
+  if (subject.leftOut.mayBeAbsent(use.getExprLoc(), variable.getLocation()))
+    markUnsafe(use.getExprLoc(),
+               "another build may leave out a change to '" + variable.getName() + "'");
+  const Stmt *whole = &use;
+  while (isa_and_nonnull<Expr>(code.parentOf(*whole)))
+    whole = code.parentOf(*whole);
+  // The size of an allocation changes nothing of its address's alignment.
+  if (variable.getType()->isPointerType() && code.roleOf(use) == Role::Escape)
+    return;
+  restOn(*whole);
+  // Host code is run, so there the way taken decides which value a variable has.
+  for (const Stmt *outer = whole; outer; outer = code.parentOf(*outer))
+    if (const auto *choice = dyn_cast<IfStmt>(outer); choice && choice->getCond())
+      restOn(*choice->getCond());
+}
+
+void Proof::restOnAllUses(const NamedDecl &decl) {
+  if (isSystem(decl))
+    return;
+  const FunctionDecl *function = enclosingFunction(decl);
+  StringRef name = identifierOf(&decl);
+  for (const Word &word :
+       function ? subject.leftOut.within(*function) : subject.leftOut.everywhere())
+    if (word.text == name)
+      return markUnsafe(word.location, "code that is left out uses '" + name + "'");
+}
+
+void Proof::restOnNoWord(const Code &code, llvm::function_ref<bool(StringRef)> matters) {
+  for (const Decl *definition : code.definitions)
+    if (const auto *function = dyn_cast<FunctionDecl>(definition); function && function->getBody())
+      for (const Word &word : subject.leftOut.within(*function))
+        if (matters(word.text))
+          return markUnsafe(word.location, "code that is left out uses '" + word.text + "'");
+}
+
+} // namespace warplint

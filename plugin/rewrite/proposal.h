@@ -1,0 +1,67 @@
+#pragma once
+
+#include "plugin/rewrite/proof.h"
+
+namespace warplint {
+
+/// A repair as edits, with what is known of their safety. They are not yet known to help.
+struct Proposal {
+  /// "pad each row of 'tile' by 1 element"
+  std::string action;
+  /// None if it is refused.
+  std::vector<Edit> edits;
+  /// See `Fix::unsafe`.
+  std::string unsafe;
+  std::optional<Note> refusal;
+  /// Whether it can change kernels other than the instantiations of the one it was made for.
+  bool affectsAllKernels = false;
+  /// It needs shared memory that may not be there.
+  bool lacksRoom = false;
+};
+
+// `kernel` is the definition of the kernel with the finding.
+Proposal proposePadding(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
+/// Without a period in `repair`, it spreads a column over all banks.
+Proposal proposeSwizzle(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
+Proposal proposeAlignment(Subject &subject, const clang::FunctionDecl &kernel,
+                          const Repair &repair);
+Proposal proposeSwappedAxes(Subject &subject, const clang::FunctionDecl &kernel);
+/// For the scalar accesses around the one at `place`.
+Proposal proposeVector(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair,
+                       const Location &place);
+
+/// Gathers the edits of a proposal, and refuses those that cannot be made.
+class Editor {
+public:
+  explicit Editor(Proof &proof) : proof(proof) {}
+
+  std::string textOf(clang::SourceRange tokens);
+  /// The same, in parentheses unless it binds as tightly as a product.
+  std::string factorOf(const clang::Expr &expression);
+  void replace(clang::SourceRange tokens, const std::string &text);
+  void insertBefore(clang::SourceLocation token, const std::string &text);
+  /// Adds statements next to one in a block: on lines of their own, if it has them.
+  void insertBefore(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
+  void insertAfter(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
+  void insertAfter(const clang::VarDecl &variable, llvm::ArrayRef<std::string> lines);
+
+  /// Refuses unless the construct with these tokens is written out where it is used, if only as a
+  /// macro's argument. Text that a macro builds on may serve other code too.
+  void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
+
+  Proposal finish(std::string action, bool affectsAllKernels = false);
+
+private:
+  clang::CharSourceRange charactersOf(clang::SourceRange tokens);
+  void add(clang::CharSourceRange characters, const std::string &text);
+  void insertAfter(clang::SourceRange statement, llvm::ArrayRef<std::string> lines);
+  std::string separatorBefore(clang::SourceLocation &start) const;
+
+  Proof &proof;
+  std::vector<Edit> edits;
+};
+
+/// "tile" for "ns::f<2>::tile", and "Pair" for "ns::Pair<a::b>".
+std::string plainName(llvm::StringRef name);
+
+} // namespace warplint

@@ -1,0 +1,122 @@
+#include "plugin/rewrite/subject.h"
+
+#include "plugin/host/launches.h"
+#include "plugin/lower/library_kernels.h"
+#include "plugin/rewrite/mentions.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+class DefinitionFinder : public ConstDynamicRecursiveASTVisitor {
+public:
+  DefinitionFinder() {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool TraverseDecl(const Decl *decl) override {
+    return (decl && decl->getLocation().isValid() && isSystem(*decl)) ||
+           ConstDynamicRecursiveASTVisitor::TraverseDecl(decl);
+  }
+
+  bool VisitFunctionDecl(const FunctionDecl *function) override {
+    if (function->doesThisDeclarationHaveABody() && function->getBody() && !function->isTemplated())
+      found.insert(function);
+    return true;
+  }
+
+  bool VisitVarDecl(const VarDecl *variable) override {
+    if (variable->isFileVarDecl() && variable->getInit() && !variable->isTemplated())
+      found.insert(variable);
+    return true;
+  }
+
+  llvm::SetVector<const Decl *> found;
+};
+
+std::vector<const Decl *> userDefinitions(const ASTContext &ast) {
+  DefinitionFinder finder;
+  finder.TraverseDecl(ast.getTranslationUnitDecl());
+  return {finder.found.begin(), finder.found.end()};
+}
+
+std::vector<const FunctionDecl *> allKernels(ASTContext &ast) {
+  UserFunctions functions = findFunctions(ast);
+  llvm::SetVector<const FunctionDecl *> kernels(llvm::from_range, functions.kernels);
+  for (const auto &[kernel, use] : findLibraryKernels(functions))
+    kernels.insert(kernel);
+  kernels.remove_if([](const FunctionDecl *kernel) {
+    return kernel->isTemplated() || kernel->isInvalidDecl() || !kernel->getBody();
+  });
+  return {kernels.begin(), kernels.end()};
+}
+
+bool definesMain(ASTContext &ast) {
+  return llvm::any_of(ast.getTranslationUnitDecl()->lookup(&ast.Idents.get("main")),
+                      [](const NamedDecl *decl) { return decl->hasBody(); });
+}
+
+bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) {
+  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
+  return place.isValid() &&
+         launch.location == Location{place.getFilename(), place.getLine(), place.getColumn()};
+}
+
+} // namespace
+
+Subject::Subject(const Unit &unit, const Parse &parse)
+    : unit(unit), ast(unit.ast), files(ast.getSourceManager(), ast.getLangOpts()),
+      kernels(allKernels(ast)), hasMain(definesMain(ast)), program(userDefinitions(ast), !hasMain),
+      leftOut(unit, parse, program) {}
+
+const Code &Subject::codeOf(const FunctionDecl &kernel) {
+  auto found = codes.find(&kernel);
+  if (found == codes.end())
+    found = codes
+                .try_emplace(&kernel, reach.from(kernel).getArrayRef(),
+                             !hasMain && ast.getLangOpts().GPURelocatableDeviceCode)
+                .first;
+  return found->second;
+}
+
+const Mentions &Subject::mentionsOf(const FunctionDecl &kernel) {
+  auto [entry, isNew] = mentions.try_emplace(&kernel);
+  if (isNew)
+    entry->second = findMentions(kernel, *this);
+  return entry->second;
+}
+
+std::vector<Launch> Subject::launchesOf(const FunctionDecl &kernel) {
+  if (!launches)
+    launches = findLaunches(ast, unit.errors);
+  std::vector<Launch> own = launches->lookup(kernel.getCanonicalDecl());
+  auto holds = [&](llvm::ArrayRef<Launch> list, const Expr *site) {
+    return llvm::any_of(
+        list, [&](const Launch &launch) { return isAt(launch, *site, ast.getSourceManager()); });
+  };
+  const Mentions &seen = mentionsOf(kernel);
+  bool isComplete = !own.empty();
+  for (const CUDAKernelCallExpr *site : seen.launches)
+    isComplete &= !declaresSameEntity(site->getDirectCallee(), &kernel) || holds(own, site);
+  for (const CallExpr *site : seen.indirectLaunches)
+    isComplete &= llvm::any_of(*launches, [&](const auto &any) { return holds(any.second, site); });
+  if (!isComplete)
+    own.emplace_back();
+  return own;
+}
+
+bool isSameText(const FunctionDecl &first, const FunctionDecl &second) {
+  auto pattern = [](const FunctionDecl &function) {
+    const FunctionDecl *from = function.getTemplateInstantiationPattern();
+    return (from ? from : &function)->getCanonicalDecl();
+  };
+  return pattern(first) == pattern(second);
+}
+
+} // namespace warplint

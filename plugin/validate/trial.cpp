@@ -1,0 +1,84 @@
+#include "plugin/validate/trial.h"
+
+#include "plugin/examine/examine.h"
+#include "plugin/parse/preamble.h"
+#include "plugin/source/files.h"
+#include "plugin/validate/apply.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/PreprocessorOptions.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// A preamble costs about two parses, and then saves most of each.
+constexpr size_t trialsWorthAPreamble = 3;
+
+} // namespace
+
+Parse repeatOf(CompilerInstance &compiler) {
+  Parse parse;
+  parse.files = compiler.getFileManager().getVirtualFileSystemPtr();
+  parse.invocation = std::make_shared<CompilerInvocation>(compiler.getInvocation());
+  FrontendOptions &frontend = parse.invocation->getFrontendOpts();
+  frontend.ProgramAction = frontend::ParseSyntaxOnly;
+  frontend.DisableFree = false;
+  frontend.OutputFile.clear();
+  frontend.StatsFile.clear();
+  frontend.AddPluginActions.clear();
+  frontend.PluginArgs["warplint"] = {"off"};
+  parse.invocation->getDependencyOutputOpts() = {};
+  DiagnosticOptions &diagnostics = parse.invocation->getDiagnosticOpts();
+  diagnostics = {};
+  diagnostics.IgnoreWarnings = true;
+  diagnostics.ShowCarets = false;
+  parse.invocation->getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  return parse;
+}
+
+Trials::Trials(const Unit &unit, size_t expected) : unit(unit), plain(repeatOf(*unit.compiler)) {
+  if (hasPreamble(plain)) {
+    quick = plain;
+    plain = withoutPreamble(plain);
+  } else if (expected >= trialsWorthAPreamble) {
+    preamble = Preamble::build(plain, [](llvm::StringRef) { return true; });
+    if (preamble)
+      quick = preamble->addTo(plain);
+  }
+}
+
+Trials::~Trials() = default;
+
+llvm::Expected<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &settings) {
+  const SourceManager &sources = unit.ast.getSourceManager();
+  SourceFiles files(sources, unit.ast.getLangOpts());
+  std::map<FileID, std::vector<Edit>> byFile;
+  bool fitsPreamble = quick.has_value();
+  for (const Edit &edit : edits) {
+    SourceLocation start = files.find(edit.range);
+    if (start.isInvalid())
+      return llvm::createStringError("an edit lies outside the text");
+    FileID file = sources.getFileID(start);
+    byFile[file].push_back(edit);
+    // A preamble of our own holds none of the user's headers.
+    fitsPreamble &= preamble || sources.isLocalFileID(file);
+  }
+
+  Parse parse = fitsPreamble ? *quick : plain;
+  parse.invocation = std::make_shared<CompilerInvocation>(*parse.invocation);
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
+  for (const auto &[file, own] : byFile) {
+    llvm::Expected<std::string> text = applyEdits(sources.getBufferData(file), own);
+    if (!text)
+      return text.takeError();
+    llvm::StringRef name = sources.getFileEntryRefForID(file)->getName();
+    buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*text, name));
+    parse.invocation->getPreprocessorOpts().addRemappedFile(name, buffers.back().get());
+  }
+  return withUnit(parse, settings,
+                  [&](const Unit &edited) { return examine(edited, settings).outcome; });
+}
+
+} // namespace warplint
