@@ -55,7 +55,7 @@ void markSharedKernelFixesUnsafe(Outcome &outcome) {
   SourceCache sources;
   Report &report = outcome.report;
   for (Finding &finding : report.findings) {
-    if (chooseFix(finding, /*allowUnsafe=*/false) == nullptr)
+    if (chooseFix(finding) == nullptr)
       continue;
     std::set<const KernelInfo *> kernels;
     for (unsigned index : finding.accesses)
@@ -75,7 +75,7 @@ llvm::Expected<std::vector<const Finding *>> applyFixes(const Report &report, bo
   std::set<Location> fixedKernels;
   std::vector<const Finding *> fixed;
   for (const Finding &finding : report.findings) {
-    const Fix *fix = chooseFix(finding, allowUnsafe);
+    const Fix *fix = chooseFix(finding, {.unsafe = allowUnsafe});
     std::set<Location> kernels;
     for (unsigned index : finding.accesses)
       kernels.insert(report.kernelOf(report.accesses[index]).location);

@@ -131,8 +131,8 @@ private:
       if (!fixed)
         return fixed.takeError();
       for (const Finding *finding : *fixed)
-        llvm::errs() << printable(placeOf(finding->location))
-                     << ": fixed: " << printable(chooseFix(*finding, unsafeFixes)->title) << "\n";
+        llvm::errs() << printable(placeOf(finding->location)) << ": fixed: "
+                     << printable(chooseFix(*finding, {.unsafe = unsafeFixes})->title) << "\n";
       if (!fixed->empty())
         continue;
       size_t left = llvm::count_if(outcome.report.findings,

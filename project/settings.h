@@ -42,6 +42,8 @@ struct Settings {
   bool onlyRecorded = false;
   /// Try the findings' repairs. Each costs a further parse.
   bool proveFixes = false;
+  /// How many times as fast a fix must make its kernel.
+  double minFixGain = 1.1;
   /// Where machine code comes from. If null, counts are from source.
   MachineCodeJob *machineCode = nullptr;
   /// How long the compiler and the disassembler may take for one file.

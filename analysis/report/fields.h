@@ -153,6 +153,10 @@ void fields(auto &io, Edit &edit) {
 void fields(auto &io, Fix &fix) {
   io.required("title", fix.title);
   io.optional("unsafe", fix.unsafe);
+  io.optional("gain", fix.gain);
+  io.optional("reorders", fix.reorders);
+  io.optional("edits_shared_code", fix.editsSharedCode);
+  io.optional("checked_in", fix.checkedIn);
   io.required("edits", fix.edits);
 }
 

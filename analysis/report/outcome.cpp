@@ -60,6 +60,10 @@ void shortenPaths(Outcome &outcome) {
   forEachLocation(outcome, [&](Location &at) { at.file = pathBelow(at.file, here); });
   for (std::string &file : outcome.files)
     file = pathBelow(file, here);
+  for (Finding &finding : outcome.report.findings)
+    for (Fix &fix : finding.fixes)
+      for (std::string &file : fix.checkedIn)
+        file = pathBelow(file, here);
 }
 
 std::string fullName(Check check) { return std::string("warplint-") + infoOf(check).name; }
@@ -73,15 +77,17 @@ std::string placeOf(const Location &location) {
   return place;
 }
 
-const Fix *chooseFix(const Finding &finding, bool allowUnsafe) {
-  for (const Fix &fix : finding.fixes)
-    if (fix.unsafe.empty())
-      return &fix;
-  return allowUnsafe && !finding.fixes.empty() ? &finding.fixes.front() : nullptr;
+const Fix *chooseFix(const Finding &finding, Consent consent) {
+  for (bool takesUnsafe : {false, consent.unsafe})
+    for (const Fix &fix : finding.fixes)
+      if ((takesUnsafe || fix.unsafe.empty()) && (consent.reorders || !fix.reorders))
+        return &fix;
+  return nullptr;
 }
 
 std::string describe(const Fix &fix) {
-  return (fix.unsafe.empty() ? "fix: " : "unsafe fix (" + fix.unsafe + "): ") + fix.title;
+  return (fix.unsafe.empty() ? "fix: " : "unsafe fix (" + fix.unsafe + "): ") + fix.title +
+         (fix.reorders ? "; it may change rounding, so apply it with --fix --reorder" : "");
 }
 
 } // namespace warplint

@@ -65,10 +65,17 @@ std::string fullName(Check check);
 /// "file:line:column", or as much of it as is known.
 std::string placeOf(const Location &location);
 
-/// The fix to apply unasked: the first safe one, else the first if `allowUnsafe`, else null.
-const Fix *chooseFix(const Finding &finding, bool allowUnsafe);
+/// What the user accepts beside safe fixes.
+struct Consent {
+  bool reorders = false;
+  bool unsafe = false;
+};
 
-/// "fix: TITLE", or "unsafe fix (WHY): TITLE".
+/// The first of the fixes, which come fastest first, that `consent` covers; null if there is none.
+/// An unsafe one is taken only for want of another.
+const Fix *chooseFix(const Finding &finding, Consent consent = {});
+
+/// "fix: TITLE" or "unsafe fix (WHY): TITLE", and how to apply one that reorders.
 std::string describe(const Fix &fix);
 
 } // namespace warplint

@@ -123,13 +123,23 @@ struct Edit {
   std::string text;
 };
 
-/// An edit that was applied in memory, compiled, and seen to lower the kernel's cost.
+/// An edit that was applied in memory, compiled, compared with the old code, and priced.
 struct Fix {
-  /// What it does, with the counts before and after.
+  /// What it does, with the times before and after.
   std::string title;
   std::vector<Edit> edits;
-  /// Why it must be asked for ("changes the layout of 'Particle'"); empty for a safe fix.
+  /// Why it must be asked for ("changes the layout of 'Particle'"); empty if nothing is in doubt.
   std::string unsafe;
+  /// How many times as fast its kernel becomes. None if the GPU is too old for the cost model.
+  std::optional<double> gain;
+  /// Floating-point results are equal as real numbers, but may round differently.
+  bool reorders = false;
+  /// It edits a helper or a type, which kernels of other files may use too.
+  bool editsSharedCode = false;
+  /// The translation units in which it was compared and priced.
+  std::vector<std::string> checkedIn;
+
+  bool isSafe() const { return unsafe.empty() && !reorders; }
 };
 
 /// What is wrong at one place in the source, over all instantiations and launches.

@@ -40,7 +40,7 @@ void emit(DiagnosticsEngine &diagnostics, SourceFiles &files, Severity severity,
 
 void emit(DiagnosticsEngine &diagnostics, SourceFiles &files, Severity severity,
           const Finding &finding) {
-  const Fix *safe = chooseFix(finding, /*allowUnsafe=*/false);
+  const Fix *safe = chooseFix(finding);
   report(diagnostics, files, levelOf(severity), finding.location,
          finding.message + " [" + fullName(finding.check) + "]", safe);
   for (const Note &note : finding.notes)

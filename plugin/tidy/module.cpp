@@ -91,7 +91,7 @@ private:
 
   void report(SourceFiles &files, const Finding &finding) {
     // --fix applies the warning's own fix-its, and --fix-notes those of a note.
-    const Fix *safe = chooseFix(finding, /*allowUnsafe=*/false);
+    const Fix *safe = chooseFix(finding);
     say(files, finding.location, finding.message,
         finding.severity == Severity::Remark ? DiagnosticIDs::Remark : DiagnosticIDs::Warning,
         safe);

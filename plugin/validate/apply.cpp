@@ -51,7 +51,7 @@ void keepOneFixPerKernel(Report &report) {
       for (Fix &fix : finding.fixes)
         if (fix.unsafe.empty())
           fix.unsafe = "another fix of this kernel comes first; apply that, and run again";
-    if (const Fix *fix = chooseFix(finding, /*allowUnsafe=*/false)) {
+    if (const Fix *fix = chooseFix(finding)) {
       fixedKernels.merge(kernels);
       for (const Edit &edit : fix->edits)
         made.emplace(edit.range, edit.text);
