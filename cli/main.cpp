@@ -41,7 +41,10 @@ std::vector<std::string> splitTails(const std::vector<std::string> &words,
   std::vector<std::string> *current = &own;
   for (const std::string &word : words) {
     const Tail *tail = llvm::find_if(tails, [&](const Tail &it) { return it.marker == word; });
-    if (tail == tails.end()) {
+    if (current == &own && word == "--argv=") {
+      // CLI11 would take the next word for the value.
+      llvm::append_values(own, "--argv", "");
+    } else if (tail == tails.end()) {
       current->push_back(word);
     } else {
       current = tail->words;

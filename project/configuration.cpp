@@ -1,5 +1,6 @@
 #include "project/configuration.h"
 
+#include "project/nvcc_words.h"
 #include "project/values.h"
 
 #include "support/paths.h"
@@ -70,6 +71,8 @@ public:
         analysis.minGain = number(node, 1, 1000, "1 and 1000");
       else if (key == "recording")
         result.recording = absolutePath(string(node), llvm::sys::path::parent_path(result.path));
+      else if (key == "argv")
+        result.settings.argv = node.is_array() ? strings(node) : shellWords(string(node));
       else if (key == "exclude")
         readExcluded(node);
       else if (key == "step-budget")
@@ -81,7 +84,7 @@ public:
       else if (key == "launch")
         readLaunches(node);
       else if (key != "version")
-        unknown(key, "version, arch, compiler, code, gpu, min-gain, recording, exclude, "
+        unknown(key, "version, arch, compiler, code, gpu, min-gain, recording, argv, exclude, "
                      "step-budget, checks, thresholds, launch");
     }
   }

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 namespace warplint {
 
 class MachineCodeJob;
+struct OtherFiles;
 
 /// Values that the user gives for a launch. They replace what the host code says, field by field.
 struct LaunchSetting {
@@ -36,6 +38,12 @@ struct Settings {
   /// Globs of absolute paths whose code is left out.
   std::vector<std::string> excluded;
   std::vector<LaunchSetting> launches;
+  /// The program's arguments, without its name. Absent if they are not known.
+  std::optional<std::vector<std::string>> argv;
+  /// nvcc's host compiler, with the flags that decide its macros. Empty if it may not be asked.
+  std::vector<std::string> hostCompiler;
+  /// The rest of the compilation database, into which host code is followed. May be null.
+  std::shared_ptr<const OtherFiles> otherFiles;
   /// Recorded launches by `signatureOf` the kernel. They replace all others of that kernel.
   std::map<std::string, std::vector<Launch>> recorded;
   /// Analyse only the kernels that `recorded` names.

@@ -103,6 +103,8 @@ void fields(auto &io, LaunchInfo &info) {
   io.optional("block_identity", info.launch.blockIdentity);
   io.optional("arguments", info.launch.arguments);
   io.optional("location", info.launch.location);
+  io.optional("guessed", info.launch.isGuessed);
+  io.optional("times", info.launch.times);
   io.optional("assumptions", info.assumptions);
   io.optional("incomplete", info.incomplete);
   io.optional("cost", info.cost);

@@ -48,6 +48,10 @@ struct Launch {
   LaunchOrigin origin = LaunchOrigin::Assumption;
   /// The launch in the host code, if there is one.
   std::optional<Location> location;
+  /// Whether it rests on a guess at which way a branch of the host code goes.
+  bool isGuessed = false;
+  /// How often one run of the program makes it; 0 if that is not known.
+  uint64_t times = 0;
 
   bool operator==(const Launch &) const = default;
 };

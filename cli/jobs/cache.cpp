@@ -90,8 +90,9 @@ std::string Cache::entryPath(const Job &job) const {
   key.all(programHash, clang::getClangFullVersion(), source.file, source.directory, source.flags,
           source.arch, source.toolkit, source.realArch, source.program, source.deviceArguments,
           source.isClangCommand, source.output, settings.analysis, settings.kernels,
-          settings.headers, settings.excluded, settings.launches, settings.onlyRecorded,
-          settings.proveFixes, settings.minFixGain, hostLibraryFlags(source));
+          settings.headers, settings.excluded, settings.launches, settings.argv,
+          settings.onlyRecorded, settings.proveFixes, settings.minFixGain,
+          hostLibraryFlags(source));
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
   // LLVM prunes only files with this prefix.

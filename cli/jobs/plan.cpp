@@ -5,6 +5,7 @@
 #include "project/configuration.h"
 #include "project/database.h"
 #include "project/file_kind.h"
+#include "project/nvcc_words.h"
 #include "project/values.h"
 #include "support/paths.h"
 
@@ -75,6 +76,8 @@ public:
     job.settings.kernels = options.kernels;
     job.settings.headers = headers;
     job.settings.launches.push_back(launch);
+    if (!options.argv.empty())
+      job.settings.argv = shellWords(llvm::join(options.argv, " "));
     if (llvm::Error error = applyChecks(options.checks, job.settings.analysis))
       return error;
 

@@ -35,7 +35,8 @@ void SourceOptions::addLaunchOptions(Command &command) {
       {{"--grid", "X,Y,Z", "Blocks in the grid", &grid},
        {"--block", "X,Y,Z", "Threads in a block", &block},
        {"--arg", "NAME=VALUE", "An argument: n=1024, view.pitch=640, or in=+4 bytes for a pointer",
-        &arguments}});
+        &arguments},
+       {"--argv", "'WORDS'", "The program's arguments, from which its launches follow", &argv}});
 }
 
 } // namespace warplint

@@ -29,13 +29,15 @@ struct SourceOptions {
   std::string grid;
   std::string block;
   std::vector<std::string> arguments;
+  /// Each a part of the program's command line, as a shell would read it.
+  std::vector<std::string> argv;
 
   /// Adds the positional FILE..., the tail `--`, and the options of `addBuildOptions`.
   void addTo(Command &command);
   /// Adds -p, --arch, --compiler, --code, --gpu, --min-gain, --cuda-path, --config, --checks and
   /// --kernel.
   void addBuildOptions(Command &command);
-  /// Adds --grid, --block and --arg.
+  /// Adds --grid, --block, --arg and --argv.
   void addLaunchOptions(Command &command);
 };
 
