@@ -74,28 +74,29 @@ std::string paddingAdvice(const Context &context, unsigned number, const Rows &r
   return duties.empty() ? text : text + ", and " + listed(duties);
 }
 
-Remedy remedyOf(const Context &context, unsigned number, const Rows &rows,
+Advice remedyOf(const Context &context, unsigned number, const Rows &rows,
                 llvm::ArrayRef<TriedLayout> layouts) {
   const std::string &array = context.access(number).array;
-  Remedy remedy{Remedy::Edit::None, array};
+  Advice remedy{Advice::Edit::None, array};
   for (const TriedLayout &layout : layouts) {
     if (!helps(context, layout.trial, number, 1) ||
         spoiled(context, layout.trial).size() > spoiled(context, layouts.back().trial).size())
       continue;
     bool isSwizzle = layout.kind == Layout::Kind::Swizzle;
-    remedy.edit = Remedy::Edit::Layout;
+    remedy.edit = Advice::Edit::Layout;
     remedy.amount = rows.length;
     remedy.notes.push_back(
         (isSwizzle ? swizzleAdvice : paddingAdvice)(context, number, rows, layout) +
         outcome(context, layout.trial, number));
     remedy.layouts.push_back(static_cast<const Layout &>(layout));
     auto amount = static_cast<unsigned>(layout.bytes / rows.element);
+    auto element = static_cast<unsigned>(rows.element);
+    auto length = static_cast<unsigned>(layout.row / element);
     if (isSwizzle && context.written(number).array().elementBytes == rows.element)
-      remedy.repairs.push_back({Repair::Kind::SwizzleSharedArray, array, amount,
-                                static_cast<unsigned>(rows.length / rows.element),
-                                layout.rowsPerStep, layout.period});
+      remedy.remedies.push_back(
+          {remedy::Swizzle{element, length, amount, layout.rowsPerStep, layout.period}, array});
     else if (layout.kind == Layout::Kind::PadRows && rows.kind == Rows::Kind::Declared)
-      remedy.repairs.push_back({Repair::Kind::PadSharedArray, array, amount});
+      remedy.remedies.push_back({remedy::PadRows{element, length, amount}, array});
   }
   return remedy;
 }

@@ -21,13 +21,13 @@ constexpr uint64_t widestPair = 32;
 /// Why a global access is wasteful, and what to change.
 struct Diagnosis {
   std::string cause;
-  std::optional<Remedy> remedy;
+  std::optional<Advice> remedy;
 };
 
 /// The first of some remedies that passes. The later ones are not tried.
 template <class... Tries>
-std::optional<Remedy> firstOf(Context &context, unsigned number, Tries... tries) {
-  std::optional<Remedy> remedy;
+std::optional<Advice> firstOf(Context &context, unsigned number, Tries... tries) {
+  std::optional<Advice> remedy;
   if (context.admitsTrials(number))
     static_cast<void>(((remedy = tries()) || ...));
   return remedy;
@@ -41,7 +41,7 @@ void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
   draft.remedy = diagnosis.remedy;
   // What is wrong with one array in the same way is one decision, even with no remedy for it.
   if (!draft.remedy && !draft.array.empty())
-    draft.remedy = {Remedy::Edit::None, draft.array,
+    draft.remedy = {Advice::Edit::None, draft.array,
                     spacingOf(*context.prediction(numbers[0]).typical).distance};
   context.findings.add(std::move(draft));
 }
@@ -68,7 +68,7 @@ Diagnosis diagnoseMisalignment(Context &context, unsigned number) {
 }
 
 /// What a thread does once to the row that it walks is cured with the walk.
-std::optional<Remedy> shareRowsOfArray(const Context &context, unsigned number) {
+std::optional<Advice> shareRowsOfArray(const Context &context, unsigned number) {
   auto requests = [&](unsigned other) { return context.prediction(other).effort.requests; };
   unsigned busiest = std::ranges::max(context.accessesToArray(number), {}, requests);
   return requests(busiest) >= warpSize * requests(number) && context.isCounted(busiest)
@@ -84,7 +84,7 @@ Diagnosis diagnose(Context &context, Reruns &reruns, unsigned number) {
   if (spacing.isRegular && spacing.laneGap > 1 &&
       spacing.distance == spacing.laneGap * typical.bytes &&
       lanes * spacing.laneGap <= warpSize + spacing.laneGap) {
-    std::optional<Remedy> remedy =
+    std::optional<Advice> remedy =
         firstOf(context, number, [&] { return transposeArray(context, number); });
     if (remedy)
       remedy->notes[0] += ", and give the work to consecutive threads";

@@ -62,7 +62,7 @@ std::string otherLayout(const Context &context, unsigned number) {
 
 } // namespace
 
-std::optional<Remedy> separateFields(const Context &context, unsigned number) {
+std::optional<Advice> separateFields(const Context &context, unsigned number) {
   std::optional<Record> record = context.written(number).record();
   std::optional<std::vector<unsigned>> numbers = usersOf(context, number);
   if (!record || record->isPacked || !numbers)
@@ -72,7 +72,7 @@ std::optional<Remedy> separateFields(const Context &context, unsigned number) {
   });
   if (!cures(context, trial, number))
     return std::nullopt;
-  return Remedy{Remedy::Edit::Layout,
+  return Advice{Advice::Edit::Layout,
                 record->isLibrarys ? context.access(number).array : record->name,
                 0,
                 {"store each field of " + inQuotes(record->name) +
@@ -82,7 +82,7 @@ std::optional<Remedy> separateFields(const Context &context, unsigned number) {
                 record->name};
 }
 
-std::optional<Remedy> transposeArray(const Context &context, unsigned number) {
+std::optional<Advice> transposeArray(const Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
   uint64_t row = spacing.distance, element = context.sourceBytes(number);
@@ -109,7 +109,7 @@ std::optional<Remedy> transposeArray(const Context &context, unsigned number) {
                AbsoluteValue(term.coefficient) < row &&
                (term.variation() & axesInWarp(context.forecast.scenario)) == 0;
       });
-  Remedy remedy{Remedy::Edit::Layout, context.access(number).array};
+  Advice remedy{Advice::Edit::Layout, context.access(number).array};
   if (!hasColumns)
     remedy.notes = {"unless other code needs those between them, pack the elements of " + name +
                     " that are used next to each other, so that the stride is 1"};
@@ -124,16 +124,16 @@ std::optional<Remedy> transposeArray(const Context &context, unsigned number) {
   return remedy;
 }
 
-std::optional<Remedy> changeView(const Context &context, unsigned number) {
+std::optional<Advice> changeView(const Context &context, unsigned number) {
   std::string layouts = otherLayout(context, number);
-  std::optional<Remedy> remedy = layouts.empty() ? std::nullopt : transposeArray(context, number);
+  std::optional<Advice> remedy = layouts.empty() ? std::nullopt : transposeArray(context, number);
   if (remedy)
     remedy->notes = {"the lanes run down a column; give the view the other layout, by exchanging " +
                      layouts + ", wherever its data is made or used"};
   return remedy;
 }
 
-std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint64_t extent) {
+std::optional<Advice> stageRecords(const Context &context, unsigned number, uint64_t extent) {
   Request staged = *context.prediction(number).typical;
   uint64_t first = lowestAddress(staged), last = *std::ranges::max_element(staged.address);
   // A packed format has gaps of a few bytes, which the copy takes along.
@@ -149,19 +149,22 @@ std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint
     if (Cost cost = headline(gpu, Space::Shared, count(gpu, padded));
         cost.actual < context.options.bankConflictRatio * cost.ideal &&
         (pad == 0 || (extent >= shortestPadded && extent % pad == 0)))
-      return Remedy{Remedy::Edit::Staging,
-                    context.access(number).array,
-                    0,
-                    {"move flat words through shared memory, so that each lane copies the word "
-                     "after its neighbour's" +
-                     (pad == 0 ? ""
-                               : "; there, leave " + counted(pad, "byte") + " free after every " +
-                                     std::to_string(extent))}};
+      return Advice{
+          Advice::Edit::Staging,
+          context.access(number).array,
+          0,
+          {"move flat words through shared memory, so that each lane copies the word "
+           "after its neighbour's" +
+           (pad == 0 ? ""
+                     : "; there, leave " + counted(pad, "byte") + " free after every " +
+                           std::to_string(extent))},
+          {{remedy::FlattenRecords{static_cast<unsigned>(extent), static_cast<unsigned>(pad)},
+            context.access(number).array}}};
   }
   return std::nullopt;
 }
 
-std::optional<Remedy> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
+std::optional<Advice> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
                                    const std::string &pitch) {
   uint64_t padded = alignTo(rowBytes, sectorBytes);
   Trial trial =
@@ -170,14 +173,14 @@ std::optional<Remedy> padToSectors(const Context &context, unsigned number, uint
       });
   if (!alignsAll(context, trial, number))
     return std::nullopt;
-  return Remedy{Remedy::Edit::Layout,
+  return Advice{Advice::Edit::Layout,
                 pitch,
                 rowBytes,
                 {"pad each row to " + counted(padded, "byte") + ", as cudaMallocPitch does, and " +
                  "multiply by that pitch instead of " + inQuotes(pitch)}};
 }
 
-std::optional<Remedy> shiftToSector(const Context &context, unsigned number) {
+std::optional<Advice> shiftToSector(const Context &context, unsigned number) {
   uint64_t shift = -lowestAddress(*context.prediction(number).typical) % sectorBytes;
   std::vector<unsigned> numbers = context.accessesToArray(number);
   if (shift == 0 ||
@@ -188,7 +191,7 @@ std::optional<Remedy> shiftToSector(const Context &context, unsigned number) {
                  number))
     return std::nullopt;
   unsigned elements = shift / context.sourceBytes(number);
-  return Remedy{Remedy::Edit::Layout,
+  return Advice{Advice::Edit::Layout,
                 context.access(number).array,
                 shift,
                 {"let " + context.arrayName(number) + " start " + counted(elements, "element") +

@@ -55,11 +55,11 @@ std::string DataUses::sideEffect(const SharedUse &use, const Layout &layout, con
   return "";
 }
 
-Remedy DataUses::reviewed(Remedy remedy, unsigned example, const Report &report) const {
+Advice DataUses::reviewed(Advice remedy, unsigned example, const Report &report) const {
   const Access &access = report.accesses[example];
   // A gather takes one sector for a struct, and would take one for each field.
   if (gathered.contains(remedy.separated))
-    return {Remedy::Edit::None, access.array};
+    return {Advice::Edit::None, access.array};
   auto uses = sharedUses.find({report.kernelOf(access).location, access.array});
   if (remedy.layouts.empty() || uses == sharedUses.end())
     return remedy;
@@ -67,7 +67,7 @@ Remedy DataUses::reviewed(Remedy remedy, unsigned example, const Report &report)
   if (own == uses->second.end())
     return remedy;
 
-  // The repairs stay, since a fix is proven for all instantiations or says why not.
+  // The remedies stay, since a fix is proven for all instantiations or says why not.
   std::vector<std::string> notes = std::exchange(remedy.notes, {});
   std::vector<Layout> layouts = std::exchange(remedy.layouts, {});
   for (auto [note, layout] : zip(notes, layouts)) {

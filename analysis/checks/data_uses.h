@@ -13,7 +13,7 @@ public:
 
   /// The remedy for the report's access `example`, without what another launch rules out, and with
   /// the warning that another launch would get.
-  Remedy reviewed(Remedy remedy, unsigned example, const Report &report) const;
+  Advice reviewed(Advice remedy, unsigned example, const Report &report) const;
 
 private:
   /// One launch's use of one shared array.

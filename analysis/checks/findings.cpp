@@ -68,7 +68,7 @@ void Findings::add(Draft draft) {
 
 std::vector<Finding> Findings::take(const Report &report) {
   std::vector<Finding> findings;
-  using Decision = std::tuple<Location, Check, Severity, Remedy::Edit, std::string, uint64_t>;
+  using Decision = std::tuple<Location, Check, Severity, Advice::Edit, std::string, uint64_t>;
   std::map<Decision, std::vector<Finding>> decisions;
   for (auto &[key, entry] : entries) {
     Finding &finding = entry.merged;
@@ -76,13 +76,13 @@ std::vector<Finding> Findings::take(const Report &report) {
       finding.message = (entry.ops.size() > 1 ? "update of " + memoryName(entry.array)
                                               : subjectOf(*entry.ops.begin(), entry.array)) +
                         " " + finding.message;
-    if (entry.remedy && entry.remedy->edit == Remedy::Edit::Vector && entry.forbidsVector)
-      entry.remedy = {Remedy::Edit::None, entry.array};
+    if (entry.remedy && entry.remedy->edit == Advice::Edit::Vector && entry.forbidsVector)
+      entry.remedy = {Advice::Edit::None, entry.array};
     if (entry.remedy) {
       entry.remedy = uses->reviewed(*entry.remedy, entry.example, report);
       for (auto [number, note] : llvm::enumerate(entry.remedy->notes))
         finding.notes.push_back({finding.location, (number == 0 ? "" : "or better, ") + note});
-      finding.repairs = entry.remedy->repairs;
+      finding.remedies = entry.remedy->remedies;
     }
     std::set<unsigned> kernels;
     for (unsigned access : finding.accesses)
@@ -93,7 +93,7 @@ std::vector<Finding> Findings::take(const Report &report) {
            "found in " + counted(kernels.size(), "kernel") + "; the figures are for " +
                inQuotes(shortName(report.kernelOf(report.accesses[entry.example]).name))});
     finding.waste = entry.waste;
-    if (const std::optional<Remedy> &remedy = entry.remedy)
+    if (const std::optional<Advice> &remedy = entry.remedy)
       decisions[{report.kernelOf(report.accesses[entry.example]).location, finding.check,
                  finding.severity, remedy->edit, remedy->subject, remedy->amount}]
           .push_back(std::move(finding));

@@ -22,7 +22,7 @@ struct Draft {
   /// The highest severity that the check has by default on this evidence.
   Severity ceiling = Severity::Error;
   /// Its notes come last. Without one, the finding is joined with no other.
-  std::optional<Remedy> remedy;
+  std::optional<Advice> remedy;
   /// A wider access would fault in this launch, whatever other launches allow.
   bool forbidsVector = false;
 };
@@ -46,7 +46,7 @@ private:
     /// The array, the first access and the remedy of the draft that speaks for all.
     std::string array;
     unsigned example = 0;
-    std::optional<Remedy> remedy;
+    std::optional<Advice> remedy;
     bool forbidsVector = false;
     std::set<Op> ops;
     uint64_t waste = 0;

@@ -18,7 +18,7 @@ void checkConstant(Context &context, unsigned number) {
   finding.message = "takes " + counted(effort.actual / effort.requests, "pass", "passes") +
                     " per request, as constant memory serves one address at a time";
   context.noteLaunch(*draft, number);
-  draft->remedy = {Remedy::Edit::Layout,
+  draft->remedy = {Advice::Edit::Layout,
                    draft->array,
                    0,
                    {"keep a table that lanes index differently in shared or global memory"}};
@@ -45,6 +45,7 @@ void checkAtomic(Context &context, unsigned number) {
   finding.notes.push_back({finding.location,
                            "combine the warp's values first, with shuffles or "
                            "cooperative_groups::reduce, and let one lane make the atomic"});
+  finding.remedies = {{remedy::CombineAtomics{most}, draft->array}};
   context.findings.add(std::move(*draft));
 }
 

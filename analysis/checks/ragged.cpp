@@ -77,7 +77,7 @@ void checkRaggedRows(Context &context) {
              (start->name.empty() ? "an offset" : inQuotes(start->name) + ", a value") +
              " that it loads; lanes share a sector only where runs are shorter than " +
              counted(perSector, "element")}};
-    draft->remedy = {Remedy::Edit::Rows};
+    draft->remedy = {.edit = Advice::Edit::Rows, .remedies = {{remedy::ShareRows{warpSize}}}};
     if (!walk->isSerial && !context.written(number).explainer->cooperation().inWarps)
       draft->remedy->notes = {"if most runs are long, let a warp share each, with lane l taking "
                               "elements l, l + 32 and so on, and combine any sum with shuffles"};

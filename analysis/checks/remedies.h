@@ -10,36 +10,36 @@ namespace warplint::engine {
 // Which thread does what, in thread_remedies.cpp.
 
 /// CUB's transposing algorithms, for its direct ones.
-std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number);
-std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigned number);
+std::optional<Advice> changeAlgorithm(const Context &context, unsigned number);
+std::optional<Advice> widenBlock(const Context &context, Reruns &reruns, unsigned number);
 /// Swaps x with y or z; or if that spoils as much as it cures, stages a tile.
-std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned number);
+std::optional<Advice> swapAxes(const Context &context, Reruns &reruns, unsigned number);
 /// The same for an index that is not the thread's own, such as a block's or a quotient.
-std::optional<Remedy> exchangeIndices(const Context &context, unsigned number);
+std::optional<Advice> exchangeIndices(const Context &context, unsigned number);
 /// Lets lanes share the row that one thread walks.
-std::optional<Remedy> shareRows(const Context &context, unsigned number);
+std::optional<Advice> shareRows(const Context &context, unsigned number);
 /// Lets lanes share the record of `extent` bytes that one thread copies in several vectors.
-std::optional<Remedy> narrowCopy(const Context &context, unsigned number, uint64_t extent);
+std::optional<Advice> narrowCopy(const Context &context, unsigned number, uint64_t extent);
 
 // Where the data lies, in data_remedies.cpp.
 
 /// A struct of arrays, for an array of structs of plain fields.
-std::optional<Remedy> separateFields(const Context &context, unsigned number);
+std::optional<Advice> separateFields(const Context &context, unsigned number);
 /// Stores the array transposed, or packed if only one column of it is used.
-std::optional<Remedy> transposeArray(const Context &context, unsigned number);
+std::optional<Advice> transposeArray(const Context &context, unsigned number);
 /// The same for a library's view, whose layout is a parameter of its type.
-std::optional<Remedy> changeView(const Context &context, unsigned number);
+std::optional<Advice> changeView(const Context &context, unsigned number);
 /// Copies whole words between global and shared memory, where a warp's records are adjacent.
-std::optional<Remedy> stageRecords(const Context &context, unsigned number, uint64_t extent);
+std::optional<Advice> stageRecords(const Context &context, unsigned number, uint64_t extent);
 /// Pads rows of `rowBytes`, whose length is called `pitch`, to whole sectors.
-std::optional<Remedy> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
+std::optional<Advice> padToSectors(const Context &context, unsigned number, uint64_t rowBytes,
                                    const std::string &pitch);
-std::optional<Remedy> shiftToSector(const Context &context, unsigned number);
+std::optional<Advice> shiftToSector(const Context &context, unsigned number);
 
 // How a record moves, in vectors.cpp.
 
 struct Widening {
-  std::optional<Remedy> remedy;
+  std::optional<Advice> remedy;
   /// It leaves the access below the threshold.
   bool isCure = false;
   /// If alignment is all that stands in the way, what the addresses are multiples of; else 0.

@@ -6,7 +6,7 @@
 namespace warplint::engine {
 
 /// An edit that was tried in the model and passed, or the want of one.
-struct Remedy {
+struct Advice {
   enum class Edit {
     /// No remedy passed, and there are no notes.
     None,
@@ -29,7 +29,7 @@ struct Remedy {
   uint64_t amount = 0;
   /// Each is a way to make the edit, and better than the one before.
   std::vector<std::string> notes;
-  std::vector<Repair> repairs;
+  std::vector<Remedy> remedies;
   /// For a shared array, what each note describes.
   std::vector<Layout> layouts;
   /// The struct that it takes apart, if any.

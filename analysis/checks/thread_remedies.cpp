@@ -58,7 +58,8 @@ const Variable *unitIndex(const Formula &address, unsigned bytes, unsigned varia
 
 /// "stage a tile in shared memory, with 32 rows of 33 elements": the least that keeps a column's
 /// elements in different banks.
-std::optional<Remedy> stageTile(const Context &context, unsigned number, const std::string &why) {
+std::optional<Advice> stageTile(const Context &context, unsigned number, const std::string &why,
+                                bool holdsSharedRows = false) {
   if (usesShared(context) || context.isCalledByLibrary(number) ||
       context.access(number).op == Op::Atomic)
     return std::nullopt;
@@ -68,11 +69,12 @@ std::optional<Remedy> stageTile(const Context &context, unsigned number, const s
     for (unsigned lane = 0; lane < warpSize; ++lane)
       column.address[lane] = uint64_t{lane} * length * column.bytes;
     if (Cost cost = headline(gpu, Space::Shared, count(gpu, column)); cost.actual == cost.ideal)
-      return Remedy{Remedy::Edit::Staging,
+      return Advice{Advice::Edit::Staging,
                     context.access(number).array,
                     0,
                     {why + "; stage a tile in shared memory, with 32 rows of " +
-                     std::to_string(length) + " elements"}};
+                     std::to_string(length) + " elements"},
+                    {{remedy::StageTile{length, holdsSharedRows}, context.access(number).array}}};
   }
   return std::nullopt;
 }
@@ -93,7 +95,7 @@ std::string isUsedAlong(const Context &context, unsigned number) {
 
 } // namespace
 
-std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number) {
+std::optional<Advice> changeAlgorithm(const Context &context, unsigned number) {
   bool isLoad = context.access(number).op == Op::Load;
   std::vector<Frame> frames = context.written(number).frames();
   auto isIn = [&](StringRef function) {
@@ -116,7 +118,7 @@ std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number) {
   auto [x, y, z] = context.forecast.scenario.block;
   bool isWarps = any_of(
       frames, [](const Frame &frame) { return StringRef(frame.file).contains("cub/warp/"); });
-  return Remedy{Remedy::Edit::Algorithm,
+  return Advice{Advice::Edit::Algorithm,
                 "",
                 isLoad,
                 {std::string("each thread takes a run of items; use ") +
@@ -127,7 +129,7 @@ std::optional<Remedy> changeAlgorithm(const Context &context, unsigned number) {
                  "its storage is used again"}};
 }
 
-std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigned number) {
+std::optional<Advice> widenBlock(const Context &context, Reruns &reruns, unsigned number) {
   BlockShape block = context.forecast.scenario.block;
   uint32_t width =
       std::max(sectorBytes / context.access(number).bytes, std::bit_ceil(block[0] + 1));
@@ -142,14 +144,15 @@ std::optional<Remedy> widenBlock(const Context &context, Reruns &reruns, unsigne
   const Trial &trial = reruns.with(block, 0);
   if (!helps(context, trial, number, 1))
     return std::nullopt;
-  return Remedy{Remedy::Edit::Block,
+  return Advice{Advice::Edit::Block,
                 "",
                 0,
                 {"make the block at least " + std::to_string(width) + " threads wide in x, as in " +
-                 shapeText(block) + ", with a grid to match" + outcome(context, trial, number)}};
+                 shapeText(block) + ", with a grid to match" + outcome(context, trial, number)},
+                {{remedy::WidenBlock{block}}}};
 }
 
-std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned number) {
+std::optional<Advice> swapAxes(const Context &context, Reruns &reruns, unsigned number) {
   const Formula &address = context.written(number).formula();
   unsigned bytes = context.access(number).bytes;
   unsigned axis = unitIndex(address, bytes, varies::threadZ) ? 2 : 1;
@@ -182,27 +185,26 @@ std::optional<Remedy> swapAxes(const Context &context, Reruns &reruns, unsigned 
   std::vector<unsigned> opposed = spoiled(context, *trial);
   if (!opposed.empty() && !spoilsLittle(context, *trial, number) &&
       unitIndex(address, bytes, variation))
-    if (std::optional<Remedy> tile =
+    if (std::optional<Advice> tile =
             stageTile(context, number,
                       isUsedAlong(context, opposed[0]) + "axis, so swapping x and " + other +
                           " will not help"))
       return tile;
   if (helps(context, *trial, number) && (!turnsBlock || canLaunch(turned))) {
-    Remedy remedy{Remedy::Edit::Axes, "", axis};
+    Advice remedy{Advice::Edit::Axes, "", axis};
     // No grid may be longer than this along y or z.
     bool turnsGrid = scenario.grid[0] <= 65535;
     remedy.notes = {(turnsGrid ? "swap the roles of x and " : "swap threadIdx.x and threadIdx.") +
                     other + " in the kernel and its launch, with blocks of " +
                     shapeText(turnsBlock ? turned : scenario.block) + " threads" +
                     outcome(context, *trial, number)};
-    if (axis == 1)
-      remedy.repairs = {{Repair::Kind::SwapAxes}};
+    remedy.remedies = {{remedy::SwapAxes{axis, turnsBlock ? turned : scenario.block}}};
     return remedy;
   }
   return std::nullopt;
 }
 
-std::optional<Remedy> exchangeIndices(const Context &context, unsigned number) {
+std::optional<Advice> exchangeIndices(const Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   if (spacingOf(typical).distance < shortestRow * typical.bytes || usesShared(context) ||
       isOrderFixed(context, number))
@@ -238,12 +240,13 @@ std::optional<Remedy> exchangeIndices(const Context &context, unsigned number) {
                                       [&](unsigned lane) { return lane * stride; });
     }
     if (helps(context, trial, number) && spoilsLittle(context, trial, number))
-      return Remedy{Remedy::Edit::Axes,
+      return Advice{Advice::Edit::Axes,
                     column->preferredName,
                     0,
                     {"the lanes run down a column; let threadIdx.x pick the column, " +
                      inQuotes(column->preferredName) + ", and not the row" +
-                     sideEffects(context, trial)}};
+                     sideEffects(context, trial)},
+                    {{remedy::ExchangeIndices{}, column->preferredName}}};
     // An access with the same index for its lanes is the likeliest to share the tile.
     std::vector<unsigned> opposed = spoiled(context, trial);
     auto partner = find_if(opposed, [&](unsigned other) {
@@ -262,7 +265,7 @@ std::optional<Remedy> exchangeIndices(const Context &context, unsigned number) {
   return std::nullopt;
 }
 
-std::optional<Remedy> shareRows(const Context &context, unsigned number) {
+std::optional<Advice> shareRows(const Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
   std::optional<Walk> walk = walkOf(context, number);
@@ -276,8 +279,8 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
   if (context.forecast.scenario.block[1] >= shortestRow &&
       (variationOf(context.written(number).formula()) & varies::threadY) == 0 &&
       typical.op == Op::Load)
-    if (std::optional<Remedy> tile =
-            stageTile(context, number, "each thread walks a chunk that all rows of the block need"))
+    if (std::optional<Advice> tile = stageTile(
+            context, number, "each thread walks a chunk that all rows of the block need", true))
       return tile;
   bool isLibrarys = context.isCalledByLibrary(number);
   if (walk->isSerial || (!isLibrarys && isOrderFixed(context, number)))
@@ -299,17 +302,18 @@ std::optional<Remedy> shareRows(const Context &context, unsigned number) {
   if (!helps(context, trial, number))
     return std::nullopt;
   std::string size = std::to_string(lanes);
-  return Remedy{Remedy::Edit::Rows,
+  return Advice{Advice::Edit::Rows,
                 "",
                 0,
                 {std::string("each thread walks a chunk of its own; ") +
                  (isLibrarys ? "in a kernel of your own, let " : "let ") +
                  (lanes == warpSize ? "a warp" : size + " lanes") +
                  " share each chunk, with lane l taking elements l, l + " + size +
-                 " and so on, and combine any sum with shuffles" + sideEffects(context, trial)}};
+                 " and so on, and combine any sum with shuffles" + sideEffects(context, trial)},
+                {{remedy::ShareRows{static_cast<unsigned>(lanes), length}}}};
 }
 
-std::optional<Remedy> narrowCopy(const Context &context, unsigned number, uint64_t extent) {
+std::optional<Advice> narrowCopy(const Context &context, unsigned number, uint64_t extent) {
   const Request &typical = *context.prediction(number).typical;
   const Expression &written = context.written(number);
   if (typical.bytes != widestAccess(context.options.gpus[0], Space::Global) ||
@@ -322,13 +326,15 @@ std::optional<Remedy> narrowCopy(const Context &context, unsigned number, uint64
   if (!cures(context, trial, number))
     return std::nullopt;
   std::string size = std::to_string(typical.bytes);
-  return Remedy{Remedy::Edit::Rows,
-                "",
-                extent,
-                {"no access is wider than " + size +
-                 " bytes; copy in units of that size, with "
-                 "neighbouring lanes on neighbouring units" +
-                 outcome(context, trial, number)}};
+  return Advice{
+      Advice::Edit::Rows,
+      "",
+      extent,
+      {"no access is wider than " + size +
+       " bytes; copy in units of that size, with "
+       "neighbouring lanes on neighbouring units" +
+       outcome(context, trial, number)},
+      {{remedy::FlattenRecords{static_cast<unsigned>(extent)}, context.access(number).array}}};
 }
 
 } // namespace warplint::engine

@@ -73,35 +73,35 @@ bool isGuarded(const Context &context, const Siblings &siblings, unsigned number
   });
 }
 
-Remedy wording(const Context &context, unsigned number, unsigned width) {
+Advice wording(const Context &context, unsigned number, unsigned width) {
   const std::string &array = context.access(number).array;
   std::string size = std::to_string(width);
   std::optional<Record> record = context.written(number).record();
   if (width == 16 && context.description(number).isHalfOfCopy)
-    return {Remedy::Edit::Vector,
+    return {Advice::Edit::Vector,
             array,
             width,
             {"Clang copies a struct in 8-byte halves; align it to 16 bytes and copy its fields one "
              "by one, which Clang merges"}};
   if (record && record->bytes == width && record->alignment >= width)
-    return {Remedy::Edit::Vector,
+    return {Advice::Edit::Vector,
             array,
             width,
             {inQuotes(record->name) + " is aligned, but is used item by item; copy it whole " +
              (context.access(number).op == Op::Load ? "to" : "from") + " a local variable"}};
   if (record && record->bytes == width && !record->isLibrarys)
     return {
-        Remedy::Edit::Vector,
+        Advice::Edit::Vector,
         record->name,
         width,
         {"declare " + inQuotes(record->name) + " with alignas(" + size + "), and copy it whole"},
-        {{Repair::Kind::AlignStruct, record->name, width}}};
-  return {Remedy::Edit::Vector,
+        {{remedy::AlignStruct{width}, record->name}}};
+  return {Advice::Edit::Vector,
           array,
           width,
           {"move " + size + " bytes at once, through a vector type such as " +
            vectorType(context.written(number).scalarType(), context.sourceBytes(number), width)},
-          {{Repair::Kind::VectorAccess, array, width}}};
+          {{remedy::Vectorize{width}, array}}};
 }
 
 } // namespace
@@ -141,7 +141,7 @@ Widening widenAccess(const Context &context, unsigned number, const Siblings &si
       merged +=
           effortOf(context.options.gpus[0], site.space,
                    costs.of(wide, requests.pattern, requests.address + start)[0], requests.weight);
-    Remedy remedy = wording(context, number, width);
+    Advice remedy = wording(context, number, width);
     if (!isWhole && isGuarded(context, siblings, number, start, width))
       remedy.notes[0] += ", where the guards of all its elements hold";
     remedy.notes[0] += condition(context, number, width) +

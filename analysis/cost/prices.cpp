@@ -166,7 +166,7 @@ void Prices::priceFinding(Finding &finding, const Report &report,
     double before = timers.at(number).time().nanoseconds;
     double after = std::min(before, timers.at(number).time(sites).nanoseconds);
     allSaved += before - after;
-    isSmallEverywhere &= rounded(before / after, storedDigits) < options.minGain;
+    isSmallEverywhere &= rounded(before / after, storedDigits) < options.minGain.value_or(1);
     if (before - after > mostSaved) {
       mostSaved = before - after;
       finding.gain = rounded(before / after, storedDigits);

@@ -8,14 +8,12 @@
 
 #include "analysis/report/names.h"
 #include "analysis/report/outcome.h"
+#include "analysis/report/remedy_fields.h"
 
 namespace warplint {
 
 template <>
 inline constexpr std::array enumNames<ArgumentField::Kind>{"bits", "allocation", "identity"};
-template <>
-inline constexpr std::array enumNames<Repair::Kind>{"pad-shared-array", "align-struct", "swap-axes",
-                                                    "vector-access", "swizzle-shared-array"};
 template <> inline constexpr std::array enumNames<LoadCache>{"default", "ca", "cg"};
 
 void fields(auto &io, Location &location) {
@@ -138,15 +136,6 @@ void fields(auto &io, Note &note) {
   io.required("message", note.message);
 }
 
-void fields(auto &io, Repair &repair) {
-  io.required("kind", repair.kind);
-  io.optional("subject", repair.subject);
-  io.optional("amount", repair.amount);
-  io.optional("row_length", repair.rowLength);
-  io.optional("rows_per_step", repair.rowsPerStep);
-  io.optional("period", repair.period);
-}
-
 void fields(auto &io, Edit &edit) {
   fields(io, edit.range);
   io.required("text", edit.text);
@@ -172,7 +161,7 @@ void fields(auto &io, Finding &finding) {
   io.optional("gain", finding.gain);
   io.optional("saved_nanoseconds", finding.savedNanoseconds);
   io.required("notes", finding.notes);
-  io.optional("repairs", finding.repairs);
+  io.optional("remedies", finding.remedies);
   io.optional("fixes", finding.fixes);
   io.optional("parts", finding.parts);
   io.optional("refusals", finding.refusals);

@@ -29,8 +29,8 @@ struct AnalysisOptions {
   std::vector<Gpu> gpus{Gpu{}};
   /// What costs are for. If null, the usual one for the first of `gpus`.
   const Device *device = nullptr;
-  /// A finding whose cure gains less is a remark.
-  double minGain = 1;
+  /// A finding whose cure gains less is a remark. If it is not set, analysis/cost decides.
+  std::optional<double> minGain;
   Compiler compiler = Compiler::Nvcc;
   /// The device code is built without optimisation (`-G`).
   bool debugBuild = false;

@@ -6,6 +6,7 @@
 #include "analysis/report/launch.h"
 #include "analysis/report/location.h"
 #include "analysis/report/options.h"
+#include "analysis/report/remedy.h"
 
 #include <optional>
 #include <string>
@@ -94,29 +95,6 @@ struct Note {
   std::string message;
 };
 
-/// An edit that the analysis expects to help. The plugin turns it into a `Fix`, or drops it.
-struct Repair {
-  enum class Kind {
-    /// Add `amount` elements to the last dimension of the shared array `subject`.
-    PadSharedArray,
-    /// Align the struct `subject` to `amount` bytes.
-    AlignStruct,
-    /// Swap the roles of x and y in the kernel and its launches.
-    SwapAxes,
-    /// Make one access of every `amount` bytes of the finding's accesses to the array `subject`.
-    VectorAccess,
-    /// Keep column c of row r of the shared array `subject` at
-    /// `c ^ (r / rowsPerStep % period * amount)`. Cells of `amount` elements stay whole.
-    SwizzleSharedArray,
-  };
-
-  Kind kind = Kind::SwapAxes;
-  std::string subject;
-  unsigned amount = 0;
-  /// Of a swizzle. The length is in elements, and a multiple of `period * amount`.
-  unsigned rowLength = 0, rowsPerStep = 0, period = 0;
-};
-
 struct Edit {
   /// The text to replace; an insertion ends where it starts.
   Location range;
@@ -159,12 +137,13 @@ struct Finding {
   /// that saves most would be.
   uint64_t savedNanoseconds = 0;
   std::optional<double> gain;
-  std::vector<Repair> repairs;
+  /// Other ways to the same end, each better than the one before.
+  std::vector<Remedy> remedies;
   std::vector<Fix> fixes;
   /// If it stands for the findings at several places, which one edit would cure: those. They are
   /// kept only until the comments that may suppress each have been read.
   std::vector<Finding> parts;
-  /// Why repairs did not become fixes.
+  /// Why remedies did not become fixes.
   std::vector<Note> refusals;
 };
 

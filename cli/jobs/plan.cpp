@@ -94,7 +94,8 @@ public:
       return error;
     job.settings.analysis.gpus = gpus;
     job.settings.analysis.device = device.value_or(job.settings.analysis.device);
-    job.settings.analysis.minGain = minGain.value_or(job.settings.analysis.minGain);
+    if (minGain)
+      job.settings.analysis.minGain = minGain;
     job.settings.analysis.code = code.value_or(configuration->code.value_or(CodeChoice::Auto));
     job.settings.analysis.compiler =
         compiler.value_or(configuration->compiler.value_or(flags.compiler));

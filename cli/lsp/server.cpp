@@ -192,7 +192,7 @@ private:
       return connection.reply(*message.id, json::Array());
     auto answer = [=, this](const Report &report, bool hasFixes) -> std::optional<json::Value> {
       std::vector<const Finding *> findings = findingsAt(report, path, parameters.range);
-      if (!hasFixes && llvm::any_of(findings, [](auto *it) { return !it->repairs.empty(); }))
+      if (!hasFixes && llvm::any_of(findings, [](auto *it) { return !it->remedies.empty(); }))
         return std::nullopt;
       return actionsFor(client, codeActions(findings, filesOf(workspace)));
     };

@@ -1,5 +1,5 @@
 #include "plugin/lower/reach.h"
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewriters.h"
 #include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
@@ -35,16 +35,18 @@ const CXXRecordDecl *findStruct(const Code &code, StringRef name) {
 
 } // namespace
 
-Proposal proposeAlignment(Subject &subject, const FunctionDecl &kernel, const Repair &repair) {
-  std::string name = plainName(repair.subject);
-  std::string action = llvm::formatv("align '{0}' to {1} bytes", name, repair.amount);
+Rewrite alignStruct(const Occurrence &occurrence, StringRef recordName, unsigned bytes) {
+  Subject &subject = occurrence.subject;
+  const FunctionDecl &kernel = occurrence.kernel;
+  std::string name = plainName(recordName);
+  std::string action = llvm::formatv("align '{0}' to {1} bytes", name, bytes);
   Proof proof(subject);
   Editor editor(proof);
   const CXXRecordDecl *record = findStruct(subject.codeOf(kernel), name);
   const CXXRecordDecl *written = record ? record->getTemplateInstantiationPattern() : nullptr;
   written = written ? written : record;
   if (!record || record->isInvalidDecl() || record->isLambda() || written->getQualifier() ||
-      !llvm::isPowerOf2_32(repair.amount)) {
+      !llvm::isPowerOf2_32(bytes)) {
     proof.refuse({}, "no single plain struct has that name");
     return editor.finish(action);
   }
@@ -53,12 +55,12 @@ Proposal proposeAlignment(Subject &subject, const FunctionDecl &kernel, const Re
   bool hasAttribute = llvm::any_of(written->attrs(), [](const Attr *attribute) {
     return !attribute->isImplicit() && attribute->isGNUAttribute();
   });
-  editor.insertBefore(
-      written->getIdentifier() ? written->getLocation() : written->getBraceRange().getBegin(),
-      llvm::formatv(hasAttribute ? "__align__({0}) " : "alignas({0}) ", repair.amount));
+  editor.insertBefore(written->getIdentifier() ? written->getLocation()
+                                               : written->getBraceRange().getBegin(),
+                      llvm::formatv(hasAttribute ? "__align__({0}) " : "alignas({0}) ", bytes));
 
   uint64_t size = subject.ast.getTypeSizeInChars(typeOfRecord(*record)).getQuantity();
-  uint64_t aligned = llvm::alignTo(size, repair.amount);
+  uint64_t aligned = llvm::alignTo(size, bytes);
   proof.unsafe =
       aligned == size
           ? llvm::formatv("changes the layout of what holds a '{0}', and each must then be aligned",

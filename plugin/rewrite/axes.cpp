@@ -1,7 +1,7 @@
 // Swapping x and y in the four built-in variables and in every launch only renames the threads.
 // Each does the same work as before, but in a warp with other neighbours.
 
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewriters.h"
 #include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
@@ -157,7 +157,9 @@ void requireOwn(Proof &proof, const CUDAKernelCallExpr &launch, const FunctionDe
 
 } // namespace
 
-Proposal proposeSwappedAxes(Subject &subject, const FunctionDecl &kernel) {
+Rewrite swapAxes(const Occurrence &occurrence) {
+  Subject &subject = occurrence.subject;
+  const FunctionDecl &kernel = occurrence.kernel;
   Proof proof(subject);
   Editor editor(proof);
   const Mentions &mentions = subject.mentionsOf(kernel);

@@ -1,4 +1,4 @@
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewriters.h"
 #include "plugin/rewrite/shared_array.h"
 #include "support/wording.h"
 
@@ -142,8 +142,10 @@ void padLastDimension(Proof &proof, Editor &editor, const VarDecl &array, unsign
 
 } // namespace
 
-Proposal proposePadding(Subject &subject, const FunctionDecl &kernel, const Repair &repair) {
-  std::string name = plainName(repair.subject);
+Rewrite padRows(const Occurrence &occurrence, StringRef arrayName, const remedy::PadRows &padding) {
+  Subject &subject = occurrence.subject;
+  const FunctionDecl &kernel = occurrence.kernel;
+  std::string name = plainName(arrayName);
   Proof proof(subject);
   Editor editor(proof);
   std::vector<SharedArray> arrays = findArray(name, kernel, proof);
@@ -152,26 +154,23 @@ Proposal proposePadding(Subject &subject, const FunctionDecl &kernel, const Repa
   uint64_t unit = 1;
   for (const SharedArray &array : arrays)
     unit = std::max(unit, array.alignment() / std::gcd(array.alignment(), array.elementBytes));
-  unsigned amount = llvm::alignTo(std::max(repair.amount, 1U), unit);
+  unsigned amount = llvm::alignTo(std::max(padding.amount, 1U), unit);
 
   bool isPrivate = true;
-  bool wasSafe = !proof.isRefused() && proof.unsafe.empty();
   for (const SharedArray &array : arrays) {
     if (array.extents.size() < 2)
       proof.refuse(array.variable->getLocation(), "it is not declared with rows");
     checkRoom(*array.kernel, arrays, amount, proof);
     isPrivate &= isSameText(*array.kernel, kernel);
   }
-  bool lacksRoom = wasSafe && (proof.isRefused() || !proof.unsafe.empty());
   if (!arrays.empty())
     padLastDimension(proof, editor, *arrays[0].variable, amount);
-  Proposal proposal =
+  Rewrite rewrite =
       editor.finish("pad each row of '" + name + "' by " + counted(amount, "element"), !isPrivate);
-  proposal.lacksRoom = lacksRoom;
-  if (!proposal.refusal && proposal.unsafe.empty())
+  if (!rewrite.refusal && rewrite.unsafe.empty())
     for (const SharedArray &array : arrays)
-      subject.padded[array.kernel][array.variable->getLocation()] += growthOf(array, amount);
-  return proposal;
+      subject.padded[array.kernel][array.variable->getLocation()] = growthOf(array, amount);
+  return rewrite;
 }
 
 } // namespace warplint

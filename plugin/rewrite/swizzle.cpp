@@ -2,7 +2,7 @@
 // each run of `period` of them, so it keeps the array's size, and every access that stays in a
 // cell.
 
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewriters.h"
 #include "plugin/rewrite/shared_array.h"
 
 #include <clang/AST/ASTContext.h>
@@ -56,8 +56,8 @@ void checkUse(const SharedArray &array, const ElementUse &use, uint64_t cell, Pr
     proof.markUnsafe(at, "an access may reach into the next cell");
 }
 
-void swizzleUse(const SharedArray &array, const ElementUse &use, const Repair &repair, Proof &proof,
-                Editor &editor) {
+void swizzleUse(const SharedArray &array, const ElementUse &use, const remedy::Swizzle &pattern,
+                Proof &proof, Editor &editor) {
   bool isFlat = array.extents.size() == 1;
   const ArraySubscriptExpr &last = *use.subscripts.back();
   const Expr &column = *last.getIdx();
@@ -72,8 +72,8 @@ void swizzleUse(const SharedArray &array, const ElementUse &use, const Repair &r
       return proof.refuse(other.name->getLocation(), "it is used in its own index");
   std::string step =
       editor.factorOf(row) +
-      operation("/", uint64_t{repair.rowsPerStep} * (isFlat ? repair.rowLength : 1)) + " % " +
-      std::to_string(repair.period) + operation("*", repair.amount);
+      operation("/", uint64_t{pattern.rowsPerStep} * (isFlat ? pattern.rowLength : 1)) + " % " +
+      std::to_string(pattern.period) + operation("*", pattern.cell);
   editor.replace(column.getSourceRange(), editor.factorOf(column) + " ^ (" + step + ")");
 }
 
@@ -91,7 +91,7 @@ void assertLength(const VarDecl &array, uint64_t span, Proof &proof, Editor &edi
 }
 
 /// Cells as wide as the widest access, and as many as fill the banks once.
-Repair spreadingColumns(const SharedArray &array, uint64_t flatRowLength) {
+remedy::Swizzle spreadingColumns(const SharedArray &array, uint64_t flatRowLength) {
   constexpr uint64_t bankBytes = 4, allBanksBytes = 128;
   uint64_t cellBytes = std::max(bankBytes, array.elementBytes);
   for (const ElementUse &use : array.uses)
@@ -102,8 +102,8 @@ Repair spreadingColumns(const SharedArray &array, uint64_t flatRowLength) {
       length, llvm::PowerOf2Ceil(llvm::divideCeil(allBanksBytes, array.elementBytes)));
   if (array.extents.size() == 1)
     length = flatRowLength != 0 && flatRowLength % span == 0 ? flatRowLength : span;
-  return {.amount = static_cast<unsigned>(cell),
-          .rowLength = static_cast<unsigned>(length),
+  return {.rowLength = static_cast<unsigned>(length),
+          .cell = static_cast<unsigned>(cell),
           .rowsPerStep =
               static_cast<unsigned>(llvm::divideCeil(allBanksBytes, length * array.elementBytes)),
           .period = static_cast<unsigned>(std::max<uint64_t>(span / cell, 2))};
@@ -111,29 +111,32 @@ Repair spreadingColumns(const SharedArray &array, uint64_t flatRowLength) {
 
 } // namespace
 
-Proposal proposeSwizzle(Subject &subject, const FunctionDecl &kernel, const Repair &given) {
-  std::string name = plainName(given.subject);
+Rewrite swizzle(const Occurrence &occurrence, StringRef arrayName, const remedy::Swizzle &given) {
+  Subject &subject = occurrence.subject;
+  const FunctionDecl &kernel = occurrence.kernel;
+  std::string name = plainName(arrayName);
   Proof proof(subject);
   Editor editor(proof);
   std::vector<SharedArray> arrays = findArray(name, kernel, proof);
-  Repair repair =
+  remedy::Swizzle pattern =
       given.period != 0 || arrays.empty() ? given : spreadingColumns(arrays[0], given.rowLength);
-  uint64_t span = uint64_t{repair.period} * repair.amount;
+  uint64_t span = uint64_t{pattern.period} * pattern.cell;
   bool isPrivate = true;
   for (const SharedArray &array : arrays) {
     isPrivate &= isSameText(*array.kernel, kernel);
     // In a flat array the row must not change with the bits that are flipped.
-    if (!llvm::isPowerOf2_64(span) || repair.rowsPerStep == 0 || array.extents.back() % span != 0 ||
-        (array.extents.size() == 1 && (repair.rowLength == 0 || repair.rowLength % span != 0))) {
+    if (!llvm::isPowerOf2_64(span) || pattern.rowsPerStep == 0 ||
+        array.extents.back() % span != 0 ||
+        (array.extents.size() == 1 && (pattern.rowLength == 0 || pattern.rowLength % span != 0))) {
       proof.refuse(array.variable->getLocation(),
                    "its length is not a multiple of " + llvm::Twine(span));
       break;
     }
     assertLength(*array.variable, span, proof, editor);
     for (const ElementUse &use : array.uses) {
-      checkUse(array, use, repair.amount, proof);
+      checkUse(array, use, pattern.cell, proof);
       if (!proof.isRefused())
-        swizzleUse(array, use, repair, proof, editor);
+        swizzleUse(array, use, pattern, proof, editor);
     }
   }
   return editor.finish("swizzle '" + name + "'", !isPrivate);

@@ -7,7 +7,7 @@
 //   t = in[2 * i + 1];           t = in2[1];
 
 #include "plugin/rewrite/neighbours.h"
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewriters.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -173,14 +173,15 @@ const ArraySubscriptExpr *subscriptAt(const Location &place, StringRef array, co
 
 } // namespace
 
-Proposal proposeVector(Subject &subject, const FunctionDecl &kernel, const Repair &repair,
-                       const Location &place) {
-  std::string array = plainName(repair.subject);
+Rewrite vectorize(const Occurrence &occurrence, const Access &access, unsigned bytes) {
+  Subject &subject = occurrence.subject;
+  const FunctionDecl &kernel = occurrence.kernel;
+  std::string array = plainName(access.array);
   Proof proof(subject);
   Editor editor(proof);
   std::string action = "merge the accesses to '" + array + "'";
   const Code &own = subject.codeOf(kernel);
-  const ArraySubscriptExpr *seed = subscriptAt(place, array, own, subject);
+  const ArraySubscriptExpr *seed = subscriptAt(access.location, array, own, subject);
   const FunctionDecl *function = seed ? own.functionOf(*seed) : nullptr;
   if (!function) {
     proof.refuse({}, "they are not written as subscripts");
@@ -218,7 +219,7 @@ Proposal proposeVector(Subject &subject, const FunctionDecl &kernel, const Repai
       if (plan && *plan != places)
         proof.refuse(seed->getBeginLoc(), "the instantiations of this text need different edits");
       plan = places;
-      vector = Merger(*run, *user, proof, editor).merge(stem, repair.amount);
+      vector = Merger(*run, *user, proof, editor).merge(stem, bytes);
     }
   }
   return editor.finish(action + (vector.empty() ? "" : " into a " + vector), !isPrivate);

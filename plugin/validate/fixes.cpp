@@ -1,9 +1,9 @@
 #include "plugin/validate/fixes.h"
 
 #include "plugin/examine/examine.h"
-#include "plugin/lower/library_kernels.h"
 #include "plugin/parse/preamble.h"
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/rewrite.h"
+#include "plugin/rewrite/subject.h"
 #include "plugin/validate/trial.h"
 #include "plugin/validate/verdict.h"
 
@@ -18,7 +18,7 @@ namespace {
 constexpr size_t maxTrials = 32;
 
 struct Candidate {
-  Proposal proposal;
+  Rewrite proposal;
   Space space;
   /// The symbols of the kernels that it must help.
   std::set<std::string> targets;
@@ -26,122 +26,10 @@ struct Candidate {
   std::optional<Fix> fix;
 };
 
-bool isSame(const Proposal &first, const Proposal &second) {
-  return !first.refusal && llvm::equal(first.edits, second.edits, [](const Edit &a, const Edit &b) {
-    return a.range == b.range && a.text == b.text;
-  });
+Parse parseOf(const Unit &unit) {
+  Parse parse = repeatOf(*unit.compiler);
+  return hasPreamble(parse) ? withoutPreamble(parse) : parse;
 }
-
-/// The padding of a flat array is advice without a repair, as its indices would need rewriting.
-bool mayLackSwizzle(const Finding &finding) {
-  return finding.check == Check::BankConflict && finding.repairs.empty() &&
-         !finding.accesses.empty();
-}
-
-/// In elements; 0 if it is not known.
-unsigned laneStrideOf(const Access &access) {
-  const std::optional<Request> &request = access.typical;
-  return request && request->isActive(0) && request->isActive(1) && access.bytes != 0
-             ? llvm::AbsoluteDifference(request->address[0], request->address[1]) / access.bytes
-             : 0;
-}
-
-/// Makes the proposals of findings, each once.
-class Proposer {
-public:
-  Proposer(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, const Report &report)
-      : subject(unit, parseOf(unit)), kernels(kernels), report(report) {}
-
-  llvm::SetVector<Candidate *> candidatesFor(const Finding &finding) {
-    using enum Repair::Kind;
-    llvm::SetVector<Candidate *> found;
-    bool hasSwizzle =
-        llvm::any_of(finding.repairs, [](auto &it) { return it.kind == SwizzleSharedArray; });
-    for (const Repair &repair : finding.repairs)
-      for (unsigned index : finding.accesses) {
-        const Access &access = report.accesses[index];
-        if (repair.kind == VectorAccess && access.array != repair.subject)
-          continue;
-        if (!hasSource(access))
-          continue;
-        Candidate *candidate = candidateFor(repair, access);
-        found.insert(candidate);
-        // A swizzle needs no more memory.
-        if (candidate->proposal.lacksRoom && !hasSwizzle)
-          found.insert(candidateFor({SwizzleSharedArray, repair.subject}, access));
-      }
-    if (mayLackSwizzle(finding) && hasSource(report.accesses[finding.accesses.front()])) {
-      const Access &access = report.accesses[finding.accesses.front()];
-      found.insert(candidateFor(
-          {.kind = SwizzleSharedArray, .subject = access.array, .rowLength = laneStrideOf(access)},
-          access));
-    }
-    return found;
-  }
-
-  std::deque<Candidate> candidates;
-
-private:
-  static Parse parseOf(const Unit &unit) {
-    Parse parse = repeatOf(*unit.compiler);
-    return hasPreamble(parse) ? withoutPreamble(parse) : parse;
-  }
-
-  /// Kernels that only the machine code has come after the others.
-  bool hasSource(const Access &access) const {
-    return report.launches[access.launch].kernel < kernels.size();
-  }
-
-  Candidate *candidateFor(const Repair &repair, const Access &access) {
-    const FunctionDecl &kernel = *kernels[report.launches[access.launch].kernel];
-    const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
-    Candidate *&candidate =
-        made[{pattern ? pattern : &kernel,
-              repair.kind,
-              repair.subject,
-              {repair.amount, repair.rowLength, repair.rowsPerStep, repair.period},
-              repair.kind == Repair::Kind::VectorAccess ? access.location : Location()}];
-    if (!candidate)
-      candidate = &add(propose(kernel, repair, access.location), kernel, access.space);
-    return candidate;
-  }
-
-  Proposal propose(const FunctionDecl &kernel, const Repair &repair, const Location &place) {
-    if (isInLibrary(kernel))
-      return {.action = "edit the kernel", .refusal = Note{{}, "it belongs to a library"}};
-    switch (repair.kind) {
-    case Repair::Kind::PadSharedArray:
-      return proposePadding(subject, kernel, repair);
-    case Repair::Kind::AlignStruct:
-      return proposeAlignment(subject, kernel, repair);
-    case Repair::Kind::SwapAxes:
-      return proposeSwappedAxes(subject, kernel);
-    case Repair::Kind::VectorAccess:
-      return proposeVector(subject, kernel, repair, place);
-    case Repair::Kind::SwizzleSharedArray:
-      return proposeSwizzle(subject, kernel, repair);
-    }
-    llvm_unreachable("every kind is handled");
-  }
-
-  Candidate &add(Proposal proposal, const FunctionDecl &kernel, Space space) {
-    auto same = llvm::find_if(candidates, [&](auto &it) { return isSame(it.proposal, proposal); });
-    Candidate &candidate =
-        same != candidates.end() ? *same : candidates.emplace_back(std::move(proposal), space);
-    for (const LaunchInfo &launch : report.launches)
-      if (launch.kernel < kernels.size() && isSameText(*kernels[launch.kernel], kernel))
-        candidate.targets.insert(report.kernels[launch.kernel].symbol);
-    return candidate;
-  }
-
-  using Key = std::tuple<const FunctionDecl *, Repair::Kind, std::string, std::array<unsigned, 4>,
-                         Location>;
-
-  Subject subject;
-  llvm::ArrayRef<const FunctionDecl *> kernels;
-  const Report &report;
-  std::map<Key, Candidate *> made;
-};
 
 llvm::Expected<std::string> gainOf(const Candidate &candidate, Trials &trials, Settings settings,
                                    const Outcome &before) {
@@ -170,7 +58,7 @@ void tryAll(std::deque<Candidate> &candidates, const Unit &unit, Settings settin
   Trials trials(unit, expected);
   size_t tried = 0;
   for (Candidate &candidate : candidates) {
-    Proposal &proposal = candidate.proposal;
+    Rewrite &proposal = candidate.proposal;
     if (proposal.refusal)
       continue;
     llvm::Expected<std::string> gain =
@@ -202,16 +90,24 @@ void addResult(const Candidate &candidate, Finding &finding) {
 void proveFixes(const Unit &unit, const Settings &settings,
                 llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
   std::vector<Finding> &findings = outcome.report.findings;
-  if (!unit.compiler || llvm::all_of(findings, [](const Finding &it) {
-        return it.repairs.empty() && !mayLackSwizzle(it);
-      }))
+  if (!unit.compiler || llvm::none_of(findings, mayHaveRewrites))
     return;
-  Proposer proposer(unit, kernels, outcome.report);
-  std::vector<llvm::SetVector<Candidate *>> candidates;
-  candidates.reserve(findings.size());
-  for (const Finding &finding : findings)
-    candidates.push_back(proposer.candidatesFor(finding));
-  tryAll(proposer.candidates, unit, settings, outcome);
+  const Report &report = outcome.report;
+  Subject subject(unit, parseOf(unit));
+  std::deque<Candidate> all;
+  std::vector<llvm::SetVector<Candidate *>> candidates(findings.size());
+  for (auto [finding, own] : llvm::zip(findings, candidates))
+    for (const Rewrite &rewrite : rewritesFor(finding, report, kernels, subject)) {
+      auto same = llvm::find_if(all, [&](auto &it) { return isSame(it.proposal, rewrite); });
+      Candidate &candidate =
+          same != all.end() ? *same
+                            : all.emplace_back(rewrite, report.accesses[finding.accesses[0]].space);
+      for (const LaunchInfo &launch : report.launches)
+        if (launch.kernel < kernels.size() && isSameText(*kernels[launch.kernel], *rewrite.kernel))
+          candidate.targets.insert(report.kernels[launch.kernel].symbol);
+      own.insert(&candidate);
+    }
+  tryAll(all, unit, settings, outcome);
   for (auto [finding, own] : llvm::zip(findings, candidates))
     for (const Candidate *candidate : own)
       addResult(*candidate, finding);

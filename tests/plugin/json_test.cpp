@@ -21,7 +21,7 @@ Outcome sample() {
   Finding finding{.check = Check::BankConflict,
                   .notes = {{place, "note"}},
                   .accesses = {0},
-                  .repairs = {{Repair::Kind::AlignStruct, "S", 16}},
+                  .remedies = {{remedy::AlignStruct{16}, "S"}, {remedy::ChangeAlgorithm{}}},
                   .fixes = {{"title", {{place, "text\r\n"}}, "why"}}};
   return {.report = {.gpus = {Gpu(), {"sm_20", 20, LoadCache::L2Only}},
                      .kernels = {{"_Z1k", "k", place}},

@@ -1,36 +1,11 @@
 #pragma once
 
 #include "plugin/rewrite/proof.h"
+#include "plugin/rewrite/rewrite.h"
 
 namespace warplint {
 
-/// A repair as edits, with what is known of their safety. They are not yet known to help.
-struct Proposal {
-  /// "pad each row of 'tile' by 1 element"
-  std::string action;
-  /// None if it is refused.
-  std::vector<Edit> edits;
-  /// See `Fix::unsafe`.
-  std::string unsafe;
-  std::optional<Note> refusal;
-  /// Whether it can change kernels other than the instantiations of the one it was made for.
-  bool affectsAllKernels = false;
-  /// It needs shared memory that may not be there.
-  bool lacksRoom = false;
-};
-
-// `kernel` is the definition of the kernel with the finding.
-Proposal proposePadding(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
-/// Without a period in `repair`, it spreads a column over all banks.
-Proposal proposeSwizzle(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair);
-Proposal proposeAlignment(Subject &subject, const clang::FunctionDecl &kernel,
-                          const Repair &repair);
-Proposal proposeSwappedAxes(Subject &subject, const clang::FunctionDecl &kernel);
-/// For the scalar accesses around the one at `place`.
-Proposal proposeVector(Subject &subject, const clang::FunctionDecl &kernel, const Repair &repair,
-                       const Location &place);
-
-/// Gathers the edits of a proposal, and refuses those that cannot be made.
+/// Gathers the edits of a rewrite, and refuses those that cannot be made.
 class Editor {
 public:
   explicit Editor(Proof &proof) : proof(proof) {}
@@ -49,7 +24,7 @@ public:
   /// macro's argument. Text that a macro builds on may serve other code too.
   void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
 
-  Proposal finish(std::string action, bool affectsAllKernels = false);
+  Rewrite finish(std::string action, bool affectsAllKernels = false);
 
 private:
   clang::CharSourceRange charactersOf(clang::SourceRange tokens);

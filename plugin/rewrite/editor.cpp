@@ -1,4 +1,4 @@
-#include "plugin/rewrite/proposal.h"
+#include "plugin/rewrite/editor.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -152,7 +152,7 @@ void Editor::add(CharSourceRange characters, const std::string &text) {
     proof.refuse(start, "the instantiations of this text need different edits");
 }
 
-Proposal Editor::finish(std::string action, bool affectsAllKernels) {
+Rewrite Editor::finish(std::string action, bool affectsAllKernels) {
   if (edits.empty())
     proof.refuse({}, "there is nothing to change");
   if (proof.isRefused())

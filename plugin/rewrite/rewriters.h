@@ -1,0 +1,29 @@
+#pragma once
+
+// The rewrites of each kind, which rewrite.cpp chooses from.
+
+#include "plugin/rewrite/editor.h"
+
+namespace warplint {
+
+/// A finding in one kernel.
+struct Occurrence {
+  Subject &subject;
+  /// A definition. Of a template, the first instantiation that has the finding.
+  const clang::FunctionDecl &kernel;
+  const Finding &finding;
+  /// The finding's accesses in the kernel and in its other instantiations. Never empty.
+  std::vector<const Access *> accesses;
+  const Report &report;
+};
+
+Rewrite padRows(const Occurrence &occurrence, llvm::StringRef array,
+                const remedy::PadRows &padding);
+/// Without a period, it spreads a column over all banks.
+Rewrite swizzle(const Occurrence &occurrence, llvm::StringRef array, const remedy::Swizzle &given);
+Rewrite alignStruct(const Occurrence &occurrence, llvm::StringRef record, unsigned bytes);
+/// For the scalar accesses around `access`.
+Rewrite vectorize(const Occurrence &occurrence, const Access &access, unsigned bytes);
+Rewrite swapAxes(const Occurrence &occurrence);
+
+} // namespace warplint
