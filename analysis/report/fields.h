@@ -147,6 +147,7 @@ void fields(auto &io, Fix &fix) {
   io.optional("gain", fix.gain);
   io.optional("reorders", fix.reorders);
   io.optional("edits_shared_code", fix.editsSharedCode);
+  io.optional("needs_all_launches", fix.needsAllLaunches);
   io.optional("checked_in", fix.checkedIn);
   io.required("edits", fix.edits);
 }

@@ -114,6 +114,8 @@ struct Fix {
   bool reorders = false;
   /// It edits a helper or a type, which kernels of other files may use too.
   bool editsSharedCode = false;
+  /// It changes how a kernel must be launched, and other files can link to that kernel.
+  bool needsAllLaunches = false;
   /// The translation units in which it was compared and priced.
   std::vector<std::string> checkedIn;
 
