@@ -16,6 +16,7 @@ enum class Pipe {
   Double,
   /// Transcendental functions and conversions.
   Special,
+  /// In units of one `mma` of 16 x 8 x 16 halves.
   Tensor,
   /// Shuffles, which pass through L1 as a wavefront does.
   Shuffle,
@@ -60,11 +61,11 @@ llvm::ArrayRef<Device> devices();
 /// The device called `name` ("h100", in either case), or an error that lists the known ones.
 llvm::Expected<const Device *> findDevice(llvm::StringRef name);
 
-/// The device that the driver calls `product` ("NVIDIA H100 80GB HBM3"), or null.
+/// The device that the driver calls `product` ("NVIDIA H100 80GB HBM3"). Null for a variant or a
+/// slice that the table lacks.
 const Device *deviceOfProduct(llvm::StringRef product);
 
-/// The first device of the GPU's capability, or else the H100. Null before capability 7.0, whose
-/// caches work otherwise.
+/// A device of the GPU's own class. Null before capability 7.0, whose caches work otherwise.
 const Device *usualDevice(const Gpu &gpu);
 
 } // namespace warplint

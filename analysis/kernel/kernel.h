@@ -51,6 +51,9 @@ struct Kernel {
   /// One for each site.
   std::vector<Description> descriptions;
   std::vector<HiddenCall> hiddenCalls;
+  /// One for each way into a trap, whose predicate holds in the lanes that take it. `function`
+  /// itself goes on as if none did.
+  std::vector<Site> traps;
   /// The calls in `function` that return what is in memory at their operands.
   llvm::DenseSet<const llvm::Value *> loadCalls;
   /// The calls that stand for instructions that are not modelled, and their names.

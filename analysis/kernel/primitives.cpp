@@ -10,7 +10,8 @@ namespace {
 
 constexpr StringLiteral prefix = "warplint.";
 /// In the order of `Primitive`.
-constexpr std::array<StringRef, 6> names{"split", "join", "ballot", "match", "inspace", "float"};
+constexpr std::array<StringRef, 7> names{"split",  "join",    "ballot", "match",
+                                         "reduce", "inspace", "float"};
 
 } // namespace
 

@@ -28,12 +28,16 @@ enum class Primitive {
   Ballot,
   /// `(group, value)`: the lanes of the group that have the same value.
   Match,
+  /// `(group, value, reduction)`: the `Reduction` of the values of the group's lanes.
+  Reduce,
   /// `(space, address)`: whether a generic address lies in the `Space`.
   IsInSpace,
   /// `(mode, a, b, c)`: a function of floats, which are given as their bits. `mode` is a
   /// `FloatMode`.
   Float,
 };
+
+enum class Reduction { Sum, And, Or, Xor, SignedMin, SignedMax, UnsignedMin, UnsignedMax };
 
 enum class FloatFunction : uint8_t {
   Add,
@@ -62,6 +66,9 @@ enum class FloatFunction : uint8_t {
   Resize,
   /// From the low 16 bits of its operand.
   FromHalf,
+  /// Into the low 16 bits of the result.
+  ToHalf,
+  ToBfloat,
   FromSigned,
   FromUnsigned,
   ToSigned,

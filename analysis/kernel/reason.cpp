@@ -19,6 +19,10 @@ std::string wordingOf(const Reason &reason) {
     return "a copy of variable or great length is not modelled";
   case Why::TensorMap:
     return "the size of a tensor copy is in its tensor map, which the host builds";
+  case Why::TensorOperands:
+    return "the tensor cores read their operands themselves, which is priced and not counted";
+  case Why::TensorCopy:
+    return "a tensor copy is counted by the bytes that " + subject;
   case Why::BulkCopy:
     return "a bulk copy bypasses L1, and is counted by its bytes";
   case Why::IndirectCall:
@@ -35,6 +39,8 @@ std::string wordingOf(const Reason &reason) {
     return "which lanes take part depends on " + subject;
   case Why::EndlessLoop:
     return "a loop does not end within the step budget";
+  case Why::Trap:
+    return "the launch traps, which ends all its threads wherever they are";
   case Why::Assumptions:
     return "assumes " + subject;
   case Why::Sampled:
@@ -55,6 +61,8 @@ std::string wordingOf(const Reason &reason) {
     return "a jump leads into a loop, so it is open where lanes meet again";
   case Why::UnseenCall:
     return "a call that is not followed may come here too";
+  case Why::UnknownCode:
+    return "the machine code has '" + subject + "', which is not understood";
   case Why::OtherArchitecture:
     return "counted from the machine code for " + subject + " alone";
   case Why::SourceCode:

@@ -14,6 +14,7 @@ enum class Why {
   TextureArray,
   LongCopy,
   TensorMap,
+  TensorOperands,
 
   // A call is not followed.
   IndirectCall,
@@ -25,6 +26,7 @@ enum class Why {
   OpaqueAddresses,
   OpaqueLanes,
   EndlessLoop,
+  Trap,
 
   // The total holds under assumptions, which are the subject.
   Assumptions,
@@ -35,11 +37,13 @@ enum class Why {
   Overflow,
   AsyncCopy,
   BulkCopy,
+  TensorCopy,
   TexelWidth,
   Reconvergence,
   ChanceMeeting,
   Irreducible,
   UnseenCall,
+  UnknownCode,
   OtherArchitecture,
   SourceCode,
 };

@@ -73,7 +73,8 @@ std::string limitText(const LaunchCost &cost) {
     return std::string("DRAM") + direction(traffic.dramReads, traffic.dramWrites);
   if (cost.limit == Limit::L2)
     return std::string("L2") + direction(traffic.l2Reads, traffic.l2Writes);
-  constexpr std::array others{"L1", "shared memory", "arithmetic", "latency", "launch overhead"};
+  constexpr std::array others{"L1",      "shared memory",   "arithmetic",
+                              "latency", "launch overhead", "the tensor cores"};
   return others[static_cast<size_t>(cost.limit) - static_cast<size_t>(Limit::L1)];
 }
 

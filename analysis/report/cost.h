@@ -9,7 +9,7 @@
 namespace warplint {
 
 /// What takes the longest in a launch.
-enum class Limit { Dram, L2, L1, Shared, Arithmetic, Latency, Launch };
+enum class Limit { Dram, L2, L1, Shared, Arithmetic, Latency, Launch, Tensor };
 
 /// The distinct sectors that the loads or the stores of one array touch. A wave is as many blocks
 /// as the device holds at a time.

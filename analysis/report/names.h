@@ -18,8 +18,8 @@ template <>
 inline constexpr std::array enumNames<Certainty>{"exact", "estimated", "conditional", "unknown"};
 template <> inline constexpr std::array enumNames<Severity>{"remark", "warning", "error"};
 template <>
-inline constexpr std::array enumNames<Limit>{"dram",       "l2",      "l1",    "shared",
-                                             "arithmetic", "latency", "launch"};
+inline constexpr std::array enumNames<Limit>{"dram",       "l2",      "l1",     "shared",
+                                             "arithmetic", "latency", "launch", "tensor"};
 template <> inline constexpr std::array enumNames<CodeKind>{"source", "machine"};
 template <> inline constexpr std::array enumNames<CodeChoice>{"auto", "machine", "source"};
 template <> inline constexpr std::array enumNames<Compiler>{"nvcc", "clang"};

@@ -46,11 +46,12 @@ enum class Opcode : uint8_t {
   FloatCompare,
   /// Of `a`, by the lane or distance `b` and PTX's packed bounds `c`. `detail` is a `ShuffleMode`.
   Shuffle,
-  /// These five are the `Primitive`s of the same names.
+  /// These six are the `Primitive`s of the same names.
   Split,
   Join,
   Ballot,
   Match,
+  Reduce,
   IsInSpace,
   /// `detail` is a `LaunchValue`.
   Launch,

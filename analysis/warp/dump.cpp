@@ -9,11 +9,11 @@ namespace {
 
 /// In the order of `Opcode`.
 constexpr std::array opcodeNames{
-    "add",      "sub",   "mul",  "shl",        "udiv",  "sdiv",     "urem",
-    "srem",     "lshr",  "ashr", "and",        "or",    "xor",      "compare",
-    "select",   "zext",  "sext", "trunc",      "bits",  "float",    "float-compare",
-    "shuffle",  "split", "join", "ballot",     "match", "in-space", "launch",
-    "argument", "table", "load", "unmodelled", "access"};
+    "add",     "sub",      "mul",   "shl",    "udiv",       "sdiv",   "urem",
+    "srem",    "lshr",     "ashr",  "and",    "or",         "xor",    "compare",
+    "select",  "zext",     "sext",  "trunc",  "bits",       "float",  "float-compare",
+    "shuffle", "split",    "join",  "ballot", "match",      "reduce", "in-space",
+    "launch",  "argument", "table", "load",   "unmodelled", "access"};
 static_assert(opcodeNames.size() == static_cast<size_t>(Opcode::Access) + 1);
 
 } // namespace

@@ -91,8 +91,8 @@ Register Emitter::ofPrimitive(const CallBase &call, Primitive primitive) {
     return add(Opcode::Float, bits, argument(1), argument(2), argument(3),
                cast<ConstantInt>(call.getArgOperand(0))->getZExtValue(),
                bitsOf(call.getArgOperand(1)->getType()));
-  constexpr std::array opcodes{Opcode::Split, Opcode::Join, Opcode::Ballot, Opcode::Match,
-                               Opcode::IsInSpace};
+  constexpr std::array opcodes{Opcode::Split, Opcode::Join,   Opcode::Ballot,
+                               Opcode::Match, Opcode::Reduce, Opcode::IsInSpace};
   return add(opcodes[static_cast<size_t>(primitive)], bits, argument(0), argument(1), argument(2));
 }
 

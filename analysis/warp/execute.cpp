@@ -76,6 +76,8 @@ void Interpreter::execute(const Operation &operation, Waiting at) {
     return join(out, in, scenario.staysApart);
   case Opcode::Match:
     return match(out, in);
+  case Opcode::Reduce:
+    return reduce(out, in);
   case Opcode::IsInSpace:
     return isInSpace(out, in);
   case Opcode::Ballot:

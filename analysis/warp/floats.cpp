@@ -24,6 +24,14 @@ int64_t toInteger(double value, unsigned bits, bool isSigned) {
   return wrap(static_cast<uint64_t>(std::clamp(whole, low, high)), bits);
 }
 
+int64_t narrowed(double value, const llvm::fltSemantics &type) {
+  llvm::APFloat result(value);
+  bool isInexact = false;
+  result.convert(type, llvm::APFloat::rmNearestTiesToEven, &isInexact);
+  // The GPU has one NaN.
+  return result.isNaN() ? 0x7fff : static_cast<int64_t>(result.bitcastToAPInt().getZExtValue());
+}
+
 /// A `double` holds the result of one operation on floats closely enough to round it correctly.
 int64_t compute(FloatFunction function, const Operation &operation, int64_t x, int64_t y,
                 int64_t z) {
@@ -83,6 +91,10 @@ int64_t compute(FloatFunction function, const Operation &operation, int64_t x, i
     return floatBits(
         llvm::APFloat(llvm::APFloat::IEEEhalf(), llvm::APInt(16, x & 0xffff)).convertToFloat(),
         bits);
+  case FloatFunction::ToHalf:
+    return narrowed(a, llvm::APFloat::IEEEhalf());
+  case FloatFunction::ToBfloat:
+    return narrowed(a, llvm::APFloat::BFloat());
   case FloatFunction::FromSigned:
     return floatBits(x, bits);
   case FloatFunction::FromUnsigned:

@@ -32,6 +32,28 @@ void addDoubtOfWays(Lanes &out, const Operands &in) {
               Doubt{ways.sources, ways.sources, (ways.opaque & in.active) != 0 ? allLanes : 0, 0};
 }
 
+uint32_t combine(Reduction reduction, uint32_t a, uint32_t b) {
+  switch (reduction) {
+  case Reduction::Sum:
+    return a + b;
+  case Reduction::And:
+    return a & b;
+  case Reduction::Or:
+    return a | b;
+  case Reduction::Xor:
+    return a ^ b;
+  case Reduction::SignedMin:
+    return std::min<int32_t>(a, b);
+  case Reduction::SignedMax:
+    return std::max<int32_t>(a, b);
+  case Reduction::UnsignedMin:
+    return std::min(a, b);
+  case Reduction::UnsignedMax:
+    break;
+  }
+  return std::max(a, b);
+}
+
 } // namespace
 
 void split(Lanes &out, const Operands &in) {
@@ -76,6 +98,25 @@ void match(Lanes &out, const Operands &in) {
   out = {.doubt = in.a.doubt, .uniform = false};
   addDoubtOfWays(out, in);
   forEachPart(in, [&](LaneMask, LaneMask part) { setLanes(out, part, part); });
+}
+
+void reduce(Lanes &out, const Operands &in) {
+  auto reduction = static_cast<Reduction>(in.c.first(in.active));
+  out = {.uniform = in.a.isSameIn(in.active)};
+  // Whatever the values are, all lanes of a group get one result.
+  if (Sources sources = in.a.doubt.sources | asNumber(in.b.doubt).sources; sources != 0)
+    out.doubt = {.sources = sources,
+                 .shape = out.uniform ? in.a.doubt.shape : sources,
+                 .opaque = in.a.doubt.opaque,
+                 .sureBits = 0};
+  if ((in.active & ~in.b.doubt.opaque) != 0)
+    in.box.pin(in.b.step);
+  forEachAlike(in.a, in.active, [&](LaneMask group) {
+    auto result = static_cast<uint32_t>(in.b.first(group));
+    for (LaneMask rest = group & (group - 1); rest != 0; rest &= rest - 1)
+      result = combine(reduction, result, in.b.first(rest));
+    setLanes(out, out.uniform ? allLanes : group, result);
+  });
 }
 
 } // namespace warplint::engine

@@ -29,6 +29,7 @@ void split(Lanes &out, const Operands &in);
 /// With `staysApart`, lanes do not regroup where they need not.
 void join(Lanes &out, const Operands &in, bool staysApart);
 void match(Lanes &out, const Operands &in);
+void reduce(Lanes &out, const Operands &in);
 void ballot(Lanes &out, const Operands &in);
 
 /// Gives the lanes in `taken` their values in `from`, and leaves those in `kept` alone.
