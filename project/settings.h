@@ -44,6 +44,9 @@ struct Settings {
   std::vector<std::string> hostCompiler;
   /// The rest of the compilation database, into which host code is followed. May be null.
   std::shared_ptr<const OtherFiles> otherFiles;
+  /// By a pattern for kernels (empty for all), values to assume in place of the plausible ones.
+  /// Given another report's `Launch::sizes`, a kernel is priced at the same sizes as there.
+  std::map<std::string, Sizes> sizes;
   /// Recorded launches by `signatureOf` the kernel. They replace all others of that kernel.
   std::map<std::string, std::vector<Launch>> recorded;
   /// Analyse only the kernels that `recorded` names.

@@ -42,6 +42,8 @@ struct LaunchCost {
   /// The trips of a loop depend on data, so the time is good only for comparing.
   bool guessesTrips = false;
   std::vector<ArrayFootprint> arrays;
+  /// The warps that an SM holds at a time, as a share of the most that it can.
+  double occupancy = 0;
 
   uint64_t savedNanoseconds() const {
     return nanoseconds - std::min(idealNanoseconds, nanoseconds);

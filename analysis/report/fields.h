@@ -61,6 +61,11 @@ void fields(auto &io, ArgumentField &field) {
   io.required("value", field.value);
 }
 
+void fields(auto &io, Size &size) {
+  io.required("key", size.key);
+  io.required("value", size.value);
+}
+
 void fields(auto &io, ArrayFootprint &footprint) {
   io.required("array", footprint.array);
   io.required("op", footprint.op);
@@ -91,6 +96,7 @@ void fields(auto &io, LaunchCost &cost) {
   io.optional("assumptions", cost.assumptions);
   io.optional("guesses_trips", cost.guessesTrips);
   io.optional("arrays", cost.arrays);
+  io.optional("occupancy", cost.occupancy);
 }
 
 void fields(auto &io, LaunchInfo &info) {
@@ -103,6 +109,7 @@ void fields(auto &io, LaunchInfo &info) {
   io.optional("location", info.launch.location);
   io.optional("guessed", info.launch.isGuessed);
   io.optional("times", info.launch.times);
+  io.optional("sizes", info.launch.sizes);
   io.optional("assumptions", info.assumptions);
   io.optional("incomplete", info.incomplete);
   io.optional("cost", info.cost);

@@ -4,10 +4,16 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace warplint {
+namespace symbolic {
+struct LaunchFunction;
+} // namespace symbolic
+struct RecordedCounts;
 
 /// Where a launch's values come from, most trusted first.
 enum class LaunchOrigin { Recording, CommandLine, Configuration, HostCode, Assumption };
@@ -38,6 +44,32 @@ using Argument = std::vector<ArgumentField>;
 /// Sizes along x, y and z, each of which may be unknown.
 using Extents = std::array<std::optional<uint32_t>, 3>;
 
+/// A value for one of the unknowns that a launch depends on.
+struct Size {
+  /// `symbolic::Unknown::key`. A size that is given may also go by the unknown's name.
+  std::string key;
+  int64_t value = 0;
+
+  bool operator==(const Size &) const = default;
+};
+
+using Sizes = std::vector<Size>;
+
+/// What accompanies a launch in the process that found it. It is not stored, and launches that
+/// differ only in it are equal.
+struct LaunchBackground {
+  /// How the launch follows from the host's unknowns. There are several if it stands for several
+  /// calls, and none if no host code makes it.
+  std::vector<std::shared_ptr<const symbolic::LaunchFunction>> functions;
+  /// There were too many calls to keep a function for each. Those kept cover every way in which
+  /// the calls' pointers share buffers.
+  bool omitsFunctions = false;
+  /// What the GPU counted, if a recording has that.
+  std::shared_ptr<const RecordedCounts> counts;
+
+  bool operator==(const LaunchBackground &) const { return true; }
+};
+
 struct Launch {
   Extents grid;
   Extents block;
@@ -52,6 +84,9 @@ struct Launch {
   bool isGuessed = false;
   /// How often one run of the program makes it; 0 if that is not known.
   uint64_t times = 0;
+  /// The values to assume for unknowns. In a report, all that were assumed.
+  Sizes sizes;
+  LaunchBackground background;
 
   bool operator==(const Launch &) const = default;
 };

@@ -54,7 +54,7 @@ template <class T> bool readArray(const json::Value &value, T &out, json::Path p
 
 template <class T> bool read(const json::Value &value, T &out, json::Path path) {
   if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, bool> ||
-                std::is_same_v<T, double>) {
+                std::is_same_v<T, double> || std::is_same_v<T, int64_t>) {
     return json::fromJSON(value, out, path);
   } else if constexpr (std::is_enum_v<T>) {
     std::optional<T> found = fromName<T>(value.getAsString().value_or(""));

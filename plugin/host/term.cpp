@@ -1,7 +1,5 @@
 #include "plugin/host/term.h"
 
-#include "plugin/host/arithmetic.h"
-
 #include <llvm/ADT/Hashing.h>
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/report/arithmetic.h"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/Allocator.h>
 
@@ -13,36 +15,8 @@ class FunctionDecl;
 
 namespace warplint::host {
 
-/// How the bits of a scalar are read. Pointers are unsigned integers.
-struct Format {
-  enum class Kind : uint8_t { Unsigned, Signed, Float };
-
-  Kind kind = Kind::Unsigned;
-  uint8_t bits = 64;
-
-  bool operator==(const Format &) const = default;
-};
-
-enum class Opcode : uint8_t {
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Remainder,
-  ShiftLeft,
-  ShiftRight,
-  And,
-  Or,
-  Xor,
-  Equal,
-  Less,
-  // The rest have one operand.
-  Convert,
-  Ceil,
-  Floor,
-  Round,
-  Sqrt,
-};
+using symbolic::Format;
+using symbolic::Opcode;
 
 using ObjectId = uint64_t;
 

@@ -1,11 +1,11 @@
-#include "plugin/host/arithmetic.h"
+#include "analysis/report/arithmetic.h"
 
 #include <llvm/Support/MathExtras.h>
 
 #include <bit>
 #include <cmath>
 
-namespace warplint::host {
+namespace warplint::symbolic {
 namespace {
 
 uint64_t truncated(uint64_t bits, Format format) {
@@ -120,4 +120,4 @@ std::optional<uint64_t> convertBits(uint64_t bits, Format from, Format to) {
   return isSigned ? truncated(static_cast<int64_t>(number), to) : static_cast<uint64_t>(number);
 }
 
-} // namespace warplint::host
+} // namespace warplint::symbolic
