@@ -44,32 +44,7 @@ std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
   return "";
 }
 
-bool isNewerThan(const std::string &path, llvm::ArrayRef<std::string> inputs) {
-  fs::file_status made, input;
-  return !fs::status(path, made) && llvm::all_of(inputs, [&](const std::string &each) {
-    return fs::status(each, input) ||
-           input.getLastModificationTime() < made.getLastModificationTime();
-  });
-}
-
-/// The one cubin of the build's object that is for the GPU and has line information; else empty.
-std::string cubinOfObject(Tools &tools, const Source &source) {
-  std::optional cubins =
-      llvm::expectedToOptional(unpackCubins(tools, source.output, source.toolkit));
-  if (!cubins)
-    return "";
-  std::erase_if(*cubins, [&](const std::string &path) {
-    auto file = llvm::MemoryBuffer::getFile(path);
-    // ptxas notes its arguments in what it writes.
-    return !file || !(*file)->getBuffer().contains(".nv_debug_line_sass") ||
-           !(path.ends_with("." + source.realArch + ".cubin") ||
-             (*file)->getBuffer().contains("-arch " + source.realArch + " "));
-  });
-  return cubins->size() == 1 ? cubins->front() : "";
-}
-
-llvm::Error obtain(const Source &source, const Settings &settings, bool triesObject, int cubin,
-                   int disassembly) {
+llvm::Error obtain(const Source &source, const Settings &settings, int cubin, int disassembly) {
   // Finding that out after the compile would waste it.
   if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
     return error;
@@ -77,15 +52,12 @@ llvm::Error obtain(const Source &source, const Settings &settings, bool triesObj
   if (!opened)
     return opened.takeError();
   Tools &tools = **opened;
-  std::string path = triesObject ? cubinOfObject(tools, source) : "";
-  if (path.empty()) {
-    path = tools.folder() + "/device.cubin";
-    unsetenv("NVCC_PREPEND_FLAGS");
-    unsetenv("NVCC_APPEND_FLAGS");
-    auto command = cubinCommand(source, settings.analysis.compiler, path);
-    if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
-      return error;
-  }
+  std::string path = tools.folder() + "/device.cubin";
+  unsetenv("NVCC_PREPEND_FLAGS");
+  unsetenv("NVCC_APPEND_FLAGS");
+  auto command = cubinCommand(source, settings.analysis.compiler, path);
+  if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
+    return error;
   if (std::error_code error = fs::copy_file(path, cubin))
     return llvm::createStringError("the compiler left no cubin: " + error.message());
   return disassemble(tools, path, source.toolkit, disassembly);
@@ -100,9 +72,6 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
 
 MachineCodeJob::MachineCodeJob(const Source &source, const Settings &settings)
     : source(source), settings(settings), obstacle(obstacleTo(source, settings.analysis)) {
-  triesObject = !source.database.empty() &&
-                source.isClangCommand == (settings.analysis.compiler == Compiler::Clang) &&
-                isNewerThan(source.output, {source.file, source.database});
   if (obstacle.empty())
     start();
 }
@@ -117,20 +86,15 @@ MachineCodeJob::~MachineCodeJob() {
 void MachineCodeJob::start() {
   close(std::exchange(cubin, memfd_create("cubin", MFD_CLOEXEC)));
   close(std::exchange(disassembly, memfd_create("disassembly", MFD_CLOEXEC)));
-  auto started = Child::start(
-      [&] { return llvm::toString(obtain(source, settings, triesObject, cubin, disassembly)); });
+  auto started =
+      Child::start([&] { return llvm::toString(obtain(source, settings, cubin, disassembly)); });
   if (llvm::Error error = std::move(started).moveInto(child)) {
     obstacle = llvm::toString(std::move(error));
     failed = true;
   }
 }
 
-llvm::Expected<MachineCode> MachineCodeJob::finish(llvm::ArrayRef<std::string> inputs) {
-  if (obstacle.empty() && triesObject && !isNewerThan(source.output, inputs)) {
-    child->interrupt();
-    triesObject = false;
-    start();
-  }
+llvm::Expected<MachineCode> MachineCodeJob::finish() {
   if (!obstacle.empty())
     return llvm::createStringError(obstacle);
   llvm::Expected<std::string> complaint = child->finish();

@@ -27,9 +27,8 @@ public:
   MachineCodeJob &operator=(const MachineCodeJob &) = delete;
   ~MachineCodeJob();
 
-  /// Waits for the code, or says why there is none. `inputs` are the files that the source reads:
-  /// the build's object serves only if it is newer than all of them.
-  llvm::Expected<MachineCode> finish(llvm::ArrayRef<std::string> inputs);
+  /// Waits for the code, or says why there is none.
+  llvm::Expected<MachineCode> finish();
 
   /// Whether a program failed or was missing, which another try may not find.
   bool hasFailed() const { return failed; }
@@ -39,7 +38,6 @@ private:
 
   const Source &source;
   const Settings &settings;
-  bool triesObject = false;
   bool failed = false;
   /// Why nothing was started.
   std::string obstacle;

@@ -49,6 +49,9 @@ struct Settings {
   std::map<std::string, Sizes> sizes;
   /// Recorded launches by `signatureOf` the kernel. They replace all others of that kernel.
   std::map<std::string, std::vector<Launch>> recorded;
+  /// Why the recorded launches of a signature are of other code than that in these files, which are
+  /// the ones that the unit reads; empty if nothing shows that. If unset, they always count.
+  std::function<std::string(const std::string &, const std::vector<std::string> &)> whyOutdated;
   /// Analyse only the kernels that `recorded` names.
   bool onlyRecorded = false;
   /// Try the findings' repairs. Each costs a further parse.
@@ -57,6 +60,8 @@ struct Settings {
   double minFixGain = 1.1;
   /// Where machine code comes from. If null, counts are from source.
   MachineCodeJob *machineCode = nullptr;
+  /// Where machine code is kept for later runs; empty for nowhere.
+  std::string cacheDirectory;
   /// How long the compiler and the disassembler may take for one file.
   unsigned compileSeconds = 600;
   /// Print to stderr the lowered IR, and what the engine makes of each kernel.

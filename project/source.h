@@ -34,8 +34,9 @@ struct Source {
   bool isClangCommand = false;
   /// The object that the build writes. Absolute; empty without a database.
   std::string output;
-  /// The compilation database, if the flags are all from there. Only then may `output` be reused.
-  std::string database;
+  /// What the command would start without the user's word, so that it must not be run. Empty if it
+  /// may be.
+  std::string untrusted;
 };
 
 } // namespace warplint

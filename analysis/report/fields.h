@@ -52,6 +52,7 @@ void fields(auto &io, KernelInfo &kernel) {
   io.added("code", kernel.code);
   io.optional("registers", kernel.registers);
   io.optional("spill_bytes", kernel.spillBytes);
+  io.optional("load_cache", kernel.loadCache);
 }
 
 void fields(auto &io, ArgumentField &field) {

@@ -38,6 +38,8 @@ struct KernelInfo {
   CodeKind code = CodeKind::Source;
   /// For each thread. Only machine code tells them.
   std::optional<unsigned> registers, spillBytes;
+  /// What its file's flags say, which counts for each GPU whose name does not.
+  LoadCache loadCache = LoadCache::Default;
 };
 
 /// One analysis of a kernel, for one launch.

@@ -12,7 +12,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
 
 namespace warplint {
 namespace {
@@ -102,10 +101,6 @@ public:
     job.settings.analysis.debugBuild = flags.debugBuild;
     if (!job.isBinary)
       job.source = sourceFor(command, *compile, gpus.front());
-    if (!options.buildDirectory.empty() && options.flags.empty() && !job.source.output.empty() &&
-        llvm::none_of(std::array{"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"},
-                      llvm::sys::Process::GetEnv))
-      job.source.database = absolutePath(databaseAt(options.buildDirectory));
     job.error = compile->error;
     if (flags.targetKeyword == "native" && flags.targets.empty() && !isArchGiven)
       job.note = "the flags build for this machine's GPU, but none was found; " +
@@ -200,16 +195,6 @@ void keepWritersInto(const std::string &folder, std::vector<Job> &jobs) {
                 [&](const Job &it) { return files.contains(it.source.file) && !writesThere(it); });
 }
 
-/// It is not known which of several commands wrote their object last.
-void forgetSharedObjects(std::vector<Job> &jobs) {
-  llvm::StringMap<unsigned> writers;
-  for (const Job &job : jobs)
-    ++writers[job.source.output];
-  for (Job &job : jobs)
-    if (writers[job.source.output] > 1)
-      job.source.database.clear();
-}
-
 } // namespace
 
 llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
@@ -239,7 +224,6 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });
   jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),
              jobs.end());
-  forgetSharedObjects(jobs);
   return std::move(jobs);
 }
 
