@@ -2,6 +2,7 @@
 
 #include "project/cubins.h"
 #include "project/device_command.h"
+#include "project/edited_tree.h"
 #include "project/targets.h"
 #include "project/toolkit.h"
 #include "support/isolate.h"
@@ -29,8 +30,6 @@ bool isOptimised(const Source &source) {
 
 /// Empty if nothing speaks against machine code.
 std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
-  if (!source.contents.empty())
-    return "the file is not saved";
   const Gpu &gpu = options.gpus.front();
   if (gpu.capability < oldestRead)
     return "machine code is read from sm_75 on, and not for " + gpu.name;
@@ -44,7 +43,8 @@ std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
   return "";
 }
 
-llvm::Error obtain(const Source &source, const Settings &settings, int cubin, int disassembly) {
+llvm::Error obtain(Source source, llvm::ArrayRef<std::string> inputs, const Settings &settings,
+                   int cubin, int disassembly) {
   // Finding that out after the compile would waste it.
   if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
     return error;
@@ -52,6 +52,9 @@ llvm::Error obtain(const Source &source, const Settings &settings, int cubin, in
   if (!opened)
     return opened.takeError();
   Tools &tools = **opened;
+  if (!source.contents.empty())
+    if (llvm::Error error = writeEditedTree(source, inputs, tools.folder()).moveInto(source))
+      return error;
   std::string path = tools.folder() + "/device.cubin";
   unsetenv("NVCC_PREPEND_FLAGS");
   unsetenv("NVCC_APPEND_FLAGS");
@@ -72,8 +75,8 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
 
 MachineCodeJob::MachineCodeJob(const Source &source, const Settings &settings)
     : source(source), settings(settings), obstacle(obstacleTo(source, settings.analysis)) {
-  if (obstacle.empty())
-    start();
+  if (source.contents.empty())
+    start({});
 }
 
 MachineCodeJob::~MachineCodeJob() {
@@ -83,11 +86,13 @@ MachineCodeJob::~MachineCodeJob() {
   close(disassembly);
 }
 
-void MachineCodeJob::start() {
-  close(std::exchange(cubin, memfd_create("cubin", MFD_CLOEXEC)));
-  close(std::exchange(disassembly, memfd_create("disassembly", MFD_CLOEXEC)));
-  auto started =
-      Child::start([&] { return llvm::toString(obtain(source, settings, cubin, disassembly)); });
+void MachineCodeJob::start(llvm::ArrayRef<std::string> inputs) {
+  if (!obstacle.empty() || cubin >= 0)
+    return;
+  cubin = memfd_create("cubin", MFD_CLOEXEC);
+  disassembly = memfd_create("disassembly", MFD_CLOEXEC);
+  auto started = Child::start(
+      [&] { return llvm::toString(obtain(source, inputs, settings, cubin, disassembly)); });
   if (llvm::Error error = std::move(started).moveInto(child)) {
     obstacle = llvm::toString(std::move(error));
     failed = true;
@@ -95,17 +100,24 @@ void MachineCodeJob::start() {
 }
 
 llvm::Expected<MachineCode> MachineCodeJob::finish() {
+  if (child) {
+    llvm::Expected<std::string> complaint = std::exchange(child, nullptr)->finish();
+    obstacle = complaint ? *complaint : llvm::toString(complaint.takeError());
+    failed = !obstacle.empty();
+  }
   if (!obstacle.empty())
     return llvm::createStringError(obstacle);
-  llvm::Expected<std::string> complaint = child->finish();
-  failed = !complaint || !complaint->empty();
-  if (failed)
-    return complaint ? llvm::createStringError(*complaint) : complaint.takeError();
   MachineCode code;
   if (llvm::Error error = contentsOf(cubin).moveInto(code.cubin))
     return error;
   if (llvm::Error error = contentsOf(disassembly).moveInto(code.disassembly))
     return error;
+  if (!source.contents.empty()) {
+    llvm::Expected<std::string> text = withOriginalPaths(code.disassembly->getBuffer(), source);
+    if (!text)
+      return text.takeError();
+    code.disassembly = llvm::MemoryBuffer::getMemBufferCopy(*text);
+  }
   return code;
 }
 

@@ -3,6 +3,7 @@
 #include "project/settings.h"
 #include "project/source.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -21,25 +22,28 @@ struct MachineCode {
 /// temporary folder.
 class MachineCodeJob {
 public:
-  /// Starts at once. Both must outlive the job.
+  /// Starts at once, unless the source has `contents`. Both must outlive the job.
   MachineCodeJob(const Source &source, const Settings &settings);
   MachineCodeJob(const MachineCodeJob &) = delete;
   MachineCodeJob &operator=(const MachineCodeJob &) = delete;
   ~MachineCodeJob();
 
-  /// Waits for the code, or says why there is none.
+  /// Starts a job that has not started. `inputs` are the absolute paths of the files that the
+  /// source reads, by which the compiler is led to its `contents`.
+  void start(llvm::ArrayRef<std::string> inputs);
+
+  /// Waits for the code, or says why there is none. It may be asked again.
   llvm::Expected<MachineCode> finish();
 
   /// Whether a program failed or was missing, which another try may not find.
   bool hasFailed() const { return failed; }
 
-private:
-  void start();
-
   const Source &source;
+
+private:
   const Settings &settings;
   bool failed = false;
-  /// Why nothing was started.
+  /// Why there is no code.
   std::string obstacle;
   int cubin = -1, disassembly = -1;
   std::unique_ptr<Child> child;

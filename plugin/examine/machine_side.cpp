@@ -31,6 +31,7 @@ MachineSide::MachineSide(const Settings &settings, llvm::ArrayRef<KernelInfo> le
                          SourceFiles &files, Outcome &outcome) {
   if (settings.machineCode == nullptr || settings.analysis.code == CodeChoice::Source)
     return;
+  settings.machineCode->start(files.allFiles());
   llvm::Expected<MachineCode> code = settings.machineCode->finish();
   if (llvm::Error error =
           code ? machine::Module::read(std::move(code->cubin), std::move(code->disassembly))
