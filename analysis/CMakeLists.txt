@@ -11,5 +11,7 @@ warplint_library(analysis/cost HEADERS ir USES analysis/predict)
 # Checks get explanations of addresses, and see no IR.
 warplint_library(analysis/checks HEADERS support USES analysis/predict)
 warplint_optimised(warplint_analysis_checks)
+warplint_library(analysis/equivalence HEADERS ir USES analysis/source)
+target_compile_options(warplint_analysis_equivalence PRIVATE $<$<CONFIG:Check>:-O2>)
 warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/machine
-                                          analysis/source)
+                                          analysis/equivalence analysis/source)
