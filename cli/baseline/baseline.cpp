@@ -34,7 +34,7 @@ void writeEntry(const BaselineKey &key, const BaselineEntry &entry, llvm::String
     line.attribute("access", key.access);
     line.attribute("code", entry.code);
     writeMember("cost", entry.cost);
-    if (entry.mean < entry.cost * notableShare)
+    if (entry.mean < entry.cost * (entry.checks.empty() ? 1 : notableShare))
       writeMember("mean", entry.mean);
     if (!entry.checks.empty())
       line.attribute("checks", json::Array(entry.checks));

@@ -2,6 +2,7 @@
 
 #include "analysis/report/findings.h"
 #include "analysis/report/join.h"
+#include "analysis/report/names.h"
 #include "cli/baseline/launches.h"
 #include "cli/baseline/recount.h"
 #include "cli/formats/wording.h"
@@ -93,6 +94,9 @@ std::string regression(const Pair &pair, llvm::StringRef check) {
   }
   // An access that got cheaper may pass to a milder check.
   bool isMilder = !before.checks.empty() && now.cost != 0 && now.cost * costTolerance < before.cost;
+  // 100 lanes with a stride of 2 stay just below the threshold, and 128 with that stride reach it.
+  isMilder |= before.checks.empty() && before.mean * costTolerance < before.cost &&
+              llvm::is_contained({nameOf(Check::Uncoalesced), nameOf(Check::BankConflict)}, check);
   // A split access is an uncoalesced one whose cause is known.
   isMilder |= check == infoOf(Check::SplitAccess).name &&
               llvm::is_contained(before.checks, infoOf(Check::Uncoalesced).name);

@@ -33,10 +33,11 @@ Request continued(const Request &request) {
 RelativeCost relativeCost(const Access &access, const Gpu &gpu) {
   if (access.certainty == Certainty::Unknown || (access.totals.empty() && !access.typical))
     return {};
-  if (!access.typical) {
-    double cost = rounded(ratioOf(headline(gpu, access.space, access.totals.front())));
-    return {cost, cost};
-  }
+  double overall = access.totals.empty()
+                       ? 0
+                       : rounded(ratioOf(headline(gpu, access.space, access.totals.front())));
+  if (!access.typical)
+    return {overall, overall, overall};
   Counts request = count(gpu, continued(*access.typical));
   double typical = ratioOf(headline(gpu, access.space, request));
   auto perLane = [&](const Counts &counts) {
@@ -46,7 +47,7 @@ RelativeCost relativeCost(const Access &access, const Gpu &gpu) {
   double share = access.totals.empty() || perLane(request) == 0
                      ? 1
                      : std::min(1.0, perLane(access.totals.front()) / perLane(request));
-  return {rounded(typical), rounded(typical * share)};
+  return {rounded(typical), rounded(typical * share), overall};
 }
 
 } // namespace warplint

@@ -10,6 +10,8 @@ struct RelativeCost {
   double typical = 0;
   /// Over all its lanes. It is lower where only some of the requests are like that.
   double mean = 0;
+  /// Of its totals, which the checks go by. A last warp that is partly idle lowers it.
+  double overall = 0;
 };
 
 RelativeCost relativeCost(const Access &access, const Gpu &gpu);

@@ -66,6 +66,7 @@ std::map<BaselineKey, std::vector<BaselineAccess>> findSites(const Report &repor
   std::vector<BaselineAccess *> siteOf;
   // By index of the launch. An unrolled loop makes several accesses at one site.
   std::map<std::pair<const BaselineAccess *, unsigned>, SiteLaunch> uses;
+  std::map<const BaselineAccess *, double> overall;
   SourceCache sources;
   for (const Access &access : report.accesses) {
     const KernelInfo &kernel = report.kernelOf(access);
@@ -82,6 +83,7 @@ std::map<BaselineKey, std::vector<BaselineAccess>> findSites(const Report &repor
     RelativeCost cost = relativeCost(access, report.gpus.front());
     site.cost = std::max(site.cost, cost.typical);
     site.mean = std::max(site.mean, cost.mean);
+    overall[&entry->second] = std::max(overall[&entry->second], cost.overall);
     double &worst = uses[{&entry->second, access.launch}].cost;
     worst = std::max(worst, cost.typical);
     entry->second.chain = access.callers;
@@ -122,6 +124,8 @@ std::map<BaselineKey, std::vector<BaselineAccess>> findSites(const Report &repor
   for (auto &[key, byPath] : found)
     for (BaselineAccess &site : llvm::make_second_range(byPath)) {
       llvm::sort(site.entry.checks);
+      if (site.findings.empty() && overall[&site] != 0)
+        site.entry.mean = std::min(site.entry.mean, overall[&site]);
       addLaunches(launches[&site], site);
       sites[key].push_back(std::move(site));
     }
