@@ -1,5 +1,6 @@
 #include "analysis/report/merge.h"
 
+#include "analysis/report/agreement.h"
 #include "analysis/report/findings.h"
 #include "analysis/report/json.h"
 #include "analysis/report/packed.h"
@@ -58,40 +59,6 @@ auto tieBreakOf(Finding finding) {
   std::vector<Fix> fixes = std::exchange(finding.fixes, {});
   return std::pair(pack(finding), pack(Finding{.fixes = std::move(fixes)}));
 }
-
-/// A fix is proven for one compile of a file. It is safe only if every compile of that file, such
-/// as each configuration in a database, proves the same edits.
-class Agreement {
-public:
-  void add(const Outcome &outcome) {
-    std::set<std::string> files(outcome.files.begin(), outcome.files.end());
-    for (const KernelInfo &kernel : outcome.report.kernels)
-      files.insert(kernel.location.file);
-    std::set<std::string> safe;
-    for (const Finding &finding : outcome.report.findings)
-      for (const Fix &fix : finding.fixes)
-        if (fix.unsafe.empty())
-          safe.insert(keyOf(fix));
-    for (const std::string &file : files)
-      ++compiles[file];
-    for (const std::string &key : safe)
-      ++proofs[key];
-  }
-
-  void check(Fix &fix) {
-    if (fix.unsafe.empty() && llvm::any_of(fix.edits, [&](const Edit &edit) {
-          return compiles[edit.range.file] > proofs[keyOf(fix)];
-        }))
-      fix.unsafe = "it is not proven for another configuration of the file";
-  }
-
-private:
-  static std::string keyOf(const Fix &fix) {
-    return pack(Finding{.fixes = {{.edits = fix.edits}}});
-  }
-
-  std::map<std::string, unsigned> compiles, proofs;
-};
 
 class Merger {
 public:
@@ -206,16 +173,15 @@ private:
 Outcome merge(llvm::ArrayRef<Outcome> outcomes) {
   Outcome merged{.report = {.gpus = outcomes.front().report.gpus, .compiler = Compiler::Clang}};
   Merger merger;
-  Agreement agreement;
   for (const Outcome &outcome : outcomes) {
     merger.add(outcome);
-    agreement.add(outcome);
     merged.report.compiler = std::min(merged.report.compiler, outcome.report.compiler);
   }
   merger.finish(merged);
+  Agreement agreement(outcomes);
   for (Finding &finding : merged.report.findings)
     for (Fix &fix : finding.fixes)
-      agreement.check(fix);
+      agreement.settle(fix, kernelsOf(finding, merged.report));
   return merged;
 }
 
