@@ -137,7 +137,8 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
   }
   if (kernel.launches.empty())
     analyzeLaunch(number, prepared, Launch());
-  for (const Launch &launch : distinctLaunches(kernel.launches, prepared.code))
+  for (const Launch &launch :
+       program.onlyPrices ? kernel.launches : distinctLaunches(kernel.launches, prepared.code))
     analyzeLaunch(number, prepared, launch);
 }
 
@@ -162,6 +163,8 @@ void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Laun
   unsigned firstAccess = report.accesses.size();
   addAccesses(kernel, forecast, report);
   prices.add(forecast, report, firstAccess);
+  if (program.onlyPrices)
+    return;
   Context context(kernel, forecast, report, firstAccess, findings);
   runChecks(context);
 }

@@ -57,6 +57,8 @@ struct Program {
   llvm::raw_ostream *dump = nullptr;
   /// Without a module, counts are from source.
   MachineProgram machine;
+  /// No check is run, and the report has every launch, even two that count alike.
+  bool onlyPrices = false;
 };
 
 /// Counts every access of every kernel in each of its launches, and runs the checks.

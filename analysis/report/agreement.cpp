@@ -92,8 +92,7 @@ void Agreement::settle(Fix &fix, const std::set<Location> &kernels) const {
     join(joined, *partner);
     touchSources(*partner);
   }
-  llvm::stable_sort(joined.edits,
-                    [](const Edit &a, const Edit &b) { return a.range.file < b.range.file; });
+  llvm::sort(joined.edits, [](const Edit &a, const Edit &b) { return a.range < b.range; });
   llvm::sort(joined.checkedIn);
   joined.checkedIn.erase(llvm::unique(joined.checkedIn), joined.checkedIn.end());
   fix = std::move(joined);

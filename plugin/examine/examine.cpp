@@ -1,12 +1,8 @@
 #include "plugin/examine/examine.h"
 
 #include "analysis/report/findings.h"
-#include "plugin/examine/launch_settings.h"
+#include "plugin/examine/gather.h"
 #include "plugin/examine/machine_side.h"
-#include "plugin/examine/selection.h"
-#include "plugin/lower/lower.h"
-#include "plugin/lower/reach.h"
-#include "plugin/parse/errors.h"
 #include "plugin/source/files.h"
 #include "plugin/source/obey.h"
 #include "plugin/source/ranges.h"
@@ -17,48 +13,20 @@
 using namespace clang;
 
 namespace warplint {
-namespace {
-
-/// An error inside a function or a system header costs only the kernels that reach it, and those
-/// are listed. Any other may have swallowed a kernel whole.
-std::vector<Problem> compileProblems(const Unit &unit, const UserFunctions &functions,
-                                     const SourceFiles &files) {
-  std::vector<Problem> problems;
-  for (const CompileError &error : unit.errors) {
-    auto holdsError = [&](const FunctionDecl *decl) { return contains(*decl, error.location); };
-    bool isContained = unit.ast.getSourceManager().isInSystemHeader(error.location) ||
-                       llvm::any_of(functions.others, holdsError) ||
-                       llvm::any_of(functions.kernels, holdsError);
-    problems.push_back(
-        {files.locate(error.location), error.message, error.hidesCode || !isContained});
-  }
-  return problems;
-}
-
-} // namespace
 
 Examination examine(const Unit &unit, const Settings &settings) {
   SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
-  UserFunctions functions = findFunctions(unit.ast);
-  Outcome outcome{.problems = compileProblems(unit, functions, files)};
-  outcome.files = {files.mainFile()};
-
-  KernelSelection selection = selectKernels(functions, settings, files);
+  Gathered gathered = gather(unit, settings, files);
+  KernelSelection &selection = gathered.selection;
   const std::vector<const FunctionDecl *> &kernels = selection.kernels;
-  Lowered lowered = lower(unit, kernels, settings.analysis.compiler);
-  if (settings.dumpIr)
-    lowered.module->print(llvm::errs(), nullptr);
-  for (const Decl *definition : lowered.definitions)
-    files.remember(definition->getLocation());
-
-  introduceKernels(unit, selection, files, lowered.kernels);
-  std::vector<Problem> badSettings = applyLaunchSettings(settings, kernels, lowered.kernels);
+  Lowered &lowered = gathered.lowered;
+  Outcome outcome{.problems = std::move(gathered.compileProblems), .files = {files.mainFile()}};
   MachineSide machine(settings, selection.leftOut, files, outcome);
   // The cubin has every kernel, whatever Clang made of them.
   if (machine.program.module != nullptr)
     for (Problem &problem : outcome.problems)
       problem.fatal = false;
-  llvm::append_range(outcome.problems, badSettings);
+  llvm::append_range(outcome.problems, gathered.badSettings);
 
   Program program{lowered.module.get(),
                   std::move(lowered.kernels),
