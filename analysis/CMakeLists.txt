@@ -7,10 +7,14 @@ warplint_library(analysis/source HEADERS ir USES analysis/kernel)
 warplint_library(analysis/machine HEADERS ir USES analysis/kernel)
 warplint_library(analysis/warp HEADERS ir USES analysis/kernel)
 warplint_library(analysis/predict HEADERS ir USES analysis/warp)
+# These three get explanations of addresses, and see no IR.
+warplint_library(analysis/pattern HEADERS support USES analysis/predict)
+warplint_library(analysis/remedy HEADERS support USES analysis/pattern)
+warplint_library(analysis/checks HEADERS support USES analysis/remedy)
+foreach(folder pattern remedy checks)
+  warplint_optimised(warplint_analysis_${folder})
+endforeach()
 warplint_library(analysis/cost HEADERS ir USES analysis/predict)
-# Checks get explanations of addresses, and see no IR.
-warplint_library(analysis/checks HEADERS support USES analysis/predict)
-warplint_optimised(warplint_analysis_checks)
 warplint_library(analysis/equivalence HEADERS ir USES analysis/source)
 target_compile_options(warplint_analysis_equivalence PRIVATE $<$<CONFIG:Check>:-O2>)
 warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/machine

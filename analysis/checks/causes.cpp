@@ -1,8 +1,8 @@
 #include "analysis/checks/causes.h"
 
-#include "analysis/checks/spacing.h"
 #include "analysis/hardware/blocks.h"
 #include "analysis/kernel/addresses.h"
+#include "analysis/pattern/spacing.h"
 #include "support/wording.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 #include "analysis/checks/causes.h"
 #include "analysis/checks/checks.h"
-#include "analysis/checks/remedies.h"
-#include "analysis/checks/spacing.h"
 #include "analysis/hardware/blocks.h"
+#include "analysis/pattern/spacing.h"
+#include "analysis/remedy/remedies.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -21,16 +21,16 @@ constexpr uint64_t widestPair = 32;
 /// Why a global access is wasteful, and what to change.
 struct Diagnosis {
   std::string cause;
-  std::optional<Advice> remedy;
+  std::optional<Advice> advice;
 };
 
 /// The first of some remedies that passes. The later ones are not tried.
 template <class... Tries>
 std::optional<Advice> firstOf(Context &context, unsigned number, Tries... tries) {
-  std::optional<Advice> remedy;
+  std::optional<Advice> advice;
   if (context.admitsTrials(number))
-    static_cast<void>(((remedy = tries()) || ...));
-  return remedy;
+    static_cast<void>(((advice = tries()) || ...));
+  return advice;
 }
 
 void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
@@ -38,11 +38,12 @@ void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
   draft.finding.notes.insert(draft.finding.notes.begin(),
                              {draft.finding.location, diagnosis.cause});
   context.noteLaunch(draft, numbers);
-  draft.remedy = diagnosis.remedy;
   // What is wrong with one array in the same way is one decision, even with no remedy for it.
-  if (!draft.remedy && !draft.array.empty())
-    draft.remedy = {Advice::Edit::None, draft.array,
-                    spacingOf(*context.prediction(numbers[0]).typical).distance};
+  if (diagnosis.advice)
+    draft.advise(*diagnosis.advice);
+  else if (!draft.array.empty())
+    draft.decision = {std::nullopt, draft.array,
+                      spacingOf(*context.prediction(numbers[0]).typical).distance};
   context.findings.add(std::move(draft));
 }
 
@@ -84,13 +85,13 @@ Diagnosis diagnose(Context &context, Reruns &reruns, unsigned number) {
   if (spacing.isRegular && spacing.laneGap > 1 &&
       spacing.distance == spacing.laneGap * typical.bytes &&
       lanes * spacing.laneGap <= warpSize + spacing.laneGap) {
-    std::optional<Advice> remedy =
+    std::optional<Advice> advice =
         firstOf(context, number, [&] { return transposeArray(context, number); });
-    if (remedy)
-      remedy->notes[0] += ", and give the work to consecutive threads";
+    if (advice)
+      advice->note += ", and give the work to consecutive threads";
     return {"only one lane in " + std::to_string(spacing.laneGap) +
                 " is active, and each keeps the element of its own number",
-            remedy};
+            advice};
   }
   if (spacing.longestRun == lanes)
     return diagnoseMisalignment(context, number);
@@ -195,12 +196,12 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
       context, std::move(*draft),
       {cause, firstOf(
                   context, first, [&] { return changeAlgorithm(context, first); },
-                  [&] { return widening.isCure ? widening.remedy : std::nullopt; },
+                  [&] { return widening.isCure ? widening.advice : std::nullopt; },
                   [&] {
                     return siblings.coverage == 1 ? narrowCopy(context, first, siblings.extent)
                                                   : std::nullopt;
                   },
-                  [&] { return separateFields(context, first); }, [&] { return widening.remedy; },
+                  [&] { return separateFields(context, first); }, [&] { return widening.advice; },
                   [&] {
                     return siblings.coverage == 1 || context.access(first).op == Op::Load
                                ? stageRecords(context, first, siblings.extent)

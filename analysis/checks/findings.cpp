@@ -1,6 +1,6 @@
 #include "analysis/checks/findings.h"
 
-#include "analysis/checks/data_uses.h"
+#include "analysis/remedy/data_uses.h"
 #include "analysis/report/findings.h"
 #include "analysis/report/join.h"
 #include "support/wording.h"
@@ -14,16 +14,7 @@ namespace {
 
 constexpr uint64_t mostWaste = uint64_t{1} << 53;
 
-std::string memoryName(const std::string &array) {
-  return array.empty() ? "memory" : inQuotes(array);
-}
-
 } // namespace
-
-std::string subjectOf(Op op, const std::string &array) {
-  constexpr std::array verbs{"load from ", "store to ", "atomic on "};
-  return verbs[static_cast<size_t>(op)] + memoryName(array);
-}
 
 uint64_t wasteOf(double excess) {
   return static_cast<uint64_t>(std::clamp<double>(excess, 0, mostWaste));
@@ -34,7 +25,7 @@ Findings::Findings(const AnalysisOptions &options)
 
 Findings::~Findings() = default;
 
-void Findings::addLaunch(const Context &context) { uses->add(context); }
+void Findings::addLaunch(const CountedLaunch &launch) { uses->add(launch); }
 
 void Findings::add(Draft draft) {
   Finding &finding = draft.finding;
@@ -46,19 +37,18 @@ void Findings::add(Draft draft) {
   finding.severity = draft.isOnlyRemark ? Severity::Remark : *severity;
   std::optional<Op> op = draft.op;
   if (auto load = entries.find({finding.location, finding.check, Op::Load});
-      op == Op::Store && load != entries.end() && load->second.array == draft.array)
+      op == Op::Store && load != entries.end() && load->second.speaker.array == draft.array)
     op = Op::Load;
   auto [at, isNew] = entries.try_emplace({finding.location, finding.check, op});
   Entry &entry = at->second;
   entry.forbidsVector |= draft.forbidsVector;
   if (!isNew && finding.severity < entry.merged.severity)
     return;
-  if (isNew || finding.severity > entry.merged.severity)
-    entry = {finding, draft.array, finding.accesses.empty() ? 0 : finding.accesses[0], draft.remedy,
-             entry.forbidsVector};
-  if (mergeFinding(entry.merged, finding)) {
-    entry.array = draft.array;
-    entry.remedy = draft.remedy;
+  bool isFirst = isNew || finding.severity > entry.merged.severity;
+  if (isFirst)
+    entry = {.merged = finding, .forbidsVector = entry.forbidsVector};
+  if (mergeFinding(entry.merged, finding) || isFirst) {
+    entry.speaker = draft;
     entry.example = finding.accesses.empty() ? 0 : finding.accesses[0];
   }
   if (draft.op)
@@ -68,21 +58,27 @@ void Findings::add(Draft draft) {
 
 std::vector<Finding> Findings::take(const Report &report) {
   std::vector<Finding> findings;
-  using Decision = std::tuple<Location, Check, Severity, Advice::Edit, std::string, uint64_t>;
-  std::map<Decision, std::vector<Finding>> decisions;
+  std::map<std::tuple<Location, Check, Severity, Decision>, std::vector<Finding>> decisions;
   for (auto &[key, entry] : entries) {
     Finding &finding = entry.merged;
+    Draft &speaker = entry.speaker;
     if (!entry.ops.empty())
-      finding.message = (entry.ops.size() > 1 ? "update of " + memoryName(entry.array)
-                                              : subjectOf(*entry.ops.begin(), entry.array)) +
-                        " " + finding.message;
-    if (entry.remedy && entry.remedy->edit == Advice::Edit::Vector && entry.forbidsVector)
-      entry.remedy = {Advice::Edit::None, entry.array};
-    if (entry.remedy) {
-      entry.remedy = uses->reviewed(*entry.remedy, entry.example, report);
-      for (auto [number, note] : llvm::enumerate(entry.remedy->notes))
-        finding.notes.push_back({finding.location, (number == 0 ? "" : "or better, ") + note});
-      finding.remedies = entry.remedy->remedies;
+      finding.message =
+          subjectOf(entry.ops.size() > 1 ? std::nullopt : std::optional(*entry.ops.begin()),
+                    speaker.array) +
+          " " + finding.message;
+    const char *opening = "";
+    for (const Advice &given : speaker.advice) {
+      std::optional<Advice> advice = uses->reviewed(given, entry.example, report);
+      if (!advice || (entry.forbidsVector && (given.remedy.as<remedy::Vectorize>() ||
+                                              given.remedy.as<remedy::AlignStruct>()))) {
+        speaker.decision = {std::nullopt, speaker.array};
+        continue;
+      }
+      finding.remedies.push_back(advice->remedy);
+      if (!advice->note.empty())
+        finding.notes.push_back(
+            {finding.location, std::exchange(opening, "or better, ") + advice->note});
     }
     std::set<unsigned> kernels;
     for (unsigned access : finding.accesses)
@@ -93,9 +89,9 @@ std::vector<Finding> Findings::take(const Report &report) {
            "found in " + counted(kernels.size(), "kernel") + "; the figures are for " +
                inQuotes(shortName(report.kernelOf(report.accesses[entry.example]).name))});
     finding.waste = entry.waste;
-    if (const std::optional<Advice> &remedy = entry.remedy)
+    if (speaker.decision)
       decisions[{report.kernelOf(report.accesses[entry.example]).location, finding.check,
-                 finding.severity, remedy->edit, remedy->subject, remedy->amount}]
+                 finding.severity, *speaker.decision}]
           .push_back(std::move(finding));
     else
       findings.push_back(std::move(finding));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/checks/remedy.h"
+#include "analysis/remedy/advice.h"
 
 #include <map>
 #include <memory>
@@ -8,7 +8,6 @@
 
 namespace warplint::engine {
 
-class Context;
 class DataUses;
 
 /// A finding for one launch. Its message is what follows the subject: "takes 32 sectors ...".
@@ -21,10 +20,17 @@ struct Draft {
   bool isOnlyRemark = false;
   /// The highest severity that the check has by default on this evidence.
   Severity ceiling = Severity::Error;
-  /// Its notes come last. Without one, the finding is joined with no other.
-  std::optional<Advice> remedy;
+  /// Other ways to cure it, each better than the one before. Their notes come last.
+  std::vector<Advice> advice;
+  /// Without one, the finding is joined with no other.
+  std::optional<Decision> decision;
   /// A wider access would fault in this launch, whatever other launches allow.
   bool forbidsVector = false;
+
+  void advise(Advice only) {
+    decision = decisionOf(only.remedy);
+    advice = {std::move(only)};
+  }
 };
 
 /// Makes one finding of all drafts for one place and operation, and one of the load and the store
@@ -36,17 +42,16 @@ public:
   ~Findings();
 
   /// Every launch has a say in a remedy that changes its data, also if it has no finding.
-  void addLaunch(const Context &context);
+  void addLaunch(const CountedLaunch &launch);
   void add(Draft draft);
   std::vector<Finding> take(const Report &report);
 
 private:
   struct Entry {
     Finding merged;
-    /// The array, the first access and the remedy of the draft that speaks for all.
-    std::string array;
+    /// The draft that speaks for all, and its first access.
+    Draft speaker;
     unsigned example = 0;
-    std::optional<Advice> remedy;
     bool forbidsVector = false;
     std::set<Op> ops;
     uint64_t waste = 0;
@@ -56,9 +61,6 @@ private:
   std::unique_ptr<DataUses> uses;
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };
-
-/// "store to 'out'"
-std::string subjectOf(Op op, const std::string &array);
 
 /// The rank of so many sectors or wavefronts.
 uint64_t wasteOf(double excess);

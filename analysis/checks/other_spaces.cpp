@@ -18,10 +18,8 @@ void checkConstant(Context &context, unsigned number) {
   finding.message = "takes " + counted(effort.actual / effort.requests, "pass", "passes") +
                     " per request, as constant memory serves one address at a time";
   context.noteLaunch(*draft, number);
-  draft->remedy = {Advice::Edit::Layout,
-                   draft->array,
-                   0,
-                   {"keep a table that lanes index differently in shared or global memory"}};
+  draft->advise({{remedy::ChangeSpace{}, draft->array},
+                 "keep a table that lanes index differently in shared or global memory"});
   context.findings.add(std::move(*draft));
 }
 
@@ -42,10 +40,9 @@ void checkAtomic(Context &context, unsigned number) {
                     " of a request on one word, which serves them one by one";
   finding.waste =
       wasteOf(prediction.effort.requests * (std::popcount(typical.active) - lanesAt.size()));
-  finding.notes.push_back({finding.location,
-                           "combine the warp's values first, with shuffles or "
-                           "cooperative_groups::reduce, and let one lane make the atomic"});
-  finding.remedies = {{remedy::CombineAtomics{most}, draft->array}};
+  draft->advice = {{{remedy::CombineAtomics{most}, draft->array},
+                    "combine the warp's values first, with shuffles or "
+                    "cooperative_groups::reduce, and let one lane make the atomic"}};
   context.findings.add(std::move(*draft));
 }
 
@@ -83,8 +80,9 @@ void checkLocalArrays(Context &context) {
       finding.accesses.push_back(context.reportIndex(other));
     }
     finding.waste = wasteOf(sectors);
-    finding.notes.push_back({finding.location, "index it only with constants, in loops that can be "
-                                               "unrolled, or move it to shared memory"});
+    draft->advice = {{{remedy::ChangeSpace{}, name},
+                      "index it only with constants, in loops that can be unrolled, or move it to "
+                      "shared memory"}};
     context.findings.add(std::move(*draft));
   }
 }

@@ -1,9 +1,10 @@
 // Rows of different lengths behind an array of offsets, as in CSR matrices and columns of strings.
 
 #include "analysis/checks/checks.h"
-#include "analysis/checks/spacing.h"
-#include "analysis/checks/strides.h"
 #include "analysis/hardware/blocks.h"
+#include "analysis/pattern/spacing.h"
+#include "analysis/pattern/strides.h"
+#include "analysis/remedy/remedies.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -77,10 +78,9 @@ void checkRaggedRows(Context &context) {
              (start->name.empty() ? "an offset" : inQuotes(start->name) + ", a value") +
              " that it loads; lanes share a sector only where runs are shorter than " +
              counted(perSector, "element")}};
-    draft->remedy = {.edit = Advice::Edit::Rows, .remedies = {{remedy::ShareRows{warpSize}}}};
-    if (!walk->isSerial && !context.written(number).explainer->cooperation().inWarps)
-      draft->remedy->notes = {"if most runs are long, let a warp share each, with lane l taking "
-                              "elements l, l + 32 and so on, and combine any sum with shuffles"};
+    draft->decision = decisionOf({remedy::ShareRows{}});
+    if (std::optional<Advice> advice = shareRaggedRows(context, number, *walk))
+      draft->advise(*advice);
     context.findings.add(std::move(*draft));
   }
 }

@@ -1,4 +1,4 @@
-#include "analysis/checks/spacing.h"
+#include "analysis/pattern/spacing.h"
 
 #include "analysis/hardware/blocks.h"
 
@@ -73,14 +73,14 @@ uint64_t lowestAddress(const Request &request) {
   return lowest;
 }
 
-std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address,
+std::optional<LaneTerm> laneTermOf(const CountedLaunch &launch, const Formula &address,
                                    unsigned number) {
   constexpr double unknownFactor = 1024;
-  unsigned axes = axesInWarp(context.forecast.scenario);
+  unsigned axes = axesInWarp(launch.forecast.scenario);
   std::optional<LaneTerm> widest;
   std::tuple<bool, bool, double> widestRank;
-  Spacing spacing = spacingOf(*context.prediction(number).typical);
-  bool isStrided = spacing.isRegular && spacing.distance > context.access(number).bytes;
+  Spacing spacing = spacingOf(*launch.prediction(number).typical);
+  bool isStrided = spacing.isRegular && spacing.distance > launch.access(number).bytes;
   for (const auto &[coefficient, factors] : address.terms) {
     LaneTerm term{coefficient};
     double width = std::abs(static_cast<double>(coefficient));
@@ -91,14 +91,14 @@ std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &addres
         term.variation = factor->variation & axes;
       } else {
         term.factors.push_back(factor);
-        std::optional<int64_t> known = context.usedValue(*factor);
+        std::optional<int64_t> known = launch.usedValue(*factor);
         isSure &= known.has_value();
         width *= known ? std::abs(static_cast<double>(*known)) : unknownFactor;
       }
     }
     // What moves with x parts neighbours, unless it keeps them together.
     bool partsNeighbours = (term.variation & (varies::threadX | varies::lane)) != 0 &&
-                           width > context.access(number).bytes;
+                           width > launch.access(number).bytes;
     term.width = isSure ? std::optional(width) : std::nullopt;
     if (std::tuple rank{isStrided && term.width == spacing.distance, partsNeighbours, width};
         term.index && (!widest || rank > widestRank)) {
@@ -109,15 +109,15 @@ std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &addres
   return widest;
 }
 
-std::optional<std::string> bareStride(Context &context, unsigned number) {
+std::optional<std::string> bareStride(const CountedLaunch &launch, unsigned number) {
   // That two arrays are separate is no guess at a stride.
-  Sources shape = context.prediction(number).address.shape & ~source::placement;
+  Sources shape = launch.prediction(number).address.shape & ~source::placement;
   if (shape == 0)
     return std::nullopt;
-  const Formula &address = context.written(number).formula();
-  std::optional<LaneTerm> term = laneTermOf(context, address, number);
+  const Formula &address = launch.written(number).formula();
+  std::optional<LaneTerm> term = laneTermOf(launch, address, number);
   auto isUnknown = [&](const Variable *factor) {
-    return !context.knownValue(*factor) && !factor->isExtent();
+    return !launch.knownValue(*factor) && !factor->isExtent();
   };
   SmallVector<const Variable *> unknown;
   if (term)
@@ -125,24 +125,23 @@ std::optional<std::string> bareStride(Context &context, unsigned number) {
   if (unknown.empty()) {
     // Known values account for the distance; the unknowns only choose between indices.
     if (term && !term->factors.empty() &&
-        all_of(term->factors,
-               [&](const Variable *factor) { return context.knownValue(*factor); }) &&
-        term->width == spacingOf(*context.prediction(number).typical).distance)
+        all_of(term->factors, [&](const Variable *factor) { return launch.knownValue(*factor); }) &&
+        term->width == spacingOf(*launch.prediction(number).typical).distance)
       return std::nullopt;
     // The unknowns act in a way that no product shows, as in `i << shift`.
     if (term &&
-        static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * context.access(number).bytes)
+        static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * launch.access(number).bytes)
       return std::nullopt;
-    for (const AssumedValue &value : context.forecast.run.assumed)
+    for (const AssumedValue &value : launch.forecast.run.assumed)
       if ((value.source & shape) != 0)
-        return context.kernel.explainer->nameOf(value.origin);
+        return launch.kernel.explainer->nameOf(value.origin);
     return "";
   }
-  if (static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * context.access(number).bytes)
+  if (static_cast<uint64_t>(std::abs(term->coefficient)) >= 2 * launch.access(number).bytes)
     return std::nullopt;
   for (const Variable *factor : unknown)
     if (factor->argument && unknown.size() == 1 &&
-        context.kernel.explainer->roles().isBound(*factor->argument))
+        launch.kernel.explainer->roles().isBound(*factor->argument))
       return std::nullopt;
   // Another index that counts in smaller units makes the multiplier the length of a row.
   for (const Term &other : address.terms) {

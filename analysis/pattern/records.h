@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/checks/context.h"
+#include "analysis/pattern/counted_launch.h"
 
 namespace warplint::engine {
 
@@ -24,7 +24,7 @@ struct Siblings {
 
 class SiblingFinder {
 public:
-  explicit SiblingFinder(const Context &context) : context(context) {}
+  explicit SiblingFinder(const CountedLaunch &launch) : launch(launch) {}
 
   Siblings of(unsigned number, uint64_t extent);
 
@@ -37,7 +37,7 @@ private:
   using Key = std::tuple<Op, unsigned, Sources>;
   std::pair<Key, uint64_t> split(unsigned site) const;
 
-  const Context &context;
+  const CountedLaunch &launch;
   std::map<Key, std::multimap<uint64_t, Member>> families;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/checks/context.h"
+#include "analysis/pattern/counted_launch.h"
 
 namespace warplint::engine {
 
@@ -45,10 +45,11 @@ struct LaneTerm {
 
 /// The term of the access's address that accounts for the distance between its lanes, or else the
 /// one that moves them furthest apart.
-std::optional<LaneTerm> laneTermOf(const Context &context, const Formula &address, unsigned number);
+std::optional<LaneTerm> laneTermOf(const CountedLaunch &launch, const Formula &address,
+                                   unsigned number);
 
 /// The unknown multiplier that the waste rests on, if nothing shows that it is ever more than 1:
 /// the `stride` of `a[i * stride]`, but not the `n` of `a[x * n + y]`.
-std::optional<std::string> bareStride(Context &context, unsigned number);
+std::optional<std::string> bareStride(const CountedLaunch &launch, unsigned number);
 
 } // namespace warplint::engine

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "analysis/checks/context.h"
+#include "analysis/pattern/counted_launch.h"
 
 namespace warplint::engine {
 
 /// The bytes by which an address moves when `index` grows by one. None if that is not known.
-std::optional<uint64_t> strideAlong(const Context &context, const Formula &address,
+std::optional<uint64_t> strideAlong(const CountedLaunch &launch, const Formula &address,
                                     const Variable &index);
 
 /// How one thread's address moves from an iteration to the next, be the loop unrolled or not.
@@ -19,6 +19,6 @@ struct Walk {
 };
 
 /// None if the access is not repeated at another address.
-std::optional<Walk> walkOf(const Context &context, unsigned number);
+std::optional<Walk> walkOf(const CountedLaunch &launch, unsigned number);
 
 } // namespace warplint::engine

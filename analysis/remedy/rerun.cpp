@@ -1,4 +1,4 @@
-#include "analysis/checks/rerun.h"
+#include "analysis/remedy/rerun.h"
 
 using namespace llvm;
 
@@ -50,33 +50,32 @@ const Trial &Reruns::with(const BlockShape &block, unsigned fastestAxis) {
   Trial &trial = entry->second;
   if (!isNew)
     return trial;
-  Scenario scenario = context.forecast.scenario;
+  Scenario scenario = launch.forecast.scenario;
   for (unsigned axis = 0; axis < 3; ++axis)
     scenario.grid[axis] = std::min<uint64_t>(
         divideCeil(uint64_t{scenario.grid[axis]} * scenario.block[axis], block[axis]), INT32_MAX);
   scenario.block = block;
-  Code code = fastestAxis == 0 ? context.prepared.code
-                               : withFastest(fastestAxis, context.prepared.code, block);
-  Run run =
-      runLaunch(code, context.kernel.sites, scenario,
-                {std::min(context.options.stepBudget, context.forecast.run.steps + fewestSteps),
-                 context.options.shortcuts});
+  Code code = fastestAxis == 0 ? launch.prepared.code
+                               : withFastest(fastestAxis, launch.prepared.code, block);
+  Run run = runLaunch(code, launch.kernel.sites, scenario,
+                      {std::min(launch.options.stepBudget, launch.forecast.run.steps + fewestSteps),
+                       launch.options.shortcuts});
 
   trial.isSampled = run.sampled;
-  const Gpu &gpu = context.options.gpus[0];
+  const Gpu &gpu = launch.options.gpus[0];
   Costs costs(gpu, run.tally.patterns);
-  for (unsigned number = 0; number < context.accessCount(); ++number) {
+  for (unsigned number = 0; number < launch.accessCount(); ++number) {
     Effort effort;
-    for (unsigned index : context.prepared.groups[number].sites)
+    for (unsigned index : launch.prepared.groups[number].sites)
       for (const RequestClass &requests : run.tally.sites[index].classes) {
-        const Site &site = context.kernel.sites[index];
+        const Site &site = launch.kernel.sites[index];
         effort += effortOf(gpu, site.space, costs.of(site, requests.pattern, requests.address)[0],
                            requests.weight);
       }
     // Another shape may cover more or less of an assumed grid.
-    double requests = context.prediction(number).effort.requests;
-    if (effort.requests > 0 && context.isCounted(number) &&
-        context.access(number).space != Space::Local)
+    double requests = launch.prediction(number).effort.requests;
+    if (effort.requests > 0 && launch.isCounted(number) &&
+        launch.access(number).space != Space::Local)
       trial.after[number] = {requests, effort.actual / effort.requests * requests,
                              effort.ideal / effort.requests * requests};
   }

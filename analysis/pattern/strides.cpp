@@ -1,4 +1,4 @@
-#include "analysis/checks/strides.h"
+#include "analysis/pattern/strides.h"
 
 using namespace llvm;
 
@@ -9,15 +9,15 @@ namespace {
 constexpr uint64_t mostCopies = 32;
 
 /// The offsets of the copies that unrolling made of an access, in order.
-std::vector<int64_t> copiesOf(const Context &context, unsigned number) {
+std::vector<int64_t> copiesOf(const CountedLaunch &launch, unsigned number) {
   std::map<unsigned, std::set<int64_t>> byPattern;
   std::map<std::vector<Term>, std::set<int64_t>> byTerms;
-  for (unsigned site : context.prepared.groups[number].sites)
-    if (const SiteTally &tally = context.forecast.run.tally.sites[site]; !tally.classes.empty()) {
+  for (unsigned site : launch.prepared.groups[number].sites)
+    if (const SiteTally &tally = launch.forecast.run.tally.sites[site]; !tally.classes.empty()) {
       byPattern[tally.classes[0].pattern].insert(static_cast<int64_t>(tally.classes[0].address));
     } else if (tally.opaqueRequests != 0) {
-      const Formula &address = context.kernel.addressOf(site).formula();
-      byTerms[address.terms].insert(address.constant + context.kernel.sites[site].offset);
+      const Formula &address = launch.kernel.addressOf(site).formula();
+      byTerms[address.terms].insert(address.constant + launch.kernel.sites[site].offset);
     }
   std::vector<int64_t> most;
   for (const std::set<int64_t> &offsets :
@@ -27,17 +27,17 @@ std::vector<int64_t> copiesOf(const Context &context, unsigned number) {
   return most;
 }
 
-double requestsPerWarp(const Context &context, unsigned number) {
-  const Scenario &scenario = context.forecast.scenario;
+double requestsPerWarp(const CountedLaunch &launch, unsigned number) {
+  const Scenario &scenario = launch.forecast.scenario;
   double warps = divideCeil(scenario.block[0] * scenario.block[1] * scenario.block[2], warpSize);
   for (uint32_t extent : scenario.grid)
     warps *= extent;
-  return context.prediction(number).effort.requests / warps;
+  return launch.prediction(number).effort.requests / warps;
 }
 
 } // namespace
 
-std::optional<uint64_t> strideAlong(const Context &context, const Formula &address,
+std::optional<uint64_t> strideAlong(const CountedLaunch &launch, const Formula &address,
                                     const Variable &index) {
   uint64_t sum = 0;
   for (const Term &term : address.terms) {
@@ -45,7 +45,7 @@ std::optional<uint64_t> strideAlong(const Context &context, const Formula &addre
       continue;
     uint64_t product = term.coefficient;
     for (const Variable *factor : term.factors) {
-      std::optional<int64_t> value = factor == &index ? 1 : context.usedValue(*factor);
+      std::optional<int64_t> value = factor == &index ? 1 : launch.usedValue(*factor);
       if (!value)
         return std::nullopt;
       product *= *value;
@@ -55,9 +55,9 @@ std::optional<uint64_t> strideAlong(const Context &context, const Formula &addre
   return std::min(sum, -sum);
 }
 
-std::optional<Walk> walkOf(const Context &context, unsigned number) {
+std::optional<Walk> walkOf(const CountedLaunch &launch, unsigned number) {
   Walk walk;
-  std::vector<int64_t> copies = copiesOf(context, number);
+  std::vector<int64_t> copies = copiesOf(launch, number);
   for (auto [before, after] : zip(copies, drop_begin(copies)))
     if (uint64_t gap = static_cast<uint64_t>(after) - before; walk.step == 0 || gap < walk.step)
       walk.step = gap;
@@ -66,13 +66,12 @@ std::optional<Walk> walkOf(const Context &context, unsigned number) {
     walk.length = std::max(walk.length, run);
   }
 
-  const Expression &written = context.written(number);
+  const Expression &written = launch.written(number);
   std::map<const Variable *, uint64_t> counters;
   for (const Term &term : written.formula().terms)
     for (const Variable *factor : term.factors)
-      if (uint64_t stride = factor->isCounter
-                                ? strideAlong(context, written.formula(), *factor).value_or(0)
-                                : 0) {
+      if (uint64_t stride =
+              factor->isCounter ? strideAlong(launch, written.formula(), *factor).value_or(0) : 0) {
         counters[factor] = stride;
         if (walk.step == 0 || stride < walk.step)
           walk = {stride, 1};
@@ -87,7 +86,7 @@ std::optional<Walk> walkOf(const Context &context, unsigned number) {
       isParallel |= !written.explainer->isSerial(*counter);
     }
   if (isContinued)
-    walk.length = std::clamp<double>(requestsPerWarp(context, number), walk.length, UINT32_MAX);
+    walk.length = std::clamp<double>(requestsPerWarp(launch, number), walk.length, UINT32_MAX);
   walk.isSerial = isContinued && !isParallel;
   return walk;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/checks/trial.h"
+#include "analysis/remedy/trial.h"
 
 namespace warplint::engine {
 
@@ -9,14 +9,14 @@ using BlockShape = std::array<uint32_t, 3>;
 /// Runs the launch again with its threads arranged in other ways, once for each.
 class Reruns {
 public:
-  explicit Reruns(const Context &context) : context(context) {}
+  explicit Reruns(const CountedLaunch &launch) : launch(launch) {}
 
   /// With blocks of this shape, as many as cover the same threads. Neighbouring lanes differ along
   /// `fastestAxis`.
   const Trial &with(const BlockShape &block, unsigned fastestAxis);
 
 private:
-  const Context &context;
+  const CountedLaunch &launch;
   std::map<std::pair<BlockShape, unsigned>, Trial> trials;
 };
 

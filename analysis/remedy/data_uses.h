@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/checks/layouts.h"
+#include "analysis/remedy/layouts.h"
 
 namespace warplint::engine {
 
@@ -9,11 +9,11 @@ namespace warplint::engine {
 /// the other kernels that use a struct.
 class DataUses {
 public:
-  void add(const Context &context);
+  void add(const CountedLaunch &launch);
 
-  /// The remedy for the report's access `example`, without what another launch rules out, and with
-  /// the warning that another launch would get.
-  Advice reviewed(Advice remedy, unsigned example, const Report &report) const;
+  /// The advice for the report's access `example`, with the warning that another launch would get.
+  /// None if another launch rules it out.
+  std::optional<Advice> reviewed(Advice advice, unsigned example, const Report &report) const;
 
 private:
   /// One launch's use of one shared array.
@@ -28,7 +28,7 @@ private:
   };
 
   /// "; but in 'k<double>' the load from 't' on line 9 then takes ...", or nothing.
-  static std::string sideEffect(const SharedUse &use, const Layout &layout, const Report &report);
+  static std::string sideEffect(const SharedUse &use, const Remedy &layout, const Report &report);
 
   /// By the place of the kernel and the name of the array.
   std::map<std::pair<Location, std::string>, std::vector<SharedUse>> sharedUses;
