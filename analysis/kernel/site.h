@@ -23,6 +23,9 @@ struct Site {
     Increment,
     /// A load through a generic address that leads into shared memory. Lanes do not pair up in it.
     GenericLoad,
+    /// The lanes that reach into the shared memory of another block of the cluster. They take
+    /// sectors, as in global memory, and no wavefronts of their own SM.
+    Remote,
   };
 
   /// The request is made just before this instruction.
