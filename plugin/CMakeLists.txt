@@ -10,7 +10,8 @@ warplint_library(plugin/host HEADERS clang USES plugin/lower)
 warplint_library(plugin/source HEADERS clang USES plugin/lower)
 warplint_library(plugin/examine HEADERS clang USES plugin/host plugin/source)
 warplint_library(plugin/rewrite HEADERS clang USES plugin/examine)
-warplint_library(plugin/validate HEADERS clang USES plugin/rewrite)
+warplint_library(plugin/compare HEADERS clang USES plugin/examine)
+warplint_library(plugin/validate HEADERS clang USES plugin/compare plugin/rewrite)
 warplint_library(plugin HEADERS clang USES plugin/validate)
 
 # A library that Clang or clang-tidy loads, as lib/NAME.so.

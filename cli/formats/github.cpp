@@ -39,18 +39,22 @@ void writeCommand(llvm::raw_ostream &out, llvm::StringRef command, const Locatio
 } // namespace
 
 void writeGithub(const Outcome &outcome, llvm::raw_ostream &out) {
+  writeGithubUnder(checkRules(outcome.report), outcome, out);
+}
+
+void writeGithubUnder(const Rules &rules, const Outcome &outcome, llvm::raw_ostream &out) {
   constexpr std::array commands{"notice", "warning", "error"};
   for (const Problem &problem : outcome.problems)
     if (problem.fatal)
       writeCommand(out, "error", problem.location, "warplint", problem.message);
-  for (const Finding &finding : outcome.report.findings) {
+  for (auto [finding, rule] : llvm::zip(outcome.report.findings, rules.ofFinding)) {
     std::vector<std::string> lines{finding.message};
     for (const Note &note : finding.notes)
       lines.push_back(placeOf(note.location) + ": " + note.message);
     for (const Fix &fix : finding.fixes)
       lines.push_back(describe(fix));
     writeCommand(out, commands[static_cast<size_t>(finding.severity)], finding.location,
-                 fullName(finding.check), lines);
+                 rules.all[rule].id(), lines);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/report/outcome.h"
+#include "cli/formats/rules.h"
 
 namespace llvm {
 class raw_ostream;
@@ -10,5 +10,8 @@ namespace warplint {
 
 /// Workflow commands, which GitHub Actions shows as annotations of a pull request.
 void writeGithub(const Outcome &outcome, llvm::raw_ostream &out);
+
+/// The same for findings that no check made.
+void writeGithubUnder(const Rules &rules, const Outcome &outcome, llvm::raw_ostream &out);
 
 } // namespace warplint

@@ -69,27 +69,28 @@ Object artifactAt(llvm::StringRef path) {
   return Object{{"uri", uri}, {"uriBaseId", "SRCROOT"}};
 }
 
-Array rules() {
+Array descriptorsOf(const Rules &rules) {
   Array all;
-  for (const CheckInfo &info : checks)
-    all.push_back(Object{
-        {"id", fullName(info.check)},
-        {"shortDescription", message(info.summary)},
-        {"fullDescription", message(info.summary)},
-        {"help", message(llvm::formatv("Run `warplint explain {0}` for more.", info.name).str())},
-        {"defaultConfiguration", Object{{"level", levelOf(info.severity)}}},
-        {"properties", Object{{"tags", Array{"performance"}}}}});
+  for (const Rule &rule : rules.all)
+    all.push_back(Object{{"id", rule.id()},
+                         {"shortDescription", message(rule.summary)},
+                         {"fullDescription", message(rule.summary)},
+                         {"help", message(rule.help)},
+                         {"defaultConfiguration", Object{{"level", levelOf(rule.severity)}}},
+                         {"properties", Object{{"tags", Array{"performance"}}}}});
   return all;
 }
 
 class SarifWriter {
 public:
-  explicit SarifWriter(const Outcome &outcome) : outcome(outcome), root(sourceRoot(outcome)) {}
+  SarifWriter(const Rules &rules, const Outcome &outcome)
+      : rules(rules), outcome(outcome), root(sourceRoot(outcome)) {}
 
   Object run() {
     Array results;
-    for (auto [finding, print] : llvm::zip(outcome.report.findings, fingerprints()))
-      results.push_back(result(finding, print));
+    for (auto [finding, rule, print] :
+         llvm::zip(outcome.report.findings, rules.ofFinding, fingerprints()))
+      results.push_back(result(finding, rule, print));
     Array notifications;
     for (const Problem &problem : outcome.problems) {
       Object notification{{"level", problem.fatal ? "error" : "note"},
@@ -99,8 +100,9 @@ public:
       notifications.push_back(std::move(notification));
     }
     return Object{
-        {"tool", Object{{"driver",
-                         Object{{"name", "warplint"}, {"version", version}, {"rules", rules()}}}}},
+        {"tool", Object{{"driver", Object{{"name", "warplint"},
+                                          {"version", version},
+                                          {"rules", descriptorsOf(rules)}}}}},
         {"columnKind", "unicodeCodePoints"},
         {"invocations", Array{Object{{"executionSuccessful", !outcome.failed()},
                                      {"toolExecutionNotifications", std::move(notifications)}}}},
@@ -155,7 +157,7 @@ private:
     return Object{{"description", message(describe(fix))}, {"artifactChanges", std::move(changes)}};
   }
 
-  Object result(const Finding &finding, const std::string &fingerprint) {
+  Object result(const Finding &finding, size_t rule, const std::string &fingerprint) {
     Array related;
     for (auto [id, note] : llvm::enumerate(finding.notes)) {
       Object entry = place(note.location.file.empty() ? finding.location : note.location);
@@ -166,8 +168,8 @@ private:
     Array fixes;
     for (const Fix &each : finding.fixes)
       fixes.push_back(fix(each));
-    return Object{{"ruleId", fullName(finding.check)},
-                  {"ruleIndex", static_cast<int>(finding.check)},
+    return Object{{"ruleId", rules.all[rule].id()},
+                  {"ruleIndex", rule},
                   {"level", levelOf(finding.severity)},
                   {"message", message(finding.message)},
                   {"locations", Array{place(finding.location)}},
@@ -190,7 +192,8 @@ private:
         subject = llvm::join_items("\n", plainName(report.kernelOf(access)), access.array,
                                    nameOf(access.op));
       }
-      alike[llvm::join_items("\n", nameOf(finding.check), pathOf(finding.location.file), subject)]
+      alike[llvm::join_items("\n", rules.all[rules.ofFinding[index]].name,
+                             pathOf(finding.location.file), subject)]
           .emplace(finding.location, index);
     }
     std::vector<std::string> prints(report.findings.size());
@@ -200,6 +203,7 @@ private:
     return prints;
   }
 
+  const Rules &rules;
   const Outcome &outcome;
   std::string root;
   SourceCache sources;
@@ -208,9 +212,13 @@ private:
 } // namespace
 
 void writeSarif(const Outcome &outcome, llvm::raw_ostream &out) {
+  writeSarifUnder(checkRules(outcome.report), outcome, out);
+}
+
+void writeSarifUnder(const Rules &rules, const Outcome &outcome, llvm::raw_ostream &out) {
   Object log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
              {"version", "2.1.0"},
-             {"runs", Array{SarifWriter(outcome).run()}}};
+             {"runs", Array{SarifWriter(rules, outcome).run()}}};
   out << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(log)));
 }
 

@@ -2,22 +2,16 @@
 
 #include "analysis/report/merge.h"
 #include "cli/formats/wording.h"
+#include "plugin/lower/instances.h"
 #include "plugin/lower/kernels.h"
 #include "support/output.h"
 #include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/Regex.h>
 
 namespace warplint {
 namespace {
-
-/// The star of `col<float *>` follows a type, and that of `col<*>` is a glob's.
-bool namesOneInstance(llvm::StringRef pattern) {
-  return llvm::Regex("^[^<*?[]+<.*>$").match(pattern) &&
-         !llvm::Regex("[<,] *\\*|\\?").match(pattern);
-}
 
 const KernelInfo *findTemplate(llvm::StringRef name, const Outcome &outcome) {
   for (const std::vector<KernelInfo> *kernels : {&outcome.leftOut, &outcome.report.kernels})
@@ -39,7 +33,7 @@ Outcome runWithInstance(Job job, const std::string &instance, RunOptions options
   if (!error)
     error = writeOutput(path, [&](llvm::raw_ostream &out) {
       out << "#include \"" << job.source.file << "\"\n"
-          << "const void *warplint_instance() { return (const void *)&" << instance << "; }\n";
+          << instantiationOf(instance, "warplint_instance");
     });
   if (error)
     return failure(before.files.front(), job.settings.analysis, llvm::toString(std::move(error)));

@@ -1,5 +1,6 @@
 #include "cli/lsp/project.h"
 
+#include "cli/jobs/includes.h"
 #include "project/configuration.h"
 #include "project/database.h"
 #include "support/paths.h"
@@ -52,13 +53,7 @@ std::vector<std::string> filesIn(llvm::StringRef folder) {
 bool includesAny(llvm::StringRef file, const std::set<std::string> &names) {
   std::string text = readFile(file).value_or("");
   return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
-    line.consume_front("\xEF\xBB\xBF");
-    line = line.ltrim();
-    if (!line.consume_front("#") || !line.ltrim().starts_with("include"))
-      return false;
-    line = line.drop_until([](char c) { return c == '"' || c == '<'; }).substr(1);
-    return names.contains(
-        filename(line.take_until([](char c) { return c == '"' || c == '>'; })).str());
+    return names.contains(filename(includedName(line).value_or("")).str());
   });
 }
 

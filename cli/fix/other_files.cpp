@@ -1,0 +1,189 @@
+#include "cli/fix/other_files.h"
+
+#include "cli/jobs/includes.h"
+#include "project/database.h"
+#include "project/flags.h"
+#include "support/paths.h"
+#include "support/symbol.h"
+#include "support/wording.h"
+
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace warplint {
+namespace {
+
+using llvm::sys::path::parent_path;
+
+/// Past so many entries, a folder is not searched.
+constexpr size_t mostNeighbours = 20'000;
+
+/// How a text uses a function's name. Each includes the one before.
+enum class Use { None, Mention, Declaration, Definition };
+
+Use useOf(llvm::StringRef name, llvm::StringRef text) {
+  auto isWordAt = [&](size_t at) {
+    return at < text.size() && (llvm::isAlnum(text[at]) || text[at] == '_');
+  };
+  Use most = Use::None;
+  for (size_t at = text.find(name); at != llvm::StringRef::npos; at = text.find(name, at + 1)) {
+    if (isWordAt(at - 1) || isWordAt(at + name.size()))
+      continue;
+    llvm::StringRef before = text.slice(text.take_front(at).find_last_of(";{}") + 1, at);
+    llvm::StringRef after = text.substr(at + name.size()).ltrim();
+    Use use = Use::Mention;
+    if (before.contains("void") && after.starts_with("("))
+      use = after.substr(after.find_first_of(";{")).starts_with("{") ? Use::Definition
+                                                                     : Use::Declaration;
+    most = std::max(most, use);
+  }
+  return most;
+}
+
+std::string identityOf(const std::string &file) { return realPath(absolutePath(file)); }
+
+std::string shown(const std::string &file) { return inQuotes(pathBelow(file, identityOf("."))); }
+
+class Project {
+public:
+  Project(const Outcome &outcome, const SourceOptions &options, llvm::ArrayRef<Job> jobs) {
+    for (const std::string &file : outcome.files)
+      analysed.insert(identityOf(file));
+    for (const Problem &problem : outcome.problems)
+      if (problem.fatal && !problem.location.file.empty())
+        analysed.erase(identityOf(problem.location.file));
+    for (const Job &job : jobs)
+      if (!job.isBinary)
+        add(job.source.file, {job.source.flags, job.source.directory});
+    if (!options.buildDirectory.empty())
+      if (auto database = llvm::expectedToOptional(loadDatabase(options.buildDirectory))) {
+        isWhole = true;
+        llvm::for_each(*database, [&](const CompileCommand &command) { add(command); });
+      }
+  }
+
+  /// Empty if the fix may be applied.
+  std::string doubtAbout(const Fix &fix, const KernelInfo &kernel) {
+    if (fix.needsAllLaunches && !isWhole)
+      return "it changes the launch, and other files may launch the kernel too; -p rules that out";
+    std::set<std::string> checked, seen, edited;
+    for (const std::string &file : fix.checkedIn) {
+      checked.insert(identityOf(file));
+      llvm::set_union(seen, closures[identityOf(file)].files);
+    }
+    for (const Edit &edit : fix.edits)
+      edited.insert(identityOf(edit.range.file));
+    for (const std::string &file : edited)
+      if (!isWhole && !checked.contains(file) &&
+          (checked.empty() || !addNeighbours(file, *checked.begin())))
+        return "it changes a header, which other files may use in other ways; -p rules that out";
+
+    for (const auto &[source, closure] : closures) {
+      // A neighbour that a checked source includes is a part of that.
+      if (checked.contains(source) || (seen.contains(source) && !paths.contains(source)))
+        continue;
+      for (const std::string &file : edited)
+        if (closure.files.contains(file) && (fix.editsSharedCode || !analysed.contains(source)))
+          return shown(source) + " includes " + shown(file) + " too, and " +
+                 (analysed.contains(source) ? "may use it in other ways" : "was not analysed");
+      if (mayLaunch(closure, seen, kernel))
+        return shown(source) + " declares the kernel, and may launch it in other ways";
+    }
+    return "";
+  }
+
+private:
+  void add(const std::string &file, IncludePath path) {
+    scanner.scan(file, path, closures[realPath(file)]);
+    paths.try_emplace(realPath(file), std::move(path));
+  }
+
+  void add(const CompileCommand &command) {
+    std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+    std::ignore = files->setCurrentWorkingDirectory(command.directory);
+    std::optional<CompileFlags> flags =
+        llvm::expectedToOptional(translateFlags(command.program, command.arguments, *files));
+    add(command.file, {flags ? flags->clang : command.arguments, command.directory});
+  }
+
+  /// Adds the sources below the folder that holds both files. Returns whether it saw them all.
+  bool addNeighbours(const std::string &header, const std::string &source) {
+    llvm::StringRef folder = parent_path(source);
+    while (!folder.empty() && pathBelow(header, folder) == header)
+      folder = parent_path(folder);
+    auto [known, isNew] = searched.try_emplace(folder, false);
+    if (!isNew || folder.size() <= 1 || !paths.contains(source))
+      return known->second;
+    std::vector<std::string> found;
+    size_t entries = 0;
+    std::error_code error;
+    for (llvm::sys::fs::recursive_directory_iterator entry(folder, error, false), end;
+         !error && entry != end; entry.increment(error)) {
+      if (++entries > mostNeighbours)
+        return false;
+      if (llvm::sys::path::filename(entry->path()).starts_with("."))
+        entry.no_push();
+      else if (entry->path().ends_with(".cu"))
+        found.push_back(entry->path());
+    }
+    IncludePath path = paths.at(source);
+    path.folders.push_back(parent_path(header).str());
+    for (const std::string &file : found)
+      scanner.scan(file, path, closures[realPath(file)]);
+    return known->second = !error;
+  }
+
+  /// Whether a source that reads `closure` knows the kernel, and names it outside the files `seen`.
+  bool mayLaunch(const Closure &closure, const std::set<std::string> &seen,
+                 const KernelInfo &kernel) {
+    std::string name = templateNameOf(kernel.symbol);
+    Use anywhere = Use::None, unseen = Use::None;
+    for (const std::string &file : closure.files) {
+      auto [known, isNew] = uses.try_emplace({name, file});
+      if (isNew)
+        known->second = useOf(name, scanner.sources.contents(file));
+      anywhere = std::max(anywhere, known->second);
+      if (!seen.contains(file))
+        unseen = std::max(unseen, known->second);
+    }
+    // A definition in another file is that of another kernel.
+    return unseen != Use::None && (anywhere == Use::Declaration ||
+                                   closure.files.contains(identityOf(kernel.location.file)));
+  }
+
+  IncludeScanner scanner;
+  /// By source.
+  std::map<std::string, Closure> closures;
+  /// Of the sources that are known to be compiled on their own.
+  std::map<std::string, IncludePath> paths;
+  std::set<std::string> analysed;
+  /// Whether a database lists every source.
+  bool isWhole = false;
+  llvm::StringMap<bool> searched;
+  std::map<std::pair<std::string, std::string>, Use> uses;
+};
+
+} // namespace
+
+void checkOtherFiles(Outcome &outcome, const SourceOptions &options, llvm::ArrayRef<Job> jobs) {
+  Report &report = outcome.report;
+  std::optional<Project> project;
+  for (Finding &finding : report.findings) {
+    std::set<const KernelInfo *> kernels;
+    for (unsigned index : finding.accesses)
+      kernels.insert(&report.kernelOf(report.accesses[index]));
+    for (Fix &fix : finding.fixes)
+      for (const KernelInfo *kernel : kernels) {
+        if (!fix.unsafe.empty())
+          break;
+        if (!project)
+          project.emplace(outcome, options, jobs);
+        fix.unsafe = project->doubtAbout(fix, *kernel);
+      }
+  }
+}
+
+} // namespace warplint

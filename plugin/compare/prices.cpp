@@ -1,0 +1,157 @@
+#include "plugin/compare/prices.h"
+
+#include "analysis/machine/module.h"
+#include "analysis/pairing.h"
+#include "plugin/compare/counterparts.h"
+#include "plugin/compare/identity.h"
+#include "project/machine_code.h"
+#include "support/paths.h"
+#include "support/symbol.h"
+
+namespace warplint {
+namespace {
+
+Program programOf(const Version &version, const Build &build) {
+  Program program{.onlyPrices = true};
+  program.isSystemFile = [&](llvm::StringRef name) { return version.systemFiles.contains(name); };
+  program.machine.module = build.module.get();
+  program.machine.userFile = [&version, known = llvm::StringMap<std::optional<std::string>>()](
+                                 llvm::StringRef path) mutable {
+    auto [entry, isNew] = known.try_emplace(path);
+    if (isNew)
+      if (auto found = version.userFiles.find(realPath(version.absolute(path)));
+          found != version.userFiles.end())
+        entry->second = found->second;
+    return entry->second;
+  };
+  program.machine.adopts = [](KernelFunction &) { return false; };
+  program.machine.onFailure = [](const KernelInfo &, const std::string &) {};
+  return program;
+}
+
+std::string gapIn(const Costs &costs) {
+  for (const KernelInfo *kernel : {&costs.before, &costs.after})
+    if (!kernel->skipped.empty())
+      return kernel->skipped;
+  if (costs.before.code != costs.after.code)
+    return "the machine code of only one of the two can be read";
+  if (costs.launches.empty())
+    return "no sizes were found at which both are launched";
+  for (const Costs::Pair &pair : costs.launches)
+    for (const PricedLaunch *launch : {&pair.before, &pair.after})
+      if (!launch->cost)
+        return launch->incomplete.empty() ? "the cost model has no time for the launch"
+                                          : launch->incomplete;
+  return "";
+}
+
+} // namespace
+
+std::string Build::symbolOf(const Version &version, const Version::Kernel &kernel) const {
+  if (!module)
+    return "";
+  if (!scope.empty()) {
+    for (llvm::StringRef symbol : module->kernels())
+      if (symbol.contains(scope)) {
+        std::string name = kernelNameOf(symbol);
+        if (size_t at = name.find(scope + "::");
+            at != std::string::npos &&
+            name.erase(at, scope.size() + 2) == kernelNameOf(kernel.info.symbol))
+          return symbol.str();
+      }
+    return "";
+  }
+  if (!module->textOf(kernel.info.symbol).empty())
+    return kernel.info.symbol;
+  Program program = programOf(version, *this);
+  program.kernels.assign(version.kernels.begin(), version.kernels.end());
+  return pairKernels(program)[&kernel - version.kernels.data()].machineSymbol.str();
+}
+
+llvm::Expected<Build> finishBuild(MachineCodeJob &job) {
+  llvm::Expected<MachineCode> code = job.finish();
+  if (!code)
+    return code.takeError();
+  auto module = machine::Module::read(std::move(code->cubin), std::move(code->disassembly));
+  if (!module)
+    return module.takeError();
+  return Build{std::move(*module)};
+}
+
+Prices price(const Version &version, const Version::Kernel &kernel, std::vector<Launch> launches,
+             const Build &build, const AnalysisOptions &options) {
+  if (kernel.function == nullptr)
+    return {kernel.info};
+  // The analysis changes its module.
+  std::unique_ptr<llvm::Module> module = moduleOf(*kernel.function);
+  Program program = programOf(version, build);
+  program.module = module.get();
+  KernelFunction &own = program.kernels.emplace_back(kernel);
+  own.function = module->getFunction(kernel.function->getName());
+  own.launches = std::move(launches);
+  if (std::string symbol = build.symbolOf(version, kernel); !symbol.empty())
+    own.info.symbol = symbol;
+  else
+    program.machine.module = nullptr;
+  AnalysisOptions first = options;
+  first.gpus.resize(1);
+  first.code = CodeChoice::Auto;
+  Report report = analyze(program, first);
+
+  Prices prices{report.kernels.front()};
+  prices.kernel.symbol = kernel.info.symbol;
+  for (LaunchInfo &launch : report.launches)
+    prices.launches.push_back({std::move(launch)});
+  for (const Access &access : report.accesses)
+    if (!access.totals.empty())
+      prices.launches[access.launch].transactions +=
+          headline(first.gpus.front(), access.space, access.totals.front()).actual;
+  return prices;
+}
+
+std::optional<double> Costs::Pair::gain() const {
+  if (!before.cost || !after.cost)
+    return std::nullopt;
+  return static_cast<double>(std::max<uint64_t>(before.cost->nanoseconds, 1)) /
+         static_cast<double>(std::max<uint64_t>(after.cost->nanoseconds, 1));
+}
+
+std::optional<double> Costs::gain() const {
+  double from = 0, to = 0;
+  for (const Pair &pair : launches)
+    if (pair.gain()) {
+      auto times = static_cast<double>(std::max<uint64_t>(pair.before.launch.times, 1));
+      from += times * static_cast<double>(pair.before.cost->nanoseconds);
+      to += times * static_cast<double>(pair.after.cost->nanoseconds);
+    }
+  return to > 0 ? std::optional(from / to) : std::nullopt;
+}
+
+const Costs::Pair *Costs::worst() const {
+  const Pair *found = nullptr;
+  for (const Pair &pair : launches)
+    if (pair.gain() && (found == nullptr || pair.gain() < found->gain()))
+      found = &pair;
+  return found;
+}
+
+Costs priceBeside(const Prices &before, const Version &version, const Version::Kernel &kernel,
+                  llvm::ArrayRef<Launch> launches, const Build &build,
+                  const AnalysisOptions &options) {
+  std::vector<Launch> priced, wanted;
+  for (const PricedLaunch &each : before.launches)
+    priced.push_back(each.launch);
+  std::vector<Counterpart> pairs =
+      counterparts(priced, launches.empty() ? llvm::ArrayRef(priced) : launches);
+  for (Counterpart &pair : pairs)
+    wanted.push_back(std::move(pair.launch));
+  Prices after = price(version, kernel, std::move(wanted), build, options);
+  Costs costs{before.kernel, after.kernel};
+  if (before.kernel.code == after.kernel.code)
+    for (auto [pair, launch] : llvm::zip(pairs, after.launches))
+      costs.launches.push_back({before.launches[pair.old], std::move(launch)});
+  costs.gap = gapIn(costs);
+  return costs;
+}
+
+} // namespace warplint
