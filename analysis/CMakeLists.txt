@@ -16,6 +16,5 @@ foreach(folder pattern remedy checks)
 endforeach()
 warplint_library(analysis/cost HEADERS ir USES analysis/predict)
 warplint_library(analysis/equivalence HEADERS ir USES analysis/source)
-target_compile_options(warplint_analysis_equivalence PRIVATE $<$<CONFIG:Check>:-O2>)
 warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/machine
                                           analysis/equivalence analysis/source)
