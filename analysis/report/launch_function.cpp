@@ -25,13 +25,17 @@ Bits evaluateOperation(const Term &term, const std::vector<Bits> &values) {
                                         : compute(term.opcode, term.format, *left, *right);
 }
 
-/// The alternative that the choices in `id` lead to, as far as they are decided.
-TermId chosen(const LaunchFunction &function, TermId id, const std::vector<Bits> &values) {
+/// The pointer term that `id` comes from by choices, sums and masks; null if there is none.
+const Term *baseOf(const LaunchFunction &function, TermId id, const std::vector<Bits> &values) {
   for (;;) {
     const Term &term = function.terms[id];
-    if (term.kind != Term::Kind::Choice || !values[term.operands[0]])
-      return id;
-    id = term.operands[*values[term.operands[0]] != 0 ? 1 : 2];
+    if (term.kind == Term::Kind::Choice && values[term.operands[0]])
+      id = term.operands[*values[term.operands[0]] != 0 ? 1 : 2];
+    else if (term.kind == Term::Kind::Operation && term.format.bits == 64 &&
+             llvm::is_contained({Opcode::Add, Opcode::Subtract, Opcode::And}, term.opcode))
+      id = term.operands[0];
+    else
+      return term.kind == Term::Kind::Pointer ? &term : nullptr;
   }
 }
 
@@ -55,7 +59,7 @@ void setSize(Sizes &sizes, llvm::StringRef key, int64_t value) {
 
 std::vector<Bits> evaluateTerms(const LaunchFunction &function,
                                 const std::vector<std::optional<int64_t>> &unknowns,
-                                const Sizes &sizes) {
+                                const Sizes &sizes, Addresses addresses) {
   std::vector<Bits> values;
   values.reserve(function.terms.size());
   for (const Term &term : function.terms) {
@@ -70,7 +74,7 @@ std::vector<Bits> evaluateTerms(const LaunchFunction &function,
         value = convertBits(*number, {Format::Kind::Signed}, function.unknowns[term.value].format);
       break;
     case Term::Kind::Pointer:
-      if (values[first])
+      if (values[first] && addresses == Addresses::Assumed)
         value = startOf(term.value) + misalignmentOf(function.buffers[term.value], sizes) +
                 *values[first];
       break;
@@ -87,12 +91,13 @@ std::vector<Bits> evaluateTerms(const LaunchFunction &function,
   return values;
 }
 
-std::optional<LaunchValues> evaluate(const LaunchFunction &function, const Sizes &sizes) {
+std::optional<LaunchValues> evaluate(const LaunchFunction &function, const Sizes &sizes,
+                                     Addresses addresses) {
   std::vector<std::optional<int64_t>> numbers;
   numbers.reserve(function.unknowns.size());
   for (const Unknown &unknown : function.unknowns)
     numbers.push_back(valueIn(sizes, unknown.key, unknown.name));
-  std::vector<Bits> values = evaluateTerms(function, numbers, sizes);
+  std::vector<Bits> values = evaluateTerms(function, numbers, sizes, addresses);
   for (auto [term, holds] : function.conditions)
     if (values[term] && (*values[term] != 0) != holds)
       return std::nullopt;
@@ -109,15 +114,18 @@ std::optional<LaunchValues> evaluate(const LaunchFunction &function, const Sizes
   std::vector<Argument> &arguments = result.launch.arguments;
   for (auto [parameter, offset, bytes, id] : function.fields) {
     arguments.resize(std::max<size_t>(arguments.size(), parameter + 1));
-    const Term &term = function.terms[chosen(function, id, values)];
-    if (term.kind != Term::Kind::Pointer) {
+    const Term *base = baseOf(function, id, values);
+    if (!base) {
       if (values[id])
         arguments[parameter].push_back({offset, bytes, ArgumentField::Kind::Bits, *values[id]});
       continue;
     }
-    Bits bytesIn = values[term.operands[0]];
-    result.pointers.push_back({parameter, offset, static_cast<uint32_t>(term.value), bytesIn});
-    if (bytesIn && function.buffers[term.value].kind != Buffer::Kind::Unknown)
+    const Buffer &buffer = function.buffers[base->value];
+    Bits bytesIn = base == &function.terms[id] ? values[base->operands[0]] : std::nullopt;
+    if (values[id])
+      bytesIn = *values[id] - startOf(base->value) - misalignmentOf(buffer, sizes);
+    result.pointers.push_back({parameter, offset, static_cast<uint32_t>(base->value), bytesIn});
+    if (bytesIn && buffer.kind != Buffer::Kind::Unknown)
       arguments[parameter].push_back({offset, bytes, ArgumentField::Kind::Allocation, *bytesIn});
   }
   return result;

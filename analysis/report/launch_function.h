@@ -129,6 +129,13 @@ struct LaunchValues {
   std::vector<std::optional<uint64_t>> bufferBytes;
 };
 
+/// What a test of a pointer's bits gives, such as `p % 16 == 0`.
+enum class Addresses {
+  /// Buffers lie far apart, at the offsets that the sizes give them.
+  Assumed,
+  Unknown,
+};
+
 /// The value that `sizes` has for the key, or else for the name.
 std::optional<int64_t> valueIn(const Sizes &sizes, llvm::StringRef key, llvm::StringRef name = "");
 
@@ -136,13 +143,13 @@ std::optional<int64_t> valueIn(const Sizes &sizes, llvm::StringRef key, llvm::St
 void setSize(Sizes &sizes, llvm::StringRef key, int64_t value);
 
 /// The bits of each term. `unknowns` has a number for each unknown; a float gets that whole number.
-/// Buffers lie far apart, at the offsets that `sizes` gives them.
 std::vector<std::optional<uint64_t>>
 evaluateTerms(const LaunchFunction &function, const std::vector<std::optional<int64_t>> &unknowns,
-              const Sizes &sizes = {});
+              const Sizes &sizes = {}, Addresses addresses = Addresses::Assumed);
 
 /// The launch at these sizes. None if its conditions do not allow them.
-std::optional<LaunchValues> evaluate(const LaunchFunction &function, const Sizes &sizes);
+std::optional<LaunchValues> evaluate(const LaunchFunction &function, const Sizes &sizes,
+                                     Addresses addresses = Addresses::Assumed);
 
 /// For each unknown, whether one of `roots` depends on it.
 std::vector<bool> unknownsOf(const LaunchFunction &function, const std::vector<TermId> &roots);

@@ -13,11 +13,14 @@ namespace warplint::symbolic {
 /// Launches that are to be made at the same sizes, such as two forms of one kernel.
 using Functions = llvm::ArrayRef<const LaunchFunction *>;
 
-/// Sizes at which the launch fills a GPU many times over. It keeps those that are `given`, and
+/// So many fill a GPU many times over, so that a launch's start and its last wave hardly count.
+inline constexpr double plausibleThreads = 1 << 24;
+
+/// Sizes at which the launch has up to `threads` threads. It keeps those that are `given`, and
 /// starts from the `usual` ones, which it changes only to meet a condition or to size the grid.
 /// None if it finds no launch that a GPU would start.
 std::optional<Sizes> plausibleSizes(Functions functions, const Sizes &given = {},
-                                    const Sizes &usual = {});
+                                    const Sizes &usual = {}, double threads = plausibleThreads);
 
 enum class Family {
   /// One block and a few, in whole tiles.
@@ -32,7 +35,9 @@ enum class Family {
 };
 
 /// A few different choices, the cheapest first, which keep the sizes that are `given`. Functions
-/// without an unknown have one `Small` choice, and no other.
-std::vector<Sizes> familyOf(Functions functions, Family family, const Sizes &given = {});
+/// without an unknown have one `Small` choice, and no other. An unknown whose `usual` value is
+/// small, as an offset or a radius in a report's `Launch::sizes`, keeps that.
+std::vector<Sizes> familyOf(Functions functions, Family family, const Sizes &given = {},
+                            const Sizes &usual = {});
 
 } // namespace warplint::symbolic

@@ -215,10 +215,14 @@ Value Interpreter::evaluateElement(const ArraySubscriptExpr &element) {
 
 Value Interpreter::loadFrom(const Expr &place, Value address) {
   QualType type = place.getType();
-  if (formatOf(type) && !type.isVolatileQualified() && !place.refersToBitField())
-    return state.memory.load(address, sizeOf(type));
-  state.memory.escapeContents(address);
-  return terms.unknown();
+  std::optional<Format> format = formatOf(type);
+  bool isPlain = format && !type.isVolatileQualified() && !place.refersToBitField();
+  if (!isPlain)
+    state.memory.escapeContents(address);
+  Value value = isPlain ? state.memory.load(address, sizeOf(type)) : terms.unknown();
+  if (format && frame->function && !value->isConstant())
+    origins.noteRead(value, {&place, frame->function, callStack.size(), *format});
+  return value;
 }
 
 void Interpreter::storeTo(const Expr &place, Value address, Value value) {

@@ -40,6 +40,7 @@ public:
   void runSite(const clang::CallExpr &site);
 
   Terms terms;
+  Origins origins;
   std::vector<FoundLaunch> launches;
   /// The functions whose bodies were run.
   llvm::DenseSet<const clang::FunctionDecl *> entered;
@@ -180,9 +181,10 @@ private:
   bool invokeStdFunction(const Call &call);
   void evaluateLaunch(const clang::CUDAKernelCallExpr &expression);
   void handOver(const Call &call, const Handover &handover);
-  void launchFromArray(const Call &call, Value kernel, Value grid, Value block, Value arguments);
+  void launchFromArray(const Call &call, Value kernel, Value grid, Value block, Value sharedBytes,
+                       Value arguments);
   void record(const clang::Expr &site, const clang::FunctionDecl &kernel, Value grid, Value block,
-              std::vector<Cells> arguments);
+              Value sharedBytes, std::vector<Cells> arguments);
 
   // effects.cpp
   llvm::SmallVector<Value, 8> evaluateUnordered(llvm::ArrayRef<const clang::Expr *> operands);

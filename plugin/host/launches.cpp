@@ -1,8 +1,10 @@
 #include "plugin/host/launches.h"
 
+#include "plugin/host/functions.h"
 #include "plugin/host/interpreter.h"
 
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include <map>
 
@@ -87,11 +89,16 @@ findLaunches(ASTContext &context, llvm::ArrayRef<CompileError> errors, const Han
   host::Survey survey = host::survey(context, errors, handovers);
   host::Interpreter interpreter(context, survey);
   host::explore(interpreter, survey);
+  host::assignKeys(
+      llvm::map_to_vector(interpreter.launches,
+                          [](const host::FoundLaunch &found) { return &found.launch; }),
+      interpreter.origins);
 
   llvm::DenseMap<const FunctionDecl *, std::map<Location, std::vector<Launch>>> bySite;
   for (host::FoundLaunch &found : interpreter.launches) {
     Location site = host::locationOf(*found.site, context.getSourceManager());
-    for (Launch &launch : host::variantsOf(std::move(found.launch), interpreter.terms)) {
+    for (Launch &launch :
+         host::variantsOf(std::move(found.launch), interpreter.terms, interpreter.origins)) {
       launch.location = site;
       bySite[found.kernel][site].push_back(std::move(launch));
     }

@@ -85,16 +85,20 @@ bool Interpreter::invokeRuntime(const Call &call, StringRef name) {
   ArrayRef<Value> arguments = call.arguments;
   name.consume_back("_ptsz");
   if (isAllocator(name)) {
-    state.memory.store(arguments[0], 8, terms.allocation());
+    Value allocation = terms.allocation();
+    origins.noteAllocation(allocation,
+                           name.contains("Pitch") || arguments.size() < 2 ? nullptr : arguments[1]);
+    state.memory.store(arguments[0], 8, allocation);
     if (name.contains("Pitch") && arguments.size() > 1)
       state.memory.write(arguments[1], 8, {});
   } else if ((name == "cudaLaunchKernel" || name == "cudaLaunchCooperativeKernel") &&
              arguments.size() >= 4) {
-    launchFromArray(call, arguments[0], arguments[1], arguments[2], arguments[3]);
+    launchFromArray(call, arguments[0], arguments[1], arguments[2],
+                    arguments.size() > 4 ? arguments[4] : nullptr, arguments[3]);
   } else if (name == "cudaLaunchKernelExC" && arguments.size() == 3) {
-    // cudaLaunchConfig_t starts with the two dim3.
+    // cudaLaunchConfig_t starts with the two dim3 and the shared bytes.
     launchFromArray(call, arguments[1], arguments[0], terms.advance(arguments[0], 12),
-                    arguments[2]);
+                    state.memory.load(terms.advance(arguments[0], 24), 8), arguments[2]);
   } else {
     return false;
   }
@@ -188,13 +192,14 @@ void Interpreter::evaluateLaunch(const CUDAKernelCallExpr &expression) {
   }
   forEachFunction(pointer, [&](const FunctionDecl *kernel) {
     if (isKernel(kernel))
-      record(expression, *kernel, settings[0], settings[1], arguments);
+      record(expression, *kernel, settings[0], settings[1],
+             settings.size() > 2 ? settings[2] : nullptr, arguments);
   });
 }
 
 /// `arguments` is the address of an array of their addresses.
 void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Value block,
-                                  Value arguments) {
+                                  Value sharedBytes, Value arguments) {
   const Expr *site = frame->function && isLibrary(*frame->function) ? userCall : call.expression;
   forEachFunction(kernel, [&](const FunctionDecl *function) {
     if (!isKernel(function))
@@ -207,7 +212,7 @@ void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Va
                            ? Cells{{0, bytes, state.memory.load(address, bytes)}}
                            : state.memory.read(address, bytes));
     }
-    record(*site, *function, grid, block, std::move(values));
+    record(*site, *function, grid, block, sharedBytes, std::move(values));
   });
 }
 
@@ -220,16 +225,17 @@ void Interpreter::handOver(const Call &call, const Handover &handover) {
           arguments[copy.parameter].push_back({copy.offset + cell.offset, cell.bytes, cell.value});
   for (Cells &cells : arguments)
     std::ranges::sort(cells, {}, &Cell::offset);
-  record(*call.expression, *handover.kernel->getCanonicalDecl(), newObject(), newObject(),
+  record(*call.expression, *handover.kernel->getCanonicalDecl(), newObject(), newObject(), nullptr,
          std::move(arguments));
 }
 
 /// `grid` and `block` are the addresses of dim3.
 void Interpreter::record(const Expr &site, const FunctionDecl &kernel, Value grid, Value block,
-                         std::vector<Cells> arguments) {
+                         Value sharedBytes, std::vector<Cells> arguments) {
   if (!step())
     return;
-  SymbolicLaunch symbolic{.arguments = std::move(arguments), .path = state.path};
+  SymbolicLaunch symbolic{
+      .arguments = std::move(arguments), .path = state.path, .sharedBytes = sharedBytes};
   for (uint64_t axis = 0; axis < 3; ++axis) {
     symbolic.grid[axis] = state.memory.load(terms.advance(grid, 4 * axis), 4);
     symbolic.block[axis] = state.memory.load(terms.advance(block, 4 * axis), 4);

@@ -1,5 +1,7 @@
 #include "plugin/host/variants.h"
 
+#include "plugin/host/functions.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
 
@@ -167,13 +169,15 @@ llvm::SmallSetVector<Value, 4> openConditions(SymbolicLaunch &launch, Reach reac
 
 class Enumerator {
 public:
-  Enumerator(Terms &terms, Reach reach) : terms(terms), reach(reach) {}
+  Enumerator(Terms &terms, Origins &origins, std::vector<Fact> path, Reach reach)
+      : terms(terms), origins(origins), path(std::move(path)), reach(reach) {}
 
   /// `launch` is resolved by `facts`. Returns false if there are too many variants.
   bool run(SymbolicLaunch &launch, const std::vector<Fact> &facts) {
     auto open = openConditions(launch, reach);
     if (open.empty()) {
       variants.push_back(concretise(launch));
+      variants.back().background.functions = {functionOf(launch, path, origins)};
       return true;
     }
     if (++decisions >= maxVariants || open.size() > maxOpenConditions)
@@ -187,7 +191,10 @@ public:
       narrowed.push_back(decision);
       SymbolicLaunch decided = launch;
       forEachValue(decided, Reach::All, [&](Value &value) { value = resolver.resolve(value); });
-      return run(decided, narrowed);
+      path.push_back(decision);
+      bool isDone = run(decided, narrowed);
+      path.pop_back();
+      return isDone;
     });
   }
 
@@ -195,6 +202,9 @@ public:
 
 private:
   Terms &terms;
+  Origins &origins;
+  /// The branches on the way to the launch as they were met, and then the decisions.
+  std::vector<Fact> path;
   Reach reach;
   size_t decisions = 0;
 };
@@ -208,6 +218,7 @@ bool isRefused(const Launch &launch) {
 }
 
 void keepCommon(Launch &launch, const Launch &other) {
+  addFunctions(launch.background, other.background);
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (launch.grid[axis] != other.grid[axis])
       launch.grid[axis].reset();
@@ -255,16 +266,17 @@ bool isSized(const Launch &launch) {
 
 } // namespace
 
-std::vector<Launch> variantsOf(SymbolicLaunch launch, Terms &terms) {
+std::vector<Launch> variantsOf(SymbolicLaunch launch, Terms &terms, Origins &origins) {
   std::vector<Fact> facts;
   for (const Fact *fact = launch.path; fact && facts.size() < maxFacts; fact = fact->earlier)
     facts.push_back(*fact);
+  const std::vector<Fact> path = facts;
   Resolver resolver(terms, facts);
   if (!resolver.narrow(facts, true))
     return {};
   forEachValue(launch, Reach::All, [&](Value &value) { value = resolver.resolve(value); });
   for (Reach reach : {Reach::All, Reach::Block, Reach::None})
-    if (Enumerator enumerator(terms, reach); enumerator.run(launch, facts))
+    if (Enumerator enumerator(terms, origins, path, reach); enumerator.run(launch, facts))
       return std::move(enumerator.variants);
   llvm_unreachable("with no choice decided there is one variant at most");
 }

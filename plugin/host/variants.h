@@ -2,6 +2,7 @@
 
 #include "analysis/report/launch.h"
 #include "plugin/host/memory.h"
+#include "plugin/host/origins.h"
 
 namespace warplint::host {
 
@@ -20,12 +21,14 @@ struct SymbolicLaunch {
   std::array<Value, 3> block{};
   std::vector<Cells> arguments;
   const Fact *path = nullptr;
+  /// Null if it is not known.
+  Value sharedBytes = nullptr;
 };
 
 /// One launch for each way of deciding the choices in `launch` that its path allows:
 /// `<<<n / t, t>>>` after `t = c ? 128 : 256` gives two. Where those are too many, only the block's
 /// choices are decided, or none.
-std::vector<Launch> variantsOf(SymbolicLaunch launch, Terms &terms);
+std::vector<Launch> variantsOf(SymbolicLaunch launch, Terms &terms, Origins &origins);
 
 /// Drops repeats from the launches of one site. If more than `limit` remain, launches are replaced
 /// by what they have in common.

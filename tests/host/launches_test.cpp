@@ -4,6 +4,7 @@
 //
 // A is an allocation, ? is unknown, and #1 is unknown but equal to every other #1.
 
+#include "analysis/report/sizes.h"
 #include "plugin/host/launches.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/lower.h"
@@ -143,6 +144,92 @@ TEST(Launches, StayWithinTheBudget) {
   for (const Found &found : find("/explosive.cu", text))
     launches.insert(show(found));
   EXPECT_EQ(launches, (std::set<std::string>{"deep<<<1, 8x4>>>(?)", "k<<<1, 64>>>(?)"}));
+}
+
+using symbolic::Family;
+using symbolic::LaunchFunction;
+
+/// By the kernel's name, of cases/sizes.cu with `before` replaced by `after`.
+std::multimap<std::string, LaunchFunction> readFunctions(const std::string &before = "",
+                                                         const std::string &after = "") {
+  std::string text = read(WARPLINT_SOURCE_DIR "/tests/host/cases/sizes.cu");
+  text.replace(text.find(before), before.size(), after);
+  std::multimap<std::string, LaunchFunction> functions;
+  for (const Found &found : find("/sizes.cu", text))
+    for (const auto &function : found.launch.background.functions)
+      functions.emplace(found.name, *function);
+  return functions;
+}
+
+const std::multimap<std::string, LaunchFunction> &allFunctions() {
+  static const auto functions = readFunctions();
+  return functions;
+}
+
+const LaunchFunction &functionOf(int number) {
+  return allFunctions().lower_bound("k<" + std::to_string(number) + ">")->second;
+}
+
+std::string showAt(const LaunchFunction &function, const Sizes &sizes) {
+  std::optional<symbolic::LaunchValues> values = evaluate(function, sizes);
+  return values ? show(Found{"", "", values->launch}) : "not allowed";
+}
+
+TEST(LaunchFunctions, FollowFromTheUnknowns) {
+  const LaunchFunction &function = functionOf(1);
+  EXPECT_EQ(showAt(function, {{"guarded/n", 1000}}), "<<<4, 256>>>(?, A+4, 1000, 2000)");
+  EXPECT_EQ(showAt(function, {{"n", 1001}}), "not allowed");
+  EXPECT_EQ(showAt(function, {{"n", 8000}}), "not allowed");
+  EXPECT_EQ(showAt(function, {}), "<<<?, 256>>>(?, A+4, ?, ?)");
+  symbolic::LaunchValues values = *evaluate(function, {{"n", 1000}});
+  EXPECT_EQ(values.sharedBytes, 1000);
+  EXPECT_EQ(values.pointers.at(0).bytesIn, 4000);
+  EXPECT_EQ(values.bufferBytes, (std::vector<std::optional<uint64_t>>{std::nullopt, 4000}));
+  EXPECT_EQ(function.buffers.at(0).key, "guarded/in");
+  EXPECT_EQ(function.buffers.at(1).kind, symbolic::Buffer::Kind::Allocation);
+}
+
+TEST(LaunchFunctions, KeepTheirKeysWhenALaunchIsEdited) {
+  auto edited = readFunctions("k<2><<<rows, 32>>>", "\n\nk<2><<<columns, rows>>>");
+  Sizes sizes{{"edited/rows", 3}, {"edited/columns", 5}};
+  EXPECT_EQ(showAt(functionOf(2), sizes), "<<<3, 32>>>(?, ?, 3, 5)");
+  EXPECT_EQ(showAt(edited.find("k<2>")->second, sizes), "<<<5, 3>>>(?, ?, 3, 5)");
+}
+
+TEST(LaunchFunctions, KeepEveryAliasingOfMergedLaunches) {
+  std::set<size_t> buffers;
+  for (const auto &[name, function] : llvm::make_range(allFunctions().equal_range("k<3>")))
+    buffers.insert(function.buffers.size());
+  EXPECT_EQ(buffers, (std::set<size_t>{1, 2}));
+}
+
+TEST(LaunchFunctions, HavePlausibleSizes) {
+  auto plausible = [](int number) {
+    const LaunchFunction *function = &functionOf(number);
+    return showAt(*function, symbolic::plausibleSizes(function).value_or(Sizes()));
+  };
+  EXPECT_EQ(plausible(4), "<<<65536, 256>>>(?, ?, 16777216, 1024)");
+  EXPECT_EQ(plausible(5), "<<<128x512, 32x8>>>(?, ?, 4096, 4096)");
+  EXPECT_EQ(plausible(6), "<<<65536, 256>>>(?, ?, 16777216, 256)");
+  EXPECT_EQ(plausible(7), "<<<65536, 128>>>(?, ?, 16777216, 2)");
+  EXPECT_EQ(plausible(8), "<<<262144, 64>>>(?, ?, 24, 0)");
+  EXPECT_EQ(plausible(9), "<<<6000, 64>>>(?, ?, 6000, 0)");
+}
+
+TEST(LaunchFunctions, HaveFamiliesThatTheirConditionsAllow) {
+  auto any = [](Family family, llvm::function_ref<bool(int64_t, int64_t)> holds) {
+    bool isFound = false;
+    for (const Sizes &sizes : familyOf(&functionOf(10), family)) {
+      int64_t n = *symbolic::valueIn(sizes, "fours/n"), m = *symbolic::valueIn(sizes, "fours/m");
+      EXPECT_TRUE(n % 4 == 0 && m >= 2 && m <= 65535) << n << ", " << m;
+      isFound |= holds(n, m);
+    }
+    return isFound;
+  };
+  EXPECT_TRUE(any(Family::Small, [](int64_t n, int64_t) { return n == 96; }));
+  EXPECT_TRUE(any(Family::Ragged, [](int64_t n, int64_t m) { return n > 96 && n % 32 && m % 2; }));
+  EXPECT_TRUE(any(Family::Empty, [](int64_t n, int64_t) { return n == 0; }));
+  EXPECT_TRUE(any(Family::Huge, [](int64_t n, int64_t m) { return n * m > INT32_MAX; }));
 }
 
 class MeasuredProgram : public testing::TestWithParam<const char *> {};

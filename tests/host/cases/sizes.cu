@@ -1,0 +1,35 @@
+// Launches whose functions launches_test.cpp evaluates, by the number of the kernel.
+template <int> __global__ void k(float *, float *, int, int) {}
+int ask();
+
+void guarded(float *in) {
+  size_t n = ask();
+  float *out;
+  cudaMalloc(&out, n * 4);
+  if (n % 8 == 0 && n < 5000) k<1><<<(n + 255) / 256, 256, n>>>(in + n, out + 1, n, 2 * n);
+}
+
+void edited(float *p, int rows) {
+  int columns = ask();
+  k<2><<<rows, 32>>>(p, p, rows, columns);
+}
+
+void repeated() {
+  float *a, *b;
+  cudaMalloc(&a, 400), cudaMalloc(&b, 400);
+  for (int i = 1; i < 40; ++i) k<3><<<i, 32>>>(a, i == 20 ? a : b, i, 0);
+}
+
+void shapes(float *p, int n, int m) {
+  k<4><<<(n + 255) / 256, 256>>>(p, p, n, m);
+  k<5><<<dim3(n / 32, m / 8), dim3(32, 8)>>>(p, p, n, m);
+  k<6><<<(n + m - 1) / m, m>>>(p, p, n, m);
+  k<7><<<n / m / 128, 128>>>(p, p, n, m);
+  k<8><<<(1 << n) / 64, 64>>>(p, p, n, 0);
+  if (n <= 6000) k<9><<<n, 64>>>(p, p, n, 0);
+}
+
+void fours(float *p, int n, int m) {
+  if (n % 4 != 0 || m < 2) return;
+  k<10><<<dim3((n + 95) / 96, m), 96>>>(p, p, n, m);
+}
