@@ -24,11 +24,12 @@ public:
   /// macro's argument. Text that a macro builds on may serve other code too.
   void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
 
+  clang::CharSourceRange charactersOf(clang::SourceRange tokens);
+  void add(clang::CharSourceRange characters, const std::string &text);
+
   Rewrite finish(std::string action, bool affectsAllKernels = false);
 
 private:
-  clang::CharSourceRange charactersOf(clang::SourceRange tokens);
-  void add(clang::CharSourceRange characters, const std::string &text);
   void insertAfter(clang::SourceRange statement, llvm::ArrayRef<std::string> lines);
   std::string separatorBefore(clang::SourceLocation &start) const;
 

@@ -34,8 +34,6 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
       for (const Access *access : occurrence.accesses)
         if (access->array == remedy.subject && places.insert(access->location).second)
           rewrites.push_back(vectorize(occurrence, *access, vector->bytes));
-    } else if (const auto *axes = remedy.as<remedy::SwapAxes>(); axes && axes->axis == 1) {
-      rewrites.push_back(swapAxes(occurrence));
     }
   }
   // A swizzle needs no more memory, and no rows in the array's type.
@@ -43,6 +41,7 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
   if (occurrence.finding.check == Check::BankConflict && !hasSwizzle &&
       llvm::all_of(rewrites, [](auto &it) { return it.refusal || !it.unsafe.empty(); }))
     rewrites.push_back(swizzle(occurrence, first.array, {.rowLength = laneStrideOf(first)}));
+  llvm::append_range(rewrites, threadRewritesOf(occurrence));
   return rewrites;
 }
 
@@ -50,7 +49,8 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
 
 bool mayHaveRewrites(const Finding &finding) {
   return !finding.accesses.empty() &&
-         (!finding.remedies.empty() || finding.check == Check::BankConflict);
+         (!finding.remedies.empty() || finding.check == Check::BankConflict ||
+          (finding.check == Check::Uncoalesced && finding.severity != Severity::Remark));
 }
 
 std::vector<Rewrite> rewritesFor(const Finding &finding, const Report &report,

@@ -29,6 +29,8 @@ struct Rewrite {
   bool affectsAllKernels = false;
   /// Whether it may change rounding: it reorders a sum, or another product may be fused.
   bool reorders = false;
+  /// It suits only the launches that are in sight, even if it edits none of them.
+  bool restsOnLaunches = false;
   /// The definition of the kernel that it was made for.
   const clang::FunctionDecl *kernel = nullptr;
 };

@@ -24,6 +24,7 @@ Rewrite swizzle(const Occurrence &occurrence, llvm::StringRef array, const remed
 Rewrite alignStruct(const Occurrence &occurrence, llvm::StringRef record, unsigned bytes);
 /// For the scalar accesses around `access`.
 Rewrite vectorize(const Occurrence &occurrence, const Access &access, unsigned bytes);
-Rewrite swapAxes(const Occurrence &occurrence);
+/// Those that deal the kernel's work, or its traffic, out to the lanes in another way.
+std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence);
 
 } // namespace warplint

@@ -62,12 +62,6 @@ bool definesMain(ASTContext &ast) {
                       [](const NamedDecl *decl) { return decl->hasBody(); });
 }
 
-bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) {
-  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
-  return place.isValid() &&
-         launch.location == Location{place.getFilename(), place.getLine(), place.getColumn()};
-}
-
 } // namespace
 
 Subject::Subject(const Unit &unit, const Parse &parse)
@@ -109,6 +103,12 @@ std::vector<Launch> Subject::launchesOf(const FunctionDecl &kernel) {
   if (!isComplete)
     own.emplace_back();
   return own;
+}
+
+bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) {
+  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
+  return place.isValid() &&
+         launch.location == Location{place.getFilename(), place.getLine(), place.getColumn()};
 }
 
 bool isSameText(const FunctionDecl &first, const FunctionDecl &second) {

@@ -58,6 +58,9 @@ private:
   std::optional<llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>> launches;
 };
 
+/// Whether `launch` is one that `site` makes.
+bool isAt(const Launch &launch, const clang::Expr &site, const clang::SourceManager &sources);
+
 /// Whether the two come from the same text: one function, or instantiations of one template.
 bool isSameText(const clang::FunctionDecl &first, const clang::FunctionDecl &second);
 

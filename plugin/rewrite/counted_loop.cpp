@@ -1,0 +1,185 @@
+#include "plugin/rewrite/counted_loop.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/StmtCXX.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+bool readStart(const Stmt *first, CountedLoop &loop) {
+  if (const auto *declaration = dyn_cast_or_null<DeclStmt>(first);
+      declaration && declaration->isSingleDecl()) {
+    loop.counter = dyn_cast<VarDecl>(declaration->getSingleDecl());
+    loop.start = loop.counter && loop.counter->getInitStyle() == VarDecl::CInit
+                     ? loop.counter->getInit()
+                     : nullptr;
+  } else if (const auto *assignment = dyn_cast_or_null<BinaryOperator>(first);
+             assignment && assignment->getOpcode() == BO_Assign) {
+    loop.counter = variableIn(assignment->getLHS());
+    loop.start = assignment->getRHS();
+  }
+  return loop.counter && loop.start && loop.counter->hasLocalStorage() &&
+         loop.counter->getType()->isIntegerType();
+}
+
+bool readStep(const Expr *last, CountedLoop &loop) {
+  if (const auto *increment = dyn_cast_or_null<UnaryOperator>(last))
+    return increment->isIncrementOp() && variableIn(increment->getSubExpr()) == loop.counter;
+  const auto *sum = dyn_cast_or_null<BinaryOperator>(last);
+  if (!sum || sum->getOpcode() != BO_AddAssign || variableIn(sum->getLHS()) != loop.counter)
+    return false;
+  loop.step = sum->getRHS();
+  return loop.step->getType()->isIntegerType();
+}
+
+/// Whether `statement` is `variable = ...`, and reads no earlier value of it.
+bool assigns(const Stmt *statement, const VarDecl &variable, const Code &code) {
+  const auto *assignment = dyn_cast_or_null<BinaryOperator>(statement);
+  return assignment && assignment->getOpcode() == BO_Assign &&
+         variableIn(assignment->getLHS()) == &variable &&
+         llvm::none_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
+           return code.encloses(assignment->getRHS(), *use);
+         });
+}
+
+bool surelyAssigns(const Stmt *statement, const VarDecl &variable, const Code &code) {
+  if (const auto *choice = dyn_cast_or_null<IfStmt>(statement))
+    return surelyAssigns(choice->getThen(), variable, code) &&
+           surelyAssigns(choice->getElse(), variable, code);
+  if (const auto *block = dyn_cast_or_null<CompoundStmt>(statement))
+    return llvm::any_of(block->body(), [&](auto *it) { return surelyAssigns(it, variable, code); });
+  return assigns(statement, variable, code);
+}
+
+} // namespace
+
+std::optional<CountedLoop> countedLoop(const Stmt *statement, FormReader &reader) {
+  CountedLoop loop{dyn_cast_or_null<ForStmt>(statement)};
+  if (!loop.statement || !readStart(loop.statement->getInit(), loop) ||
+      !readStep(loop.statement->getInc(), loop) || !loop.statement->getCond())
+    return std::nullopt;
+  const auto *test = dyn_cast<BinaryOperator>(loop.statement->getCond()->IgnoreParenImpCasts());
+  if (!test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_LE) ||
+      variableIn(test->getLHS()) != loop.counter || !test->getRHS()->getType()->isIntegerType())
+    return std::nullopt;
+  loop.bound = test->getRHS();
+  loop.isInclusive = test->getOpcode() == BO_LE;
+  loop.atom = reader.valueOf(*loop.counter);
+  loop.length = reader.of(*loop.bound) - reader.of(*loop.start) + Form(loop.isInclusive);
+  loop.body = effectsOf(loop.statement->getBody(), reader);
+  for (const Expr *part : {loop.start, loop.bound, loop.step}) {
+    if (!part)
+      continue;
+    Effects own = effectsOf(part, reader);
+    if (own.changesMemory() || own.changesOuterVariable() ||
+        reader.of(*part).dependsOn(loop.atom) || !loop.body.keeps(reader.of(*part)))
+      return std::nullopt;
+  }
+  if (loop.body.changes(*loop.counter))
+    return std::nullopt;
+  return loop;
+}
+
+std::optional<CountedLoop> loopOf(const VarDecl &counter, FormReader &reader) {
+  std::optional<CountedLoop> first;
+  for (const DeclRefExpr *use : reader.code.usesOf(counter)) {
+    if (reader.code.roleOf(*use) == Role::Read)
+      continue;
+    std::optional<CountedLoop> loop =
+        countedLoop(unwrapped(&statementOf(*use, reader.code)), reader);
+    if (!loop || loop->counter != &counter ||
+        (first && (reader.of(*loop->start) != reader.of(*first->start) ||
+                   loop->stride(reader) != first->stride(reader))))
+      return std::nullopt;
+    if (!first)
+      first = std::move(loop);
+  }
+  return first;
+}
+
+const Stmt *unwrapped(const Stmt *statement) {
+  if (const auto *hinted = dyn_cast_or_null<AttributedStmt>(statement))
+    return unwrapped(hinted->getSubStmt());
+  const auto *block = dyn_cast_or_null<CompoundStmt>(statement);
+  return block && block->size() == 1 ? unwrapped(block->body_front()) : statement;
+}
+
+llvm::SmallVector<const Stmt *> statementsOf(const Stmt *statement) {
+  if (const auto *block = dyn_cast_or_null<CompoundStmt>(statement))
+    return llvm::SmallVector<const Stmt *>(block->body());
+  return llvm::SmallVector<const Stmt *>(statement ? 1 : 0, statement);
+}
+
+bool isLoop(const Stmt &statement) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement);
+}
+
+std::vector<const Stmt *> loopsAround(const Stmt &statement, const Code &code) {
+  std::vector<const Stmt *> loops;
+  for (const Stmt *at = code.parentOf(statement); at; at = code.parentOf(*at))
+    if (isLoop(*at))
+      loops.push_back(at);
+  return loops;
+}
+
+const Stmt &statementOf(const Stmt &expression, const Code &code) {
+  const Stmt *parent = code.parentOf(expression);
+  if (isa_and_nonnull<Expr, DeclStmt, ReturnStmt, AttributedStmt>(parent))
+    return statementOf(*parent, code);
+  const auto *choice = dyn_cast_or_null<IfStmt>(parent);
+  const auto *loop = dyn_cast_or_null<ForStmt>(parent);
+  const auto *repeat = dyn_cast_or_null<WhileStmt>(parent);
+  bool isHeader =
+      (choice && choice->getThen() != &expression && choice->getElse() != &expression) ||
+      (loop && loop->getBody() != &expression) || (repeat && repeat->getBody() != &expression);
+  return isHeader ? statementOf(*parent, code) : expression;
+}
+
+bool isUnconditional(const Stmt &part, const Stmt &scope, const Code &code) {
+  for (const Stmt *at = &part, *parent; at != &scope; at = parent) {
+    parent = code.parentOf(*at);
+    const auto *binary = dyn_cast_or_null<BinaryOperator>(parent);
+    const auto *choice = dyn_cast_or_null<IfStmt>(parent);
+    const auto *pick = dyn_cast_or_null<AbstractConditionalOperator>(parent);
+    if (!parent || isa<SwitchStmt, WhileStmt>(parent) || (choice && choice->getCond() != at) ||
+        (pick && pick->getCond() != at) ||
+        (binary && binary->isLogicalOp() && binary->getLHS() != at))
+      return false;
+  }
+  return true;
+}
+
+bool followsAssignment(const DeclRefExpr &use, const Stmt *scope, const Code &code) {
+  const auto &variable = *cast<VarDecl>(use.getDecl());
+  if (code.roleOf(use) == Role::Assign)
+    return true;
+  for (const Stmt *at = &use, *parent; at != scope && (parent = code.parentOf(*at)); at = parent) {
+    const auto *loop = dyn_cast<ForStmt>(parent);
+    if (loop && loop->getInit() != at && assigns(loop->getInit(), variable, code))
+      return true;
+    if (isa<CompoundStmt>(parent))
+      for (const Stmt *earlier : parent->children()) {
+        if (earlier == at)
+          break;
+        if (surelyAssigns(earlier, variable, code))
+          return true;
+      }
+  }
+  return false;
+}
+
+bool isDeadOutside(const VarDecl &variable, const Stmt &scope, const Code &code) {
+  return llvm::all_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
+    if (code.encloses(&scope, *use))
+      return true;
+    // An assignment that `scope` may come after does not count.
+    const Stmt *apart = use;
+    while (code.parentOf(*apart) && !code.encloses(code.parentOf(*apart), scope))
+      apart = code.parentOf(*apart);
+    return code.roleOf(*use) != Role::Escape && followsAssignment(*use, apart, code);
+  });
+}
+
+} // namespace warplint

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "plugin/rewrite/effects.h"
+
+namespace warplint {
+
+/// `for (counter = start; counter < bound; counter += step)`, whose body changes none of the four.
+struct CountedLoop {
+  const clang::ForStmt *statement = nullptr;
+  const clang::VarDecl *counter = nullptr;
+  const clang::Expr *start = nullptr, *bound = nullptr;
+  /// Null for `++counter`.
+  const clang::Expr *step = nullptr;
+  /// The comparison is `<=`.
+  bool isInclusive = false;
+  /// The counter's atom.
+  const Atom *atom = nullptr;
+  /// From the start to one past the last value that the comparison allows.
+  Form length;
+  Effects body;
+
+  Form stride(FormReader &reader) const { return step ? reader.of(*step) : Form(1); }
+  /// Whether it is `for (k = 0; k < bound; ++k)`.
+  bool isPlain(FormReader &reader) const {
+    return !step && !isInclusive && reader.of(*start) == Form(0);
+  }
+};
+
+std::optional<CountedLoop> countedLoop(const clang::Stmt *statement, FormReader &reader);
+
+/// The loop that alone changes `counter`; of several, the first, if all start and step alike.
+std::optional<CountedLoop> loopOf(const clang::VarDecl &counter, FormReader &reader);
+
+/// `statement` without its `#pragma`, and without braces around a single statement.
+const clang::Stmt *unwrapped(const clang::Stmt *statement);
+
+/// The statements of a block, or else `statement` alone.
+llvm::SmallVector<const clang::Stmt *> statementsOf(const clang::Stmt *statement);
+
+bool isLoop(const clang::Stmt &statement);
+
+/// The loops around `statement` in its function, innermost first.
+std::vector<const clang::Stmt *> loopsAround(const clang::Stmt &statement, const Code &code);
+
+/// The statement that `expression` is part of.
+const clang::Stmt &statementOf(const clang::Stmt &expression, const Code &code);
+
+/// Whether `part` runs whenever `scope` runs to its end, if each loop between has a turn.
+bool isUnconditional(const clang::Stmt &part, const clang::Stmt &scope, const Code &code);
+
+/// Whether no use of `variable` outside `scope` can see a value that `scope` gave it.
+bool isDeadOutside(const clang::VarDecl &variable, const clang::Stmt &scope, const Code &code);
+
+/// Whether `use` follows an assignment to its variable that is sure to run first, within `scope`.
+bool followsAssignment(const clang::DeclRefExpr &use, const clang::Stmt *scope, const Code &code);
+
+} // namespace warplint

@@ -1,0 +1,276 @@
+#include "plugin/rewrite/kernel_draft.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// Whether the text of an intrinsic's name or of inline PTX tells of lanes or special registers.
+bool mentionsLanes(StringRef text) {
+  return llvm::any_of(std::array{"%%", "%tid", "%ntid", "ctaid", "%lane", "sreg", "shfl", "vote",
+                                 "match", "redux", "warp", "mma", "matrix", "activemask", "elect",
+                                 "cluster", "bar_sync", "bar.", "barrier"},
+                      [&](StringRef word) { return text.contains(word); });
+}
+
+bool isLaneName(StringRef name) {
+  return name == "warpSize" || (name.starts_with("__") && mentionsLanes(name));
+}
+
+/// Whether what `statement` does depends on which threads share a warp.
+bool dependsOnLanes(const Stmt &statement) {
+  if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement))
+    return mentionsLanes(assembly->getAsmString());
+  const auto *expression = dyn_cast<Expr>(&statement);
+  // Volatile shared memory is how older code talks within a warp.
+  if (expression && expression->isGLValue() && expression->getType().isVolatileQualified())
+    return true;
+  const auto *name = dyn_cast<DeclRefExpr>(&statement);
+  return name && isLaneName(identifierOf(name->getDecl()));
+}
+
+bool dependsOnBlock(const Stmt &statement) {
+  const auto *name = dyn_cast<DeclRefExpr>(&statement);
+  StringRef text = name ? identifierOf(name->getDecl()) : "";
+  return name && (name->getDecl()->hasAttr<CUDASharedAttr>() || text.starts_with("__syncthreads") ||
+                  text.starts_with("__threadfence"));
+}
+
+std::vector<const FunctionDecl *> ownFunctions(const FunctionDecl &kernel, Subject &subject) {
+  std::vector<const FunctionDecl *> own{&kernel};
+  for (const Decl *definition : subject.codeOf(kernel).definitions)
+    if (const auto *helper = dyn_cast<FunctionDecl>(definition);
+        helper && helper != &kernel && helper->getBody() && !isSystem(*helper) &&
+        !helper->hasAttr<CUDAHostAttr>() && !helper->hasAttr<CUDAGlobalAttr>() &&
+        !isa<CXXMethodDecl>(helper))
+      own.push_back(helper);
+  // All that use a helper's text must be own, which one removal may undo for the next.
+  for (size_t size = 0; size != own.size();) {
+    size = own.size();
+    auto isOwn = [all = own](const FunctionDecl *user) {
+      return user && llvm::any_of(all, [&](auto *it) { return isSameText(*it, *user); });
+    };
+    std::erase_if(own, [&](const FunctionDecl *helper) {
+      return helper != &kernel && llvm::any_of(subject.program.definitions, [&](const Decl *decl) {
+               const auto *twin = dyn_cast<FunctionDecl>(decl);
+               return twin && isSameText(*twin, *helper) &&
+                      llvm::any_of(subject.program.usesOf(*twin), [&](const DeclRefExpr *use) {
+                        return !isOwn(subject.program.functionOf(*use));
+                      });
+             });
+    });
+  }
+  return own;
+}
+
+/// The first statement of the kernel's code for which `matters`; null if there is none.
+const Stmt *findIn(const Code &code, llvm::function_ref<bool(const Stmt &)> matters) {
+  const Stmt *first = nullptr;
+  for (const Decl *definition : code.definitions)
+    if (!identifierOf(dyn_cast<NamedDecl>(definition)).starts_with("__fetch_builtin"))
+      forEachStatement(*definition, [&](const Stmt &statement) {
+        if (!first && matters(statement))
+          first = &statement;
+      });
+  return first;
+}
+
+} // namespace
+
+KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel)
+    : occurrence(occurrence), subject(occurrence.subject), kernel(kernel),
+      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)), reader(subject.ast, code),
+      proof(subject), style(own, subject.unit.preprocessor), draft(proof, style) {
+  for (const FunctionDecl *instance : subject.kernels)
+    if (isSameText(*instance, kernel))
+      llvm::append_range(launches, subject.launchesOf(*instance));
+}
+
+bool KernelDraft::isFound(const Expr &expression) const {
+  const SourceManager &sources = subject.ast.getSourceManager();
+  SourceRange range = sources.getExpansionRange(expression.getSourceRange()).getAsRange();
+  auto holds = [&](const Location &place) {
+    SourceLocation at = subject.files.find(place);
+    return at.isValid() && sources.isPointWithin(at, range.getBegin(), range.getEnd());
+  };
+  return llvm::any_of(occurrence.accesses, [&](const Access *access) {
+    return holds(access->location) || llvm::any_of(access->callers, holds);
+  });
+}
+
+std::vector<Touch> KernelDraft::found() {
+  std::vector<Touch> touches;
+  for (const FunctionDecl *function : own)
+    for (Touch &touch : effectsOf(function->getBody(), reader).touches)
+      if (touch.isMemory() && touch.place.base && !touch.isInCallee && isFound(*touch.expression))
+        touches.push_back(std::move(touch));
+  return touches;
+}
+
+std::optional<uint32_t> KernelDraft::blockExtent(unsigned axis) const {
+  std::optional<uint32_t> extent = launches.front().block[axis];
+  return llvm::all_of(launches, [&](const Launch &it) { return it.block[axis] == extent; })
+             ? extent
+             : std::nullopt;
+}
+
+std::string KernelDraft::threadInBlock() const {
+  // A launch that is not seen has no axis that the kernel ignores, as its threads would collide.
+  auto has = [&](unsigned axis) {
+    return llvm::any_of(launches,
+                        [&](const Launch &it) { return it.block[axis].value_or(1) != 1; }) ||
+           findIn(code, [&](const Stmt &part) {
+             const MSPropertyRefExpr *member = builtInMember(part);
+             return member && threadVariableOf(*member)->getDecl()->getName() == "threadIdx" &&
+                    member->getPropertyDecl()->getName().front() == "xyz"[axis];
+           });
+  };
+  if (has(2))
+    return "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x";
+  return has(1) ? "threadIdx.y * blockDim.x + threadIdx.x" : "threadIdx.x";
+}
+
+std::optional<Form> KernelDraft::laneStep(const Form &form, unsigned axis) {
+  std::optional<Form> step = form.stepOf(reader.builtIn(Atom::Kind::ThreadIdx, axis));
+  // The counter of a loop that strides over a grid or a block starts at the thread's index.
+  for (const Atom *leaf : form.leaves()) {
+    if (!leaf->variable || !step)
+      continue;
+    std::optional<CountedLoop> loop = loopOf(*leaf->variable, reader);
+    if (!loop || (loop->step && !isUniform(reader.of(*loop->step))))
+      return std::nullopt;
+    std::optional<Form> inner = laneStep(reader.of(*loop->start), axis), outer = form.stepOf(leaf);
+    if (inner != Form(0))
+      step = inner && outer ? std::optional(*step + *inner * *outer) : std::nullopt;
+  }
+  return step;
+}
+
+bool KernelDraft::runsAlong(const Touch &touch, unsigned axis) {
+  auto isNear = [&](unsigned along) {
+    int64_t step = std::abs(laneStep(touch.place.offset, along).value_or(0).constant().value_or(0));
+    return step != 0 && static_cast<uint64_t>(step) <= std::max<uint64_t>(4 * touch.bytes, 16);
+  };
+  return isNear(axis) && (axis == 0 || (!isNear(0) && laneStep(touch.place.offset) != Form(0)));
+}
+
+bool KernelDraft::isUniform(const Form &form) {
+  return llvm::all_of(std::array{0U, 1U, 2U},
+                      [&](unsigned axis) { return laneStep(form, axis) == Form(0); });
+}
+
+bool KernelDraft::isNamedOutside(const Expr &expression, const Effects &effects) const {
+  bool isVisible = true;
+  walk(&expression, [&](const Stmt &part) {
+    const auto *name = dyn_cast<DeclRefExpr>(&part);
+    return isVisible &= !name || !effects.declared.contains(dyn_cast<VarDecl>(name->getDecl()));
+  });
+  return isVisible;
+}
+
+bool KernelDraft::refuse(const Stmt *where, const llvm::Twine &why) {
+  const SourceManager &sources = subject.ast.getSourceManager();
+  // The user is not sent into the toolkit's headers.
+  bool isUsers = where && !sources.isInSystemHeader(sources.getExpansionLoc(where->getBeginLoc()));
+  proof.refuse(isUsers ? where->getBeginLoc() : kernel.getLocation(), why);
+  return false;
+}
+
+void KernelDraft::requireNoLanes() {
+  if (const Stmt *use = findIn(code, dependsOnLanes))
+    refuse(use, "the kernel depends on which threads share a warp");
+  proof.restOnNoWord(code, [](StringRef word) {
+    return isThreadVariable(word) || isLaneName(word) || word.starts_with("atomic") ||
+           word.starts_with("this_") || word.starts_with("__asm") ||
+           llvm::is_contained({"asm", "volatile", "cooperative_groups", "cub", "wmma", "include"},
+                              word);
+  });
+}
+
+bool KernelDraft::cooperates() const { return findIn(code, dependsOnBlock); }
+
+void KernelDraft::requireNoCooperation() {
+  requireNoLanes();
+  if (const Stmt *use = findIn(code, dependsOnBlock))
+    refuse(use, "the threads of a block work together");
+  proof.restOnNoWord(code, [](StringRef word) {
+    return word.starts_with("__syncthreads") || word == "__shared__";
+  });
+}
+
+void KernelDraft::allowOtherOrder() {
+  for (const CallExpr *call : code.calls) {
+    const FunctionDecl *caller = code.functionOf(*call);
+    const FunctionDecl *callee = call->getDirectCallee();
+    const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+    StringRef name = identifierOf(callee);
+    if (caller && isSystem(*caller))
+      continue;
+    // Sums, extremes and bitwise results of integers are the same in any order.
+    bool commutes = isAtomicCall(*call) && !name.contains("Exch") && !name.contains("CAS") &&
+                    code.isDiscarded(*call);
+    if (!callee || (method && method->isVirtual()) ||
+        (!callee->isDefined() && !callee->isTrivial() && !isSystem(*callee)))
+      proof.markUnsafe(call->getBeginLoc(),
+                       "a call that is not followed may read the thread's index");
+    else if (commutes)
+      reorders |= !call->getType()->isIntegerType();
+    else if (isSystem(*callee) &&
+             (name.contains("atomic") ||
+              (method && identifierOf(method->getParent()).contains("atomic"))))
+      proof.markUnsafe(call->getBeginLoc(),
+                       "the result may depend on the order of atomic operations");
+  }
+}
+
+void KernelDraft::restOnBody(const FunctionDecl &function) {
+  if (code.hasGoto(&function))
+    refuse(function.getBody(), "the function has a goto");
+  if (subject.leftOut.varies(function.getBody()->getSourceRange()))
+    proof.markUnsafe(function.getLocation(), "another build may compile other parts of '" +
+                                                 function.getNameAsString() + "'");
+  if (&function != &kernel)
+    proof.restOnAllUses(function);
+}
+
+std::optional<Rewrite>
+rewriteKernel(const Occurrence &occurrence,
+              llvm::function_ref<std::optional<std::string>(KernelDraft &)> write) {
+  auto rewriteOne = [&](const FunctionDecl &instance) -> std::optional<Rewrite> {
+    KernelDraft kernel(occurrence, instance);
+    std::optional<std::string> action = write(kernel);
+    if (!action)
+      return std::nullopt;
+    for (const FunctionDecl *function : kernel.own)
+      kernel.draft.dropUnused(*function, kernel.code);
+    Editor editor(kernel.proof);
+    kernel.draft.commit(editor);
+    Rewrite rewrite = editor.finish(*action);
+    rewrite.reorders = kernel.reorders;
+    rewrite.restsOnLaunches = kernel.restsOnLaunches;
+    return rewrite;
+  };
+  std::optional<Rewrite> first = rewriteOne(occurrence.kernel);
+  for (const FunctionDecl *instance : occurrence.subject.kernels) {
+    if (!first || first->refusal)
+      break;
+    if (instance == &occurrence.kernel || !isSameText(*instance, occurrence.kernel))
+      continue;
+    std::optional<Rewrite> other = rewriteOne(*instance);
+    if (other && other->refusal)
+      return other;
+    if (!other || !isSame(*first, *other))
+      return Rewrite{.action = first->action,
+                     .refusal = Note{{}, "the instantiations of this text need different edits"}};
+    first->reorders |= other->reorders;
+    if (first->unsafe.empty())
+      first->unsafe = other->unsafe;
+  }
+  return first;
+}
+
+} // namespace warplint

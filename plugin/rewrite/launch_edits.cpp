@@ -1,0 +1,276 @@
+#include "plugin/rewrite/launch_edits.h"
+
+#include "project/clang_versions.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+constexpr std::array<uint64_t, 3> mostBlocks{0x7fff'ffff, 65535, 65535};
+constexpr std::array<uint64_t, 3> mostThreadsAlong{1024, 1024, 64};
+/// A block of so many threads starts whatever registers they need.
+constexpr uint64_t safeThreads = 256;
+
+bool isDim3(const Expr &expression) {
+  return identifierOf(expression.getType()->getAsCXXRecordDecl()) == "dim3";
+}
+
+std::optional<uint64_t> literalIn(StringRef text) {
+  uint64_t value = 0;
+  return text.getAsInteger(10, value) ? std::nullopt : std::optional(value);
+}
+
+/// Reads and writes the grid or the block of launches.
+class ExtentsText {
+public:
+  explicit ExtentsText(KernelDraft &kernel)
+      : kernel(kernel), host(kernel.subject.ast, kernel.subject.program) {}
+
+  std::array<Extent, 3> read(const Expr &argument, llvm::ArrayRef<Extents> known) {
+    const Expr *value = argument.IgnoreUnlessSpelledInSource();
+    if (Effects effects = effectsOf(value, host);
+        effects.changesMemory() || effects.changesOuterVariable())
+      kernel.refuse(value, "these extents have side effects");
+    std::array<Extent, 3> extents;
+    std::vector<const Expr *> parts = partsOf(*value);
+    std::string name;
+    if (parts.empty()) {
+      if (!isDim3(*value))
+        kernel.refuse(value, "these extents are converted from another type");
+      name = asOperand(kernel.draft.text(*value));
+      const VarDecl *variable = variableIn(value);
+      if (const Expr *source = variable ? host.definitionOf(*variable) : nullptr)
+        parts = partsOf(*source);
+    }
+    for (unsigned axis = 0; axis < (parts.empty() ? 3 : parts.size()); ++axis) {
+      Extent &extent = extents[axis];
+      extent.text = name.empty() ? kernel.draft.text(*parts[axis]) : name + "." + "xyz"[axis];
+      extent.constant = parts.empty() ? "" : constantIn(*parts[axis]);
+      extent.values.clear();
+      if (llvm::all_of(known, [&](const Extents &it) { return it[axis].has_value(); }))
+        for (const Extents &each : known)
+          extent.values.push_back(*each[axis]);
+    }
+    return extents;
+  }
+
+  void write(const Expr &argument, const std::array<Extent, 3> &old,
+             const std::array<Extent, 3> &extents) {
+    Lines parts;
+    for (const Extent &extent : extents)
+      parts.push_back(extent.text);
+    if (llvm::equal(parts, old, [](auto &text, auto &it) { return text == it.text; }))
+      return;
+    while (parts.size() > 1 && parts.back() == "1")
+      parts.pop_back();
+    // A variable that serves only this launch gets the new numbers, and does not lose its use.
+    const VarDecl *variable = variableIn(argument.IgnoreUnlessSpelledInSource());
+    const Expr *source = variable && kernel.subject.program.usesOf(*variable).size() == 1
+                             ? host.definitionOf(*variable)
+                             : nullptr;
+    if (std::vector<const Expr *> given = source ? partsOf(*source) : std::vector<const Expr *>();
+        given.size() > 1 &&
+        llvm::all_of(parts, [](StringRef it) { return literalIn(it).has_value(); }) &&
+        source->getEndLoc().isFileID())
+      return kernel.draft.replace(
+          kernel.draft.spanOf({given.front()->getBeginLoc(), given.back()->getEndLoc()}),
+          llvm::join(parts, ", "));
+    kernel.draft.replace(argument,
+                         parts.size() == 1 ? parts[0] : "dim3(" + llvm::join(parts, ", ") + ")");
+  }
+
+private:
+  /// The extents that are written, as in `n` or `dim3(n, m)`; none for any other expression.
+  static std::vector<const Expr *> partsOf(const Expr &given) {
+    const Expr *value = given.IgnoreUnlessSpelledInSource();
+    if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(value); cast && isDim3(*cast))
+      return partsOf(*cast->getSubExpr());
+    if (value->getType()->isArithmeticType() || value->getType()->isEnumeralType())
+      return {value};
+    std::vector<const Expr *> parts;
+    if (const auto *built = dyn_cast<CXXConstructExpr>(value); built && built->getNumArgs() == 3)
+      llvm::copy_if(built->arguments(), std::back_inserter(parts),
+                    [](const Expr *it) { return !isa<CXXDefaultArgExpr>(it); });
+    return parts;
+  }
+
+  std::string constantIn(const Expr &extent) {
+    const Expr *value = extent.IgnoreParenImpCasts();
+    if (value->isIntegerConstantExpr(kernel.subject.ast) && kernel.draft.isWritten(*value)) {
+      std::string text = kernel.draft.text(*value);
+      return literalIn(text) ? "" : text;
+    }
+    const VarDecl *variable = variableIn(value);
+    const Expr *source = variable ? host.definitionOf(*variable) : nullptr;
+    return source ? constantIn(*source) : "";
+  }
+
+  KernelDraft &kernel;
+  FormReader host;
+};
+
+/// In a template, one launch may stand for overloads or specialisations of a name.
+void requireOwn(KernelDraft &kernel, const CUDAKernelCallExpr &launch) {
+  for (const CallExpr *other : kernel.subject.program.calls)
+    if (isa<CUDAKernelCallExpr>(other) && other->getRParenLoc() == launch.getRParenLoc() &&
+        (!other->getDirectCallee() || !isSameText(*other->getDirectCallee(), kernel.kernel)))
+      kernel.refuse(&launch, "this launch also starts another kernel");
+}
+
+std::vector<Launch> launchesAt(const CUDAKernelCallExpr &site, KernelDraft &kernel) {
+  std::vector<Launch> there;
+  llvm::copy_if(kernel.launches, std::back_inserter(there), [&](const Launch &launch) {
+    return isAt(launch, site, kernel.subject.ast.getSourceManager());
+  });
+  return there.empty() ? std::vector<Launch>(1) : there;
+}
+
+std::string whyNotStarted(const LaunchText &old, const LaunchText &fresh,
+                          const FunctionDecl &kernel) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    // Along x, no grid that fits a GPU's memory is near the limit.
+    const Extent &blocks = fresh.grid[axis];
+    bool isNoLonger = blocks.text == old.grid[axis].text || blocks.dividend == old.grid[axis].text;
+    if (!isNoLonger && blocks.most().value_or(axis == 0 ? 0 : ~0ULL) > mostBlocks[axis])
+      return std::string("the grid's ") + "xyz"[axis] + " might then pass its limit of " +
+             std::to_string(mostBlocks[axis]) + " blocks";
+    const Extent &threads = fresh.block[axis];
+    if (threads.text != old.block[axis].text &&
+        threads.most().value_or(mostThreadsAlong[0]) > mostThreadsAlong[axis])
+      return std::string("the block's ") + "xyz"[axis] + " might then pass its limit of " +
+             std::to_string(mostThreadsAlong[axis]) + " threads";
+  }
+  uint64_t allowed = std::max(old.mostThreads().value_or(0),
+                              kernel.hasAttr<CUDALaunchBoundsAttr>() ? 0 : safeThreads);
+  bool isTurned =
+      std::ranges::is_permutation(old.block, fresh.block, {}, &Extent::text, &Extent::text);
+  return isTurned || fresh.mostThreads().value_or(~0ULL) <= allowed
+             ? ""
+             : "the block might then have too many threads";
+}
+
+} // namespace
+
+bool Extent::isMultipleOf(uint64_t divisor) const {
+  return divisor == 1 ||
+         (!values.empty() && llvm::all_of(values, [&](uint64_t it) { return it % divisor == 0; }));
+}
+
+std::optional<uint64_t> Extent::most() const {
+  return values.empty() ? std::nullopt : std::optional(*llvm::max_element(values));
+}
+
+Extent Extent::times(const Extent &factor) const {
+  if (literalIn(text) && literalIn(factor.text))
+    return literal(*literalIn(text) * *literalIn(factor.text));
+  if (factor.text == "1" || text == "1")
+    return text == "1" ? factor : *this;
+  Extent product{asFactor(text) + " * " + asOperand(factor.text), {}};
+  for (uint64_t first : values)
+    for (uint64_t second : factor.values)
+      product.values.push_back(first * second);
+  return product;
+}
+
+Extent Extent::over(uint64_t divisor) const {
+  if (divisor == 1)
+    return *this;
+  if (std::optional<uint64_t> value = literalIn(text))
+    return literal(llvm::divideCeil(*value, divisor));
+  Extent quotient{"(" + asFactor(text) + " + " + std::to_string(divisor - 1) + ") / " +
+                      std::to_string(divisor),
+                  {},
+                  "",
+                  text};
+  for (uint64_t value : values)
+    quotient.values.push_back(llvm::divideCeil(value, divisor));
+  return quotient;
+}
+
+std::optional<uint64_t> LaunchText::mostThreads() const {
+  return block[0].times(block[1]).times(block[2]).most();
+}
+
+bool LaunchText::assertMultiple(const Extent &extent, uint64_t divisor) {
+  if (!extent.isMultipleOf(divisor))
+    return false;
+  if (!extent.constant.empty())
+    assertions.emplace_back(asFactor(extent.constant) + " % " + std::to_string(divisor) + " == 0",
+                            "the kernel needs a multiple of " + std::to_string(divisor));
+  return true;
+}
+
+void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText &)> change) {
+  const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
+  if (mentions.addressTaken.isValid())
+    kernel.proof.refuse(mentions.addressTaken, "the kernel's address is taken");
+  else if (mentions.launches.empty())
+    kernel.refuse(nullptr, "its launches would have to change, and none is in this file");
+  if (mayHaveClusterShape(kernel.kernel, kernel.subject.unit.preprocessor))
+    kernel.refuse(nullptr, "the kernel's clusters have a shape");
+  kernel.proof.restOnLaunches(kernel.kernel);
+  kernel.restsOnLaunches = true;
+
+  ExtentsText extents(kernel);
+  llvm::DenseSet<SourceLocation> done;
+  for (const CUDAKernelCallExpr *launch : mentions.launches) {
+    const CallExpr &configuration = *launch->getConfig();
+    if (kernel.proof.isRefused() || !done.insert(configuration.getRParenLoc()).second)
+      continue;
+    requireOwn(kernel, *launch);
+    Editor(kernel.proof)
+        .requireWritten({launch->getCallee()->IgnoreParenImpCasts()->getExprLoc(),
+                         configuration.getRParenLoc()},
+                        "this launch");
+    std::vector<Launch> there = launchesAt(*launch, kernel);
+    auto all = [&](Extents Launch::*part) {
+      return llvm::map_to_vector(there, [&](const Launch &it) { return it.*part; });
+    };
+    LaunchText old{extents.read(*configuration.getArg(0), all(&Launch::grid)),
+                   extents.read(*configuration.getArg(1), all(&Launch::block))};
+    LaunchText fresh = old;
+    std::string fault = change(fresh);
+    if (fault.empty())
+      fault = whyNotStarted(old, fresh, kernel.kernel);
+    if (!fault.empty())
+      kernel.refuse(launch, fault);
+    extents.write(*configuration.getArg(0), old.grid, fresh.grid);
+    extents.write(*configuration.getArg(1), old.block, fresh.block);
+    for (const auto &[condition, message] : fresh.assertions)
+      kernel.draft.around(statementOf(*launch, kernel.subject.program), kernel.subject.program)
+          .before.push_back("static_assert(" + condition + ", \"" + message + "\");");
+  }
+}
+
+unsigned limitThreads(KernelDraft &kernel) {
+  uint64_t most = 1;
+  for (const Launch &launch : kernel.launches)
+    most = std::max<uint64_t>(most, launch.block[0].value_or(0) * launch.block[1].value_or(0) *
+                                        launch.block[2].value_or(0));
+  most = llvm::alignTo(most, warpSize);
+  editLaunches(kernel, [&](LaunchText &launch) {
+    Lines factors;
+    for (const Extent &extent : launch.block)
+      if (extent.text != "1")
+        factors.push_back(extent.constant.empty() ? std::to_string(extent.most().value_or(0))
+                                                  : asFactor(extent.constant));
+    if (llvm::any_of(launch.block, [](const Extent &it) { return !it.constant.empty(); }))
+      launch.assertions.emplace_back(llvm::join(factors, " * ") + " <= " + std::to_string(most),
+                                     "the kernel's shared memory serves no more threads");
+    return launch.mostThreads() ? "" : "the size of its block is not known";
+  });
+  return most;
+}
+
+std::string andLaunches(KernelDraft &kernel) {
+  return kernel.subject.mentionsOf(kernel.kernel).launches.size() > 1 ? " and its launches"
+                                                                      : " and its launch";
+}
+
+} // namespace warplint

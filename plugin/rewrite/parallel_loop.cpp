@@ -1,0 +1,89 @@
+#include "plugin/rewrite/parallel_loop.h"
+
+#include <clang/AST/ASTContext.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// Whether each turn gives `variable` its value anew, and the last value is not used.
+bool isScratch(const VarDecl &variable, const CountedLoop &loop, const Code &code) {
+  const Stmt *body = loop.statement->getBody();
+  return variable.getType()->isScalarType() && isDeadOutside(variable, *loop.statement, code) &&
+         llvm::all_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
+           return !code.encloses(body, *use) || followsAssignment(*use, body, code);
+         });
+}
+
+/// Whether `other` meets the element that `store` writes only in the same turn.
+bool staysInTurn(const Touch &store, const Touch &other, const CountedLoop &loop,
+                 FormReader &reader) {
+  std::optional<Form> step = store.place.offset.stepOf(loop.atom);
+  if (!step || *step == Form(0) || store.bytes == 0 || other.bytes == 0 ||
+      other.place.offset.stepOf(loop.atom) != step)
+    return false;
+  Form apart = other.place.offset - store.place.offset;
+  std::optional<int64_t> distance = apart.constant(),
+                         stride = (*step * loop.stride(reader)).constant();
+  return !apart.isData() && (!distance || !stride || std::abs(*distance) < std::abs(*stride));
+}
+
+} // namespace
+
+std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
+                                                  FormReader &reader) {
+  ParallelLoop parallel{std::move(nest)};
+  const CountedLoop &outer = parallel.outer();
+  const Effects &body = outer.body;
+  for (const CountedLoop &loop : parallel.nest) {
+    for (const Stmt *jump : loop.body.jumps)
+      if (!isa<ContinueStmt>(jump))
+        return Dependence{jump, "the loop may end early"};
+    if (reader.ast.getTypeSize(loop.counter->getType()) < 32)
+      return Dependence{loop.statement, "the loop's counter is narrow, and could overflow"};
+    if (!isDeadOutside(*loop.counter, *loop.statement, reader.code))
+      return Dependence{loop.statement, "the loop's counter is used after it"};
+  }
+  if (body.opaque)
+    return Dependence{body.opaque, "the turns of the loop have effects whose order matters"};
+
+  parallel.reductions = reductionsOf(outer, reader);
+  auto isReduced = [&](const Touch &touch) {
+    return llvm::any_of(parallel.reductions, [&](auto &it) { return it.explains(touch); });
+  };
+  for (const Touch &store : body.touches) {
+    const VarDecl *local = store.place.local();
+    if (!store.writes || isReduced(store) || (local && body.declared.contains(local)))
+      continue;
+    if (local) {
+      if (!isScratch(*local, outer, reader.code))
+        return Dependence{store.expression, "each turn of the loop needs the '" +
+                                                local->getNameAsString() + "' of the one before"};
+      continue;
+    }
+    for (const Touch &other : body.touches) {
+      if (!other.isMemory() ||
+          (other.place.base && store.place.base && other.place.base != store.place.base))
+        continue;
+      bool commute = store.isAtomic && other.isAtomic && reader.code.isDiscarded(*store.expression);
+      // An offset that is made of what the body loads or changes may be the same in two turns.
+      bool isPlain = store.place.base && body.keeps(store.place.base) &&
+                     llvm::all_of(store.place.offset.leaves(), [&](const Atom *leaf) {
+                       return body.keeps(leaf) || loopOf(*leaf->variable, reader);
+                     });
+      if (!commute && (!isPlain || !llvm::all_of(parallel.nest, [&](const CountedLoop &loop) {
+            return staysInTurn(store, other, loop, reader);
+          })))
+        return Dependence{other.expression, "one turn of the loop may use what another stores"};
+    }
+  }
+  return parallel;
+}
+
+std::optional<int64_t> strideIn(const CountedLoop &loop, const Touch &touch, FormReader &reader) {
+  std::optional<Form> step = touch.place.address().stepOf(loop.atom);
+  return step ? (*step * loop.stride(reader)).constant() : std::nullopt;
+}
+
+} // namespace warplint

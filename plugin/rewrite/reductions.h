@@ -1,0 +1,45 @@
+#pragma once
+
+#include "plugin/rewrite/counted_loop.h"
+
+namespace warplint {
+
+/// A value that the turns of a loop add to, in a way that lets them run in any order.
+struct Reduction {
+  enum class Kind {
+    /// `value += ...`, or with another `operation`.
+    Operator,
+    /// `value = fmaxf(value, ...)`
+    Call,
+    /// `if (candidate > value) value = candidate;`, or with another `operation`.
+    Extreme,
+    /// `value = 1;`
+    Flag,
+  };
+
+  Kind kind = Kind::Operator;
+  clang::BinaryOperatorKind operation = clang::BO_Add;
+  /// The function of a `Call`, or the constant of a `Flag`.
+  const clang::Expr *operand = nullptr;
+  /// Everywhere that the updates name the value. Never empty.
+  std::vector<const clang::Expr *> mentions;
+  Place place;
+  /// The assignments that go with a new extreme, such as `index = k`.
+  std::vector<const clang::BinaryOperator *> companions;
+  /// The assignment of the new extreme.
+  const clang::Stmt *assignment = nullptr;
+  /// A NaN replaces the extreme so far, so that the order of the turns decides.
+  bool takesNaN = false;
+
+  const clang::Expr &value() const { return *mentions.front(); }
+  /// Whether `touch` is one of the updates.
+  bool explains(const Touch &touch) const;
+};
+
+/// The values that `loop` reduces, and uses in no other way.
+std::vector<Reduction> reductionsOf(const CountedLoop &loop, FormReader &reader);
+
+/// Whether the two may be the same bytes, as far as both are in one array or variable.
+bool mayOverlap(const Touch &first, const Touch &second);
+
+} // namespace warplint

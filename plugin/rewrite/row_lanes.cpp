@@ -1,0 +1,281 @@
+#include "plugin/rewrite/row_lanes.h"
+
+#include <clang/AST/ASTContext.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace warplint {
+namespace {
+
+using Kind = Reduction::Kind;
+
+int64_t identityOf(BinaryOperatorKind operation) {
+  return operation == BO_Mul ? 1 : operation == BO_And ? -1 : 0;
+}
+
+/// "best_value" for `bestValue`, and "acc_x" for `acc.x`: words for `Style::fresh`.
+std::string wordsOf(StringRef text) {
+  std::string words = llvm::convertToSnakeFromCamelCase(
+      text.take_until([](char c) { return c == '[' || c == '('; }));
+  std::ranges::replace_if(words, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return StringRef(words).trim('_').str();
+}
+
+} // namespace
+
+std::string RowLanes::lanes(const Stmt &user) {
+  needs[kernel.code.functionOf(user)].lanes = true;
+  return kernel.style.shared("lanes");
+}
+
+std::string RowLanes::lane(const Stmt &user) {
+  lanes(user);
+  needs[kernel.code.functionOf(user)].lane = true;
+  return kernel.style.shared("lane");
+}
+
+std::string RowLanes::mask(const Stmt &user) {
+  if (count == warpSize)
+    return "0xffffffff";
+  lane(user);
+  needs[kernel.code.functionOf(user)].mask = true;
+  return kernel.style.shared("row_mask");
+}
+
+Lines RowLanes::declarationsOf(const FunctionDecl &function) {
+  const Stmt &body = *function.getBody();
+  Needs own = needs[&function];
+  Lines lines;
+  if (own.lanes)
+    lines.push_back(formatv("constexpr int {0} = {1};", lanes(body), count));
+  if (own.lane)
+    lines.push_back(formatv("const int {0} = threadIdx.x % {1};", lane(body), lanes(body)));
+  if (own.mask)
+    lines.push_back(formatv("const unsigned {0} = ((1u << {1}) - 1) << ({2} % 32 - {3});",
+                            mask(body), lanes(body), asOperand(kernel.threadInBlock()),
+                            lane(body)));
+  return lines;
+}
+
+std::string RowLanes::shuffled(const std::string &value, const Stmt &user) {
+  return formatv("__shfl_xor_sync({0}, {1}, {2})", mask(user), value,
+                 kernel.style.shared("offset"));
+}
+
+void RowLanes::stride(const CountedLoop &loop) {
+  Draft &draft = kernel.draft;
+  const Stmt &at = *loop.statement;
+  std::string step = loop.step ? " * " + asOperand(draft.text(*loop.step)) : "";
+  std::string start = draft.text(*loop.start);
+  draft.replace(*loop.start, (start == "0" ? "" : asTerm(start) + " + ") + lane(at) + step);
+  draft.replace(*loop.statement->getInc(),
+                loop.counter->getNameAsString() + " += " + lanes(at) + step);
+}
+
+void RowLanes::flatten(const ParallelLoop &loop) {
+  const Stmt &at = *loop.outer().statement;
+  const Stmt *body = loop.nest.back().statement->getBody();
+  std::string flat = kernel.style.fresh("flat"), quotient = flat;
+  QualType type = loop.outer().counter->getType();
+  size_t unknown = llvm::count_if(loop.nest, [](auto &it) { return !it.length.constant(); });
+  Lines factors, lines;
+  for (const CountedLoop &level : llvm::reverse(loop.nest)) {
+    std::string extent = asOperand(kernel.draft.text(*level.bound));
+    bool isOuter = &level == &loop.outer();
+    if (llvm::any_of(kernel.code.usesOf(*level.counter),
+                     [&](auto *use) { return kernel.code.encloses(body, *use); }))
+      lines.insert(lines.begin(),
+                   formatv("const {0} {1} = {2}{3};", kernel.style.spell(level.counter->getType()),
+                           level.counter->getName(), quotient, isOuter ? "" : " % " + extent));
+    quotient += " / " + extent;
+    // Two negative extents would have a positive product.
+    bool mayBeNegative = !level.length.constant() && level.bound->getType()->isSignedIntegerType();
+    factors.insert(factors.begin(), mayBeNegative && --unknown > 0
+                                        ? formatv("({0} > 0 ? {0} : 0)", extent).str()
+                                        : extent);
+    if (kernel.subject.ast.getTypeSize(level.counter->getType()) >
+        kernel.subject.ast.getTypeSize(type))
+      type = level.counter->getType();
+  }
+  lines.push_back(kernel.draft.inside(*body));
+  kernel.draft.around(at, kernel.code).replacement = {kernel.style.braced(
+      formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", kernel.style.spell(type), flat,
+              lane(at), llvm::join(factors, " * "), lanes(at)),
+      lines)};
+}
+
+/// The outermost loop in which the lanes may keep their values apart.
+const Stmt &RowLanes::scopeOf(const Reduction &reduction, const ParallelLoop &loop) {
+  const Stmt *scope = loop.outer().statement;
+  if (!reduction.companions.empty())
+    return *scope;
+  const Touch &own =
+      *llvm::find_if(loop.outer().body.touches, [&](auto &it) { return reduction.explains(it); });
+  for (const Stmt *outer : loopsAround(*scope, kernel.code)) {
+    Effects effects = effectsOf(outer, kernel.reader);
+    if (!effects.jumps.empty() || !effects.keeps(reduction.place.address()) ||
+        effects.declared.contains(reduction.place.local()) ||
+        llvm::any_of(effects.touches,
+                     [&](auto &it) { return !reduction.explains(it) && mayOverlap(own, it); }) ||
+        !kernel.isNamedOutside(reduction.value(), effects))
+      break;
+    scope = outer;
+  }
+  return *scope;
+}
+
+/// Whether the last statement to change the value before `scope` gives it `identity`.
+bool RowLanes::startsAt(const Reduction &reduction, const Stmt &scope, int64_t identity) {
+  const VarDecl *variable = variableIn(&reduction.value());
+  const Stmt *parent = kernel.code.parentOf(scope);
+  if (!variable || !parent || isLoop(*parent) || isa<SwitchCase>(parent))
+    return false;
+  const Expr *value = nullptr;
+  bool isChanged = false;
+  for (const Stmt *earlier : parent->children()) {
+    if (earlier == &scope || !isa<CompoundStmt>(parent))
+      break;
+    if (!effectsOf(earlier, kernel.reader).changes(*variable))
+      continue;
+    const auto *assignment = dyn_cast<BinaryOperator>(earlier);
+    bool assigns = assignment && assignment->getOpcode() == BO_Assign &&
+                   variableIn(assignment->getLHS()) == variable;
+    bool declares =
+        isa<DeclStmt>(earlier) && llvm::is_contained(cast<DeclStmt>(earlier)->decls(), variable);
+    value = assigns ? assignment->getRHS() : declares ? variable->getInit() : nullptr;
+    isChanged = true;
+  }
+  if (!isChanged)
+    return startsAt(reduction, *parent, identity);
+  Expr::EvalResult result;
+  return value && value->EvaluateAsRValue(result, kernel.subject.ast) &&
+         (result.Val.isInt()
+              ? result.Val.getInt() == identity
+              : result.Val.isFloat() && result.Val.getFloat().isExactlyValue(identity));
+}
+
+Lines RowLanes::combineExtreme(const Reduction &reduction, const std::string &value,
+                               const CountedLoop &loop) {
+  const Stmt &at = *loop.statement;
+  bool keepsFirst = reduction.operation == BO_GT || reduction.operation == BO_LT;
+  Lines values{value};
+  std::string position;
+  for (const BinaryOperator *companion : reduction.companions) {
+    values.push_back(kernel.draft.text(*companion->getLHS()));
+    Form rest = kernel.reader.of(*companion->getRHS()) - loop.atom;
+    if (QualType type = companion->getType(); keepsFirst && type->isIntegerType() &&
+                                              kernel.subject.ast.getTypeSize(type) >= 32 &&
+                                              loop.body.keeps(rest) && !rest.dependsOn(loop.atom))
+      position = values.back();
+  }
+  // Of equal extremes, the turn in which each was found tells which one the loop would have kept.
+  if (position.empty() && !reduction.companions.empty()) {
+    values.push_back(position = kernel.style.fresh(wordsOf(value) + "_turn"));
+    std::optional<int64_t> start = kernel.reader.of(*loop.start).constant();
+    bool isSmall = start && loop.counter->getType()->isSpecificBuiltinType(BuiltinType::Int);
+    kernel.draft.around(at, kernel.code)
+        .before.push_back(isSmall ? formatv("int {0} = {1};", position, *start - 1).str()
+                                  : formatv("long long {0} = static_cast<long long>({1}) - 1;",
+                                            position, kernel.draft.text(*loop.start))
+                                        .str());
+    kernel.draft.around(*reduction.assignment, kernel.code)
+        .after.push_back(position + " = " + loop.counter->getNameAsString() + ";");
+  }
+  // Which of 0 and -0 it keeps would depend on the order.
+  kernel.reorders |= position.empty() && !reduction.value().getType()->isIntegerType();
+
+  Lines lines, assignments;
+  std::map<std::string, std::string> others;
+  for (const std::string &each : values) {
+    others[each] = kernel.style.fresh("other_" + wordsOf(each));
+    lines.push_back(formatv("const auto {0} = {1};", others[each], shuffled(each, at)));
+    assignments.push_back(each + " = " + others[each] + ";");
+  }
+  bool isMaximum = reduction.operation == BO_GT || reduction.operation == BO_GE;
+  std::string condition = others[value] + (isMaximum ? " > " : " < ") + value;
+  if (!position.empty())
+    condition += formatv(" || ({0} == {1} && {2} {3} {4})", others[value], value, others[position],
+                         keepsFirst ? '<' : '>', position);
+  lines.push_back(kernel.style.block("if (" + condition + ")", assignments));
+  return lines;
+}
+
+Lines RowLanes::combine(const Reduction &reduction, const std::string &value,
+                        const CountedLoop &loop) {
+  const Stmt &at = *loop.statement;
+  if (reduction.takesNaN)
+    kernel.proof.markUnsafe(reduction.value().getBeginLoc(),
+                            "a NaN in a row would give another result");
+  switch (reduction.kind) {
+  case Kind::Operator:
+    kernel.reorders |= !reduction.value().getType()->isIntegerType();
+    return {formatv("{0} {1}= {2};", value, BinaryOperator::getOpcodeStr(reduction.operation),
+                    shuffled(value, at))};
+  case Kind::Call:
+    return {formatv("{0} = {1}({0}, {2});", value, kernel.draft.text(*reduction.operand),
+                    shuffled(value, at))};
+  case Kind::Flag: {
+    std::string constant = asTerm(kernel.draft.text(*reduction.operand));
+    return {kernel.style.block(formatv("if ({0} == {1})", shuffled(value, at), constant),
+                               {value + " = " + constant + ";"})};
+  }
+  case Kind::Extreme:
+    return combineExtreme(reduction, value, loop);
+  }
+  llvm_unreachable("every kind is handled");
+}
+
+std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &loop) {
+  const Stmt &at = *loop.outer().statement;
+  std::vector<std::pair<const Stmt *, Touch>> updates;
+  llvm::MapVector<const Stmt *, std::pair<Lines, Lines>> endings;
+  for (const Reduction &reduction : loop.reductions) {
+    const Stmt &scope = scopeOf(reduction, loop);
+    auto &[shuffles, stores] = endings[&scope];
+    Lines &before = kernel.draft.around(scope, kernel.code).before;
+    std::string value = kernel.draft.text(reduction.value());
+    int64_t identity = identityOf(reduction.operation);
+    std::string start = identity == -1 ? "~0" : std::to_string(identity);
+    bool isInMemory = !reduction.place.local();
+    if (!kernel.isNamedOutside(reduction.value(), loop.outer().body) ||
+        (isInMemory && reduction.kind != Kind::Operator) ||
+        (loop.nest.size() > 1 && !reduction.companions.empty()))
+      kernel.refuse(&reduction.value(),
+                    "the lanes cannot combine what they find for '" + value + "'");
+    if (isInMemory) {
+      std::string partial = kernel.style.fresh(wordsOf(value) + "_part");
+      before.push_back(formatv("{0} {1} = {2};", kernel.style.spell(reduction.value().getType()),
+                               partial, start));
+      stores.push_back(formatv("{0} {1}= {2};", value,
+                               BinaryOperator::getOpcodeStr(reduction.operation), partial));
+      for (const Expr *mention : reduction.mentions)
+        kernel.draft.replace(*mention, partial);
+      uint64_t bytes = kernel.subject.ast.getTypeSize(reduction.value().getType()) / 8;
+      updates.push_back({&scope, {&reduction.value(), reduction.place, bytes, true, true}});
+      value = partial;
+    } else if (reduction.kind == Kind::Operator && reduction.operation != BO_And &&
+               reduction.operation != BO_Or && !startsAt(reduction, scope, identity)) {
+      before.push_back(
+          kernel.style.block("if (" + lane(at) + " != 0)", {value + " = " + start + ";"}));
+    }
+    llvm::append_range(shuffles, combine(reduction, value, loop.outer()));
+  }
+  for (const auto &[scope, ending] : endings) {
+    Lines &after = kernel.draft.around(*scope, kernel.code).after;
+    after.push_back(kernel.style.block(formatv("for (int {0} = {1} / 2; {0} > 0; {0} /= 2)",
+                                               kernel.style.shared("offset"), lanes(at)),
+                                       ending.first));
+    if (!ending.second.empty())
+      after.push_back(kernel.style.block("if (" + lane(at) + " == 0)", ending.second));
+  }
+  if (loop.nest.size() == 1)
+    stride(loop.outer());
+  else
+    flatten(loop);
+  return updates;
+}
+
+} // namespace warplint

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "plugin/rewrite/parallel_loop.h"
+
+namespace warplint {
+
+/// Writes what the lanes that share a row do: their turns of its loops, and their shuffles.
+class RowLanes {
+public:
+  RowLanes(KernelDraft &kernel, unsigned count) : kernel(kernel), count(count) {}
+
+  /// Gives each lane every so many turns of `loop`, and all of them the results of its reductions.
+  /// Returns the statements behind which the first lane updates memory, each with that update.
+  std::vector<std::pair<const clang::Stmt *, Touch>> share(const ParallelLoop &loop);
+
+  // The names of variables, which `declarationsOf` then has for the function of `user`.
+  std::string lanes(const clang::Stmt &user);
+  std::string lane(const clang::Stmt &user);
+  std::string mask(const clang::Stmt &user);
+  Lines declarationsOf(const clang::FunctionDecl &function);
+
+private:
+  struct Needs {
+    bool lanes = false, lane = false, mask = false;
+  };
+
+  void stride(const CountedLoop &loop);
+  void flatten(const ParallelLoop &loop);
+  const clang::Stmt &scopeOf(const Reduction &reduction, const ParallelLoop &loop);
+  bool startsAt(const Reduction &reduction, const clang::Stmt &scope, int64_t identity);
+  Lines combine(const Reduction &reduction, const std::string &value, const CountedLoop &loop);
+  Lines combineExtreme(const Reduction &reduction, const std::string &value,
+                       const CountedLoop &loop);
+  std::string shuffled(const std::string &value, const clang::Stmt &user);
+
+  KernelDraft &kernel;
+  unsigned count;
+  std::map<const clang::FunctionDecl *, Needs> needs;
+};
+
+} // namespace warplint

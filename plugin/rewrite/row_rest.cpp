@@ -1,0 +1,246 @@
+#include "plugin/rewrite/row_rest.h"
+
+#include <clang/AST/ASTContext.h>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// What some or all lanes of a row do to memory in one statement.
+struct Step {
+  const Stmt *statement;
+  std::vector<Touch> touches;
+  bool isFirstLane = false;
+  /// If each lane takes its own turns of a loop.
+  const ParallelLoop *loop = nullptr;
+  /// The first lane makes it at the end of the statement, behind the shuffles.
+  bool isBehind = false;
+};
+
+class Walker {
+public:
+  Walker(KernelDraft &kernel, RowLanes &row, llvm::ArrayRef<ParallelLoop> loops)
+      : kernel(kernel), code(kernel.code), row(row), loops(loops) {
+    for (const ParallelLoop &loop : loops)
+      sharing.insert(code.functionOf(*loop.outer().statement));
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
+    for (size_t next = 0; next < sharing.size(); ++next)
+      for (const DeclRefExpr *use : code.usesOf(*sharing[next]))
+        sharing.insert(code.functionOf(*use));
+  }
+
+  void run() {
+    enter(kernel.kernel);
+    if (!llvm::all_of(sharing, [&](auto *it) { return entered.contains(it); }))
+      kernel.refuse(nullptr, "not all lanes of a row would reach its loop");
+    addWaits();
+  }
+
+private:
+  void enter(const FunctionDecl &function) {
+    if (!entered.insert(&function))
+      return;
+    kernel.restOnBody(function);
+    visit(*function.getBody());
+  }
+
+  /// The calls in `statement` that lead to a shared loop.
+  std::vector<const CallExpr *> sharingCalls(const Stmt *statement) const {
+    std::vector<const CallExpr *> calls;
+    walk(statement, [&](const Stmt &part) {
+      if (const auto *call = dyn_cast<CallExpr>(&part);
+          call && call->getDirectCallee() &&
+          sharing.contains(call->getDirectCallee()->getDefinition()))
+        calls.push_back(call);
+      return true;
+    });
+    return calls;
+  }
+
+  bool shares(const Stmt &statement) const {
+    return !sharingCalls(&statement).empty() || llvm::any_of(loops, [&](const ParallelLoop &it) {
+      return code.encloses(&statement, *it.outer().statement);
+    });
+  }
+
+  void record(Step step) {
+    std::erase_if(step.touches, [&](const Touch &it) {
+      return !it.isMemory() || (step.loop && llvm::any_of(step.loop->reductions, [&](auto &own) {
+                                  return own.explains(it);
+                                }));
+    });
+    steps.push_back(std::move(step));
+  }
+
+  bool isForOneLane(const Stmt &statement) {
+    Effects effects = effectsOf(&statement, kernel.reader);
+    return effects.changesMemory() && effects.jumps.empty() && !effects.changesOuterVariable() &&
+           !isa<DeclStmt, SwitchCase, CompoundStmt>(statement) && !shares(statement);
+  }
+
+  void leaveToOneLane(llvm::ArrayRef<const Stmt *> statements) {
+    Step step{statements.front(), {}, true};
+    for (const Stmt *statement : statements)
+      llvm::append_range(step.touches, effectsOf(statement, kernel.reader).touches);
+    record(std::move(step));
+    Draft::Surrounding &around = kernel.draft.around(*statements.front(), code);
+    around.condition = row.lane(*statements.front()) + " == 0";
+    around.last = statements.back();
+  }
+
+  void visitAll(llvm::ArrayRef<const Stmt *> statements) {
+    while (!statements.empty() && !kernel.proof.isRefused()) {
+      auto stores = statements.take_while([&](const Stmt *it) { return isForOneLane(*it); });
+      if (stores.empty())
+        visit(*statements.front());
+      else
+        leaveToOneLane(stores);
+      statements = statements.drop_front(std::max<size_t>(stores.size(), 1));
+    }
+  }
+
+  void visit(const Stmt &statement) {
+    auto loop = llvm::find_if(loops, [&](auto &it) { return it.outer().statement == &statement; });
+    Effects effects = effectsOf(&statement, kernel.reader);
+    if (loop != loops.end()) {
+      if (!sharingCalls(&statement).empty())
+        kernel.refuse(&statement, "one loop to share lies within another");
+      record({&statement, effects.touches, false, loop});
+      for (const auto &[scope, update] : row.share(*loop))
+        record({scope, {update}, true, nullptr, true});
+    } else if (!shares(statement) && !effects.changesMemory()) {
+      record({&statement, effects.touches});
+    } else if (isa<CompoundStmt>(statement)) {
+      visitAll(statementsOf(&statement));
+    } else if (const auto *hinted = dyn_cast<AttributedStmt>(&statement)) {
+      visit(*hinted->getSubStmt());
+    } else if (isa<IfStmt, ForStmt, WhileStmt, DoStmt>(statement)) {
+      for (const Stmt *part : statement.children())
+        if (part && &statementOf(*part, code) == part &&
+            !(isa<DoStmt>(statement) && isa<Expr>(part)))
+          visitAll(part);
+        else if (Effects header = effectsOf(part, kernel.reader);
+                 header.changesMemory() || !sharingCalls(part).empty())
+          kernel.refuse(part, "each lane of a row would repeat this");
+        else
+          record({&statement, header.touches});
+    } else {
+      visitCalls(statement, effects);
+    }
+  }
+
+  /// A statement that all lanes must run, as it calls a helper with a shared loop.
+  void visitCalls(const Stmt &statement, const Effects &effects) {
+    std::vector<const CallExpr *> calls = sharingCalls(&statement);
+    std::vector<Touch> own = effects.touches;
+    std::erase_if(own, [&](const Touch &it) { return llvm::is_contained(calls, it.expression); });
+    bool stores = (effects.opaque && !llvm::is_contained(calls, effects.opaque)) ||
+                  llvm::any_of(own, [](const Touch &it) { return it.writes && it.isMemory(); });
+    if (calls.empty() || !isa<Expr, DeclStmt, ReturnStmt>(statement) ||
+        (stores && (!isa<Expr>(statement) || effects.changesOuterVariable())))
+      return void(kernel.refuse(&statement, "each lane of a row would repeat this"));
+    for (const CallExpr *call : calls) {
+      enter(*call->getDirectCallee()->getDefinition());
+      if (stores)
+        hoist(*call, statement);
+    }
+    if (stores)
+      kernel.draft.around(statement, code).condition = row.lane(statement) + " == 0";
+    record({&statement, std::move(own), stores});
+  }
+
+  /// `out[i] = f(...)` becomes `const auto result = f(...); out[i] = result;`.
+  void hoist(const CallExpr &call, const Stmt &statement) {
+    for (const Stmt *at = code.parentOf(call); at && code.encloses(&statement, *at);
+         at = code.parentOf(*at))
+      if (const auto *binary = dyn_cast<BinaryOperator>(at);
+          isa<AbstractConditionalOperator>(at) || sharingCalls(at).front() == at ||
+          (binary && (binary->isLogicalOp() || binary->isCommaOp())))
+        kernel.refuse(&call, "not all lanes of a row would reach its loop");
+    if (effectsOf(&call, kernel.reader).changesMemory())
+      kernel.refuse(&call, "the order of two stores would change");
+    std::string name = kernel.style.fresh("row_result");
+    kernel.draft.around(statement, code)
+        .before.push_back("const auto " + name + " = " + kernel.draft.text(call) + ";");
+    kernel.draft.replace(call, name);
+  }
+
+  /// Whether the lane that touches an element in one loop also does so in the other.
+  bool isSameLane(const Step &first, const Touch &a, const Step &second, const Touch &b) {
+    if (!first.loop || !second.loop)
+      return first.isFirstLane && second.isFirstLane;
+    if (&first == &second && !isRepeated(first, second))
+      return true;
+    const CountedLoop &one = first.loop->outer(), &other = second.loop->outer();
+    std::optional<Form> step = a.place.offset.stepOf(one.atom);
+    FormReader &reader = kernel.reader;
+    Form rest = a.place.offset - step.value_or(0) * one.atom;
+    // An outer loop that shifts the row by a few elements hands them to other lanes.
+    return step && first.loop->nest.size() + second.loop->nest.size() == 2 &&
+           rest == b.place.offset - *step * other.atom &&
+           one.stride(reader) == other.stride(reader) &&
+           reader.of(*one.start) == reader.of(*other.start) &&
+           llvm::none_of(reader.of(*one.start).leaves(),
+                         [&](const Atom *it) { return isSerial(it); }) &&
+           llvm::none_of(rest.leaves(),
+                         [&](const Atom *it) { return isSerial(it) && rest.stepOf(it) == step; });
+  }
+
+  /// Whether it changes while a thread stays with one row.
+  bool isSerial(const Atom *leaf) {
+    return leaf->variable && kernel.laneStep(leaf).value_or(0) == Form(0);
+  }
+
+  /// Whether a loop runs both again for the same row.
+  bool isRepeated(const Step &first, const Step &second) {
+    return llvm::any_of(loopsAround(*first.statement, code), [&](const Stmt *outer) {
+      std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+      return code.encloses(outer, *second.statement) && (!loop || isSerial(loop->atom));
+    });
+  }
+
+  bool conflict(const Step &first, const Step &second) {
+    for (const Touch &a : first.touches)
+      for (const Touch &b : second.touches)
+        if ((a.writes || b.writes) && !(a.isAtomic && b.isAtomic) &&
+            (first.loop || second.loop ? a.place.base == b.place.base || mayOverlap(a, b)
+                                       : mayOverlap(a, b)) &&
+            !isSameLane(first, a, second, b))
+          return true;
+    return false;
+  }
+
+  void addWaits() {
+    llvm::DenseSet<std::pair<const Stmt *, int>> waiting;
+    for (const Step &step : steps) {
+      bool waits = llvm::any_of(steps, [&](const Step &other) {
+        return (&other < &step || isRepeated(step, other)) && conflict(step, other);
+      });
+      if (!waits || !waiting.insert({step.statement, step.isBehind}).second)
+        continue;
+      Draft::Surrounding &around = kernel.draft.around(*step.statement, code);
+      std::string wait = "__syncwarp(" + row.mask(*step.statement) + ");";
+      if (step.isBehind)
+        around.after.insert(around.after.begin(), wait);
+      else
+        around.before.push_back(wait);
+    }
+  }
+
+  KernelDraft &kernel;
+  const Code &code;
+  RowLanes &row;
+  llvm::ArrayRef<ParallelLoop> loops;
+  /// The functions that hold a shared loop, or call one that does.
+  llvm::SetVector<const FunctionDecl *> sharing, entered;
+  std::vector<Step> steps;
+};
+
+} // namespace
+
+void shareLoops(KernelDraft &kernel, RowLanes &row, llvm::ArrayRef<ParallelLoop> loops) {
+  Walker(kernel, row, loops).run();
+}
+
+} // namespace warplint

@@ -1,0 +1,188 @@
+// Where a thread must walk its row in order, as for a running sum, or several threads walk one row,
+// as in a matrix product, the warp fetches some columns of all its rows into shared memory, with
+// the lanes along the rows. Each thread then walks its own there. Lanes that do not arrive together
+// each fetch for themselves, so the code around the loop stays as it is.
+
+#include "plugin/rewrite/launch_edits.h"
+#include "plugin/rewrite/parallel_loop.h"
+#include "plugin/rewrite/shared_buffer.h"
+#include "plugin/rewrite/thread_rewriters.h"
+
+#include <clang/AST/ASTContext.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace warplint {
+namespace {
+
+constexpr unsigned fewestColumns = 8;
+
+/// `array[start + counter]`, in one place of the loop or several.
+struct Row {
+  std::vector<Touch> touches;
+  std::string array, start;
+  std::string tile;
+
+  bool any(bool Touch::*does) const {
+    return llvm::any_of(touches, [&](const Touch &it) { return it.*does; });
+  }
+};
+
+std::optional<Row> rowOf(const Touch &touch, const CountedLoop &loop, KernelDraft &kernel) {
+  FormReader &reader = kernel.reader;
+  const auto *element = dyn_cast<ArraySubscriptExpr>(touch.expression);
+  const VarDecl *array = touch.place.base ? touch.place.base->variable : nullptr;
+  Form start = touch.place.address() - Form(loop.atom) * static_cast<int64_t>(touch.bytes);
+  if (!element || !isa_and_nonnull<ParmVarDecl>(array) || !kernel.code.isUnchanged(*array) ||
+      array->getDeclContext() != kernel.code.functionOf(*element) || !loop.body.keeps(start) ||
+      start.dependsOn(loop.atom) || kernel.laneStep(start) == Form(0) ||
+      !array->getType()->isPointerType() ||
+      !kernel.subject.ast.hasSameUnqualifiedType(array->getType()->getPointeeType(),
+                                                 element->getType()) ||
+      !isUnconditional(*element, *loop.statement, kernel.code) ||
+      loopsAround(*element, kernel.code).front() != loop.statement)
+    return std::nullopt;
+  std::vector<const Expr *> terms = termsOf(*element->getIdx(), loop.body, reader);
+  if (std::erase_if(terms, [&](const Expr *it) { return variableIn(it) == loop.counter; }) != 1 ||
+      !kernel.isNamedOutside(*element->getBase(), loop.body) ||
+      !llvm::all_of(terms, [&](const Expr *it) { return kernel.isNamedOutside(*it, loop.body); }))
+    return std::nullopt;
+  Row row{{touch}, array->getNameAsString(), sumOf(terms, kernel.draft)};
+  if (variableIn(element->getBase()) != array)
+    row.start = asTerm(kernel.draft.text(*element->getBase())) + " - " + row.array +
+                (terms.empty() ? "" : " + ") + row.start;
+  return row;
+}
+
+std::vector<Row> rowsOf(const CountedLoop &loop, KernelDraft &kernel) {
+  std::vector<Row> rows;
+  for (const Touch &touch : loop.body.touches)
+    if (std::optional<Row> row = touch.isMemory() ? rowOf(touch, loop, kernel) : std::nullopt) {
+      auto same =
+          llvm::find_if(rows, [&](const Row &it) { return it.touches[0].place == touch.place; });
+      if (same == rows.end())
+        rows.push_back(std::move(*row));
+      else
+        same->touches.push_back(touch);
+    }
+  // Another lane makes the store, so nothing else in the kernel may use that array.
+  Effects all = effectsOf(kernel.kernel.getBody(), kernel.reader);
+  std::erase_if(rows, [&](const Row &row) {
+    return llvm::any_of(all.touches, [&](const Touch &other) {
+      return (other.writes || row.any(&Touch::writes)) && mayOverlap(row.touches[0], other) &&
+             llvm::none_of(row.touches,
+                           [&](const Touch &it) { return it.expression == other.expression; });
+    });
+  });
+  return rows;
+}
+
+void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) {
+  Style &style = kernel.style;
+  Draft &draft = kernel.draft;
+  unsigned threads = limitThreads(kernel), columns = warpSize;
+  uint64_t bytes = 0;
+  for (const Row &row : rows)
+    bytes += row.touches[0].bytes;
+  while (columns > fewestColumns && threads * (columns + 1) * bytes > mostStagedBytes)
+    columns /= 2;
+  if (threads * (columns + 1) * bytes > mostStagedBytes)
+    kernel.refuse(loop.statement, "the tiles would take too much shared memory");
+
+  WarpNames warp(kernel);
+  std::string first = style.fresh("first_column"), turn = style.fresh("turn"),
+              owner = style.fresh("owner");
+  std::string column = style.fresh("tile_column"), warpStart = style.fresh("warp_start"),
+              at = style.fresh("row_start");
+  std::string bound = asTerm(draft.text(*loop.bound)), counter = loop.counter->getNameAsString();
+  std::string wait = "__syncwarp(" + warp.active + ");";
+  Lines before{"// The warp moves its rows through shared memory, with the lanes side by side."},
+      loads, stores;
+  for (Row &row : rows) {
+    const Touch &touch = row.touches[0];
+    row.tile = style.fresh(arrayWords(touch) + "tile");
+    before.push_back(formatv("__shared__ {0} {1}[{2}][{3}];", sharedType(*touch.expression, kernel),
+                             row.tile, threads, columns + 1));
+    std::string staged = formatv("{0}[{1} + {2}][{3}]", row.tile, warpStart, owner, column);
+    std::string element = formatv("{0}[{1} + {2} + {3}]", row.array, at, first, column);
+    auto move = [&](const std::string &statement) {
+      std::string rowsAtOnce = columns == warpSize ? turn
+                                                   : formatv("{0} * {1} + {2} / {3}", turn,
+                                                             warpSize / columns, warp.lane, columns)
+                                                         .str();
+      return style.braced(
+          formatv("for (int {0} = 0; {0} < {1}; ++{0})", turn, columns),
+          {formatv("const int {0} = {1} ? {2} : {3};", owner, warp.isWhole, rowsAtOnce, warp.lane),
+           formatv("const int {0} = {1} ? {2}{3} : {4};", column, warp.isWhole, warp.lane,
+                   columns == warpSize ? "" : " % " + std::to_string(columns), turn),
+           formatv("const auto {0} = __shfl_sync({1}, {2}, {3});", at, warp.active, row.start,
+                   owner),
+           style.block(formatv("if ({0} + {1} < {2})", first, column, bound), {statement})});
+    };
+    if (row.any(&Touch::reads))
+      loads.push_back(move(staged + " = " + element + ";"));
+    if (row.any(&Touch::writes))
+      stores.push_back(move(element + " = " + staged + ";"));
+  }
+  llvm::append_range(before, warp.declarations);
+  before.push_back(formatv("const bool {0} = {1} == 0xffffffff;", warp.isWhole, warp.active));
+  before.push_back(
+      formatv("const int {0} = {1} - {2};", warpStart, kernel.threadInBlock(), warp.lane));
+
+  for (const Row &row : rows)
+    for (const Touch &touch : row.touches)
+      draft.replace(*touch.expression, formatv("{0}[{1} + {2}][{3} - {4}]", row.tile, warpStart,
+                                               warp.lane, counter, first));
+  std::string head =
+      formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", style.spell(loop.counter->getType()),
+              first, draft.text(*loop.start), bound, columns);
+  draft.replace(*loop.start, first);
+  draft.replace(*loop.statement->getCond(),
+                formatv("{0} < {1} + {2} && {0} < {3}", counter, first, columns, bound));
+  draft.dropUnused(kernel.kernel, kernel.code,
+                   llvm::join(llvm::concat<std::string>(loads, stores), "\n"));
+  Lines body = loads;
+  if (!loads.empty())
+    body.push_back(wait);
+  llvm::append_range(body, Lines{draft.lines(*loop.statement, *loop.statement), wait});
+  llvm::append_range(body, stores);
+  if (!stores.empty())
+    body.push_back(wait);
+  Draft::Surrounding &around = draft.around(*loop.statement, kernel.code);
+  around.before = before;
+  around.replacement = {style.braced(head, body)};
+}
+
+} // namespace
+
+std::optional<Rewrite> tileRows(const Occurrence &occurrence) {
+  return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
+    FormReader &reader = kernel.reader;
+    for (const Touch &touch : kernel.found()) {
+      std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
+      std::optional<CountedLoop> loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
+      // All lanes that arrive together must take the same turns.
+      if (!loop || loop->step || loop->isInclusive || !loop->body.jumps.empty() ||
+          loop->body.opaque || !loop->length.leaves().empty() ||
+          !reader.of(*loop->start).leaves().empty() ||
+          loop->length.constant().value_or(fewestColumns) < fewestColumns ||
+          kernel.subject.ast.getTypeSize(loop->counter->getType()) < 32 ||
+          kernel.code.functionOf(*loop->statement) != &kernel.kernel ||
+          !isDeadOutside(*loop->counter, *loop->statement, kernel.code))
+        continue;
+      std::vector<Row> rows = rowsOf(*loop, kernel);
+      if (llvm::none_of(rows, [&](const Row &it) { return it.touches[0].place == touch.place; }))
+        continue;
+      kernel.requireNoCooperation();
+      kernel.restOnBody(kernel.kernel);
+      write(*loop, std::move(rows), kernel);
+      return "pass the rows in '" + kernel.kernel.getNameAsString() +
+             "' through a tile in shared memory";
+    }
+    return std::nullopt;
+  });
+}
+
+} // namespace warplint

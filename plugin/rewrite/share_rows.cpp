@@ -1,0 +1,172 @@
+// Where each thread walks a row of its own, neighbouring lanes are a row apart. Here 2 to 32 lanes
+// take the place of each thread, and walk its row side by side:
+//
+//   for (int k = 0; k < n; ++k)            for (int k = lane; k < n; k += lanes)
+//     sum += in[row * n + k];        =>      sum += in[row * n + k];
+//   out[row] = sum;                        (shuffles add up the sums)
+//                                          if (lane == 0) out[row] = sum;
+
+#include "plugin/rewrite/launch_edits.h"
+#include "plugin/rewrite/row_rest.h"
+#include "plugin/rewrite/thread_indices.h"
+#include "plugin/rewrite/thread_rewriters.h"
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// With more bytes from turn to turn, lanes side by side would still each take a line.
+constexpr int64_t longestStride = 64;
+
+/// The loop in which `touch` moves least from turn to turn, if it walks along a row in that.
+std::optional<CountedLoop> walkOf(const Touch &touch, KernelDraft &kernel) {
+  std::optional<CountedLoop> best;
+  int64_t least = longestStride + 1;
+  if (Form apart = kernel.laneStep(touch.place.address()).value_or(least);
+      apart.constant() && apart != Form(0))
+    least = std::min(least, std::abs(*apart.constant()));
+  for (const Stmt *outer : loopsAround(*touch.expression, kernel.code))
+    if (std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader))
+      if (int64_t stride = std::abs(strideIn(*loop, touch, kernel.reader).value_or(0));
+          stride != 0 && stride < least) {
+        least = stride;
+        best = std::move(loop);
+      }
+  return best;
+}
+
+/// `inner` with the loops around it, as far as each only holds the next and goes on where it ends.
+std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDraft &kernel) {
+  std::vector<CountedLoop> nest{std::move(inner)};
+  auto isBox = [&](const CountedLoop &loop) {
+    return loop.isPlain(kernel.reader) && isa<DeclStmt>(loop.statement->getInit()) &&
+           loop.length.leaves().empty() && !loop.length.isData();
+  };
+  for (const Stmt *outer : loopsAround(*nest[0].statement, kernel.code)) {
+    std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+    const Form &offset = touch.place.offset;
+    if (!loop || !isBox(*loop) || !isBox(nest[0]) ||
+        unwrapped(loop->statement->getBody()) != nest[0].statement ||
+        offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
+      break;
+    nest.insert(nest.begin(), std::move(*loop));
+  }
+  return nest;
+}
+
+/// The loops of the finding first, and then all others that walk a row and can be shared.
+std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool flattens) {
+  std::vector<Touch> touches = kernel.found();
+  size_t found = touches.size();
+  for (const FunctionDecl *function : kernel.own)
+    llvm::copy_if(effectsOf(function->getBody(), kernel.reader).touches,
+                  std::back_inserter(touches),
+                  [](const Touch &it) { return it.isMemory() && it.place.base && !it.isInCallee; });
+
+  std::vector<ParallelLoop> loops;
+  std::optional<Dependence> obstacle;
+  llvm::DenseSet<const Stmt *> tried;
+  for (auto [number, touch] : llvm::enumerate(touches)) {
+    if (number == found && loops.empty())
+      break;
+    std::optional<CountedLoop> loop = walkOf(touch, kernel);
+    if (!loop || !tried.insert(loop->statement).second)
+      continue;
+    std::vector<CountedLoop> nest = flattens ? nestOf(*loop, touch, kernel) : std::vector{*loop};
+    const Stmt &outer = *nest[0].statement;
+    const FunctionDecl *function = kernel.code.functionOf(outer);
+    bool isApart = llvm::none_of(loops, [&](const ParallelLoop &it) {
+      return kernel.code.encloses(&outer, *it.outer().statement) ||
+             kernel.code.encloses(it.outer().statement, outer);
+    });
+    bool isShort = nest.size() == 1 && loop->length.constant().value_or(lanes) < lanes / 2 + 1;
+    if (!isApart || isShort ||
+        (number >= found && function != kernel.code.functionOf(*loops[0].outer().statement)))
+      continue;
+    auto parallel = asParallel(std::move(nest), kernel.reader);
+    if (auto *shared = std::get_if<ParallelLoop>(&parallel))
+      loops.push_back(std::move(*shared));
+    else if (!obstacle)
+      obstacle = std::get<Dependence>(parallel);
+  }
+  if (loops.empty() && obstacle)
+    kernel.refuse(obstacle->where, obstacle->why);
+  return loops;
+}
+
+/// Makes `lanes` threads of each, in the kernel's indices and in its launches.
+void multiplyThreads(KernelDraft &kernel, RowLanes &row, unsigned count) {
+  using enum Atom::Kind;
+  ThreadIndices indices(kernel);
+  std::string lanes = row.lanes(*kernel.kernel.getBody());
+  Extent factor = Extent::literal(count);
+  bool isFree = indices.isFree(0);
+  bool keepsBlock = isFree || llvm::all_of(kernel.launches, [&](const Launch &it) {
+                      return it.block[0].value_or(1) % count == 0;
+                    });
+  for (const FunctionDecl *function : indices.readers(0))
+    row.lanes(*function->getBody());
+  indices.rename(
+      [&](Atom::Kind kind, unsigned axis) {
+        std::string text = builtInText(kind, axis);
+        if (axis != 0)
+          return text;
+        // Either a block has fewer rows, or several blocks stand for one.
+        if (isFree || !keepsBlock)
+          return kind == ThreadIdx || kind == BlockDim ? text + " / " + lanes : text;
+        if (kind == ThreadIdx)
+          return "(blockIdx.x % " + lanes + " * blockDim.x + threadIdx.x) / " + lanes;
+        return kind == BlockDim ? text : text + " / " + lanes;
+      },
+      /*writesOut=*/isFree);
+  editLaunches(kernel, [&](LaunchText &launch) {
+    if (!keepsBlock) {
+      launch.block[0] = launch.block[0].times(factor);
+    } else if (launch.assertMultiple(launch.block[0], count)) {
+      launch.grid[0] = launch.grid[0].times(factor);
+    } else {
+      launch.grid[0] = launch.grid[0].times(launch.block[0]);
+      launch.block[0] = factor;
+    }
+    return "";
+  });
+}
+
+} // namespace
+
+std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, bool flattens) {
+  return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
+    std::string count = std::to_string(lanes);
+    std::string action = "let " + (lanes == warpSize ? "a warp" : count + " lanes") +
+                         " share each row in '" + kernel.kernel.getNameAsString() + "'";
+    std::vector<ParallelLoop> loops = chooseLoops(kernel, lanes, flattens);
+    if (kernel.proof.isRefused())
+      return action;
+    if (loops.empty() || (flattens && loops[0].nest.size() == 1))
+      return std::nullopt;
+    kernel.requireNoCooperation();
+    kernel.allowOtherOrder();
+    if (kernel.proof.isRefused())
+      return action;
+
+    RowLanes row(kernel, lanes);
+    multiplyThreads(kernel, row, lanes);
+    shareLoops(kernel, row, loops);
+    for (const FunctionDecl *function : kernel.own) {
+      Lines lines = row.declarationsOf(*function);
+      if (lines.empty())
+        continue;
+      lines.insert(lines.begin(),
+                   function == &kernel.kernel
+                       ? "// " + count + " lanes share each row, so a launch needs " + count +
+                             " threads for each."
+                       : "// The " + count + " lanes that share a row call this together.");
+      Lines &prologue = kernel.draft.prologueOf(*function, kernel.code);
+      prologue.insert(prologue.begin(), lines.begin(), lines.end());
+    }
+    return action + andLaunches(kernel) + (flattens ? ", with its loops as one" : "");
+  });
+}
+
+} // namespace warplint

@@ -1,0 +1,66 @@
+#include "plugin/rewrite/shared_buffer.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace warplint {
+
+std::string arrayWords(const Touch &touch) {
+  const VarDecl *array = touch.place.base ? touch.place.base->variable : nullptr;
+  return array ? llvm::convertToSnakeFromCamelCase(array->getName().trim('_')) + "_" : "";
+}
+
+std::string sharedType(const Expr &element, KernelDraft &kernel) {
+  QualType type = element.getType();
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (type.isVolatileQualified() || type->isArrayType() ||
+      !type.isTriviallyCopyableType(kernel.subject.ast) ||
+      (record && (!record->hasTrivialDefaultConstructor() || !record->hasNameForLinkage())))
+    kernel.refuse(&element, "its type cannot pass through shared memory");
+  return kernel.style.spell(type);
+}
+
+bool isAsOften(const Stmt &later, const Stmt &first, const Effects &effects, const Code &code) {
+  const Stmt *scope = &first;
+  while (scope && !code.encloses(scope, later))
+    scope = code.parentOf(*scope);
+  return scope && isUnconditional(first, *scope, code) && isUnconditional(later, *scope, code) &&
+         loopsAround(first, code) == loopsAround(later, code) &&
+         llvm::none_of(effects.jumps, [&](const Stmt *jump) {
+           const SourceManager &sources =
+               code.functionOf(first)->getASTContext().getSourceManager();
+           return sources.isBeforeInTranslationUnit(first.getBeginLoc(), jump->getBeginLoc()) &&
+                  sources.isBeforeInTranslationUnit(jump->getBeginLoc(), later.getBeginLoc());
+         });
+}
+
+std::vector<const Expr *> termsOf(const Expr &index, const Effects &inner, FormReader &reader) {
+  const Expr *value = index.IgnoreParenImpCasts();
+  const VarDecl *variable = variableIn(value);
+  if (const Expr *definition =
+          inner.declared.contains(variable) ? reader.definitionOf(*variable) : nullptr)
+    return termsOf(*definition, inner, reader);
+  const auto *sum = dyn_cast<BinaryOperator>(value);
+  if (!sum || sum->getOpcode() != BO_Add)
+    return {index.IgnoreImpCasts()};
+  std::vector<const Expr *> terms = termsOf(*sum->getLHS(), inner, reader);
+  llvm::append_range(terms, termsOf(*sum->getRHS(), inner, reader));
+  return terms;
+}
+
+std::string sumOf(llvm::ArrayRef<const Expr *> terms, Draft &draft) {
+  Lines texts;
+  for (const Expr *term : terms)
+    texts.push_back(asTerm(draft.text(*term)));
+  return llvm::join(texts, " + ");
+}
+
+WarpNames::WarpNames(KernelDraft &kernel)
+    : lane(kernel.style.fresh("lane")), active(kernel.style.fresh("active")),
+      isWhole(kernel.style.fresh("is_whole_warp")),
+      declarations{"const int " + lane + " = " + asOperand(kernel.threadInBlock()) + " % 32;",
+                   "const unsigned " + active + " = __activemask();"} {}
+
+} // namespace warplint

@@ -1,0 +1,39 @@
+#pragma once
+
+// What the rewrites have in common that pass an array through shared memory.
+
+#include "plugin/rewrite/kernel_draft.h"
+
+namespace warplint {
+
+/// The shared memory that a rewrite may add, which leaves room for several blocks on an SM.
+inline constexpr uint64_t mostStagedBytes = 40 * 1024;
+
+/// "in_" for a touch of the array `in`, as the start of words for `Style::fresh`; or empty.
+std::string arrayWords(const Touch &touch);
+
+/// The type of `element`. Refuses if shared memory cannot hold it, or bytes cannot copy it.
+std::string sharedType(const clang::Expr &element, KernelDraft &kernel);
+
+/// Whether `later` runs if and only if `first` does, in the code that has `effects`.
+bool isAsOften(const clang::Stmt &later, const clang::Stmt &first, const Effects &effects,
+               const Code &code);
+
+/// The operands of the sum `index`, also through the variables that `inner` declares.
+std::vector<const clang::Expr *> termsOf(const clang::Expr &index, const Effects &inner,
+                                         FormReader &reader);
+
+/// The text of their sum; empty for none.
+std::string sumOf(llvm::ArrayRef<const clang::Expr *> terms, Draft &draft);
+
+/// The names of a warp's lanes at one place.
+struct WarpNames {
+  /// The lane's number, the lanes that run together, and whether they are all 32.
+  std::string lane, active, isWhole;
+
+  explicit WarpNames(KernelDraft &kernel);
+  /// Those of `lane` and `active`.
+  Lines declarations;
+};
+
+} // namespace warplint
