@@ -1,5 +1,6 @@
-#include "cli/apply_fixes.h"
 #include "cli/baseline/sites.h"
+#include "cli/fix/fix_options.h"
+#include "cli/fix/other_files.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
 #include "cli/jobs/instantiate.h"
@@ -10,9 +11,6 @@
 
 namespace warplint {
 namespace {
-
-/// A round fixes each kernel once.
-constexpr unsigned mostFixRounds = 10;
 
 llvm::Expected<Shard> parseShard(llvm::StringRef text) {
   Shard shard;
@@ -39,14 +37,12 @@ public:
     sources.addTo(*this);
     sources.addLaunchOptions(*this);
     reporting.addTo(*this);
+    fixing.addTo(*this);
     running.addTo(*this);
     options.insert(
         options.end(),
         {{"--recording", "FILE", "Take launches, and the counts that depend on data, from it",
           &recording},
-         {"--fix", "", "Apply the safe fixes to the sources", &fix},
-         {"--unsafe-fixes", "", "With --fix, also those that are not proven to keep the results",
-          &unsafeFixes},
          {"--shard", "I/N", "Analyse part I of N, and write JSON for `warplint merge`", &shardText},
          {"--dump-ir", "", "", &dumpIr}});
   }
@@ -71,13 +67,18 @@ public:
         (*recorded)->giveLaunches(sources, job.settings);
       job.settings.dumpIr = dumpIr;
       // Which format a shard ends up in is not known yet.
-      job.settings.proveFixes = fix || reporting.wantsFixes() || shard;
+      job.settings.proveFixes = fixing.applies() || reporting.wantsFixes() || shard;
+      fixing.adjust(job.settings);
     }
-    llvm::Expected<Outcome> outcome = fix ? runAndFix(*jobs) : runShard(*jobs);
+    if (fixing.printsPatch)
+      return fixing.printPatch(*jobs, sources, running);
+    llvm::Expected<Outcome> outcome =
+        fixing.applies() ? fixing.fix(*jobs, sources, running) : runShard(*jobs);
     if (!outcome)
       return outcome.takeError();
     for (const std::string &pattern : sources.kernels)
       instantiateIfMissing(pattern, *jobs, running, *outcome);
+    checkOtherFiles(*outcome, sources, *jobs);
     if (shard)
       outcome->shard = {shard->index, shard->count, hashOfFiles(*jobs), sources.kernels};
     else
@@ -93,10 +94,10 @@ public:
 
 private:
   llvm::Error checkOptions() {
-    if (unsafeFixes && !fix)
-      return llvm::createStringError("--unsafe-fixes needs --fix");
+    if (llvm::Error error = fixing.prepare())
+      return error;
     if (!shardText.empty()) {
-      if (fix || !reporting.baselineFile.empty() ||
+      if (fixing.applies() || !reporting.baselineFile.empty() ||
           !llvm::is_contained({"text", "json"}, reporting.format))
         return llvm::createStringError("a shard writes JSON and takes no --fix; give --format and "
                                        "--baseline to `warplint merge`");
@@ -119,37 +120,11 @@ private:
     return outcome;
   }
 
-  /// Returns what is left to report.
-  llvm::Expected<Outcome> runAndFix(llvm::ArrayRef<Job> jobs) const {
-    for (unsigned round = 0;; ++round) {
-      auto started = std::chrono::system_clock::now();
-      Outcome outcome = runJobs(jobs, running);
-      markSharedKernelFixesUnsafe(outcome);
-      if (round == mostFixRounds)
-        return outcome;
-      auto fixed = applyFixes(outcome.report, unsafeFixes, started);
-      if (!fixed)
-        return fixed.takeError();
-      for (const Finding *finding : *fixed)
-        llvm::errs() << printable(placeOf(finding->location)) << ": fixed: "
-                     << printable(chooseFix(*finding, {.unsafe = unsafeFixes})->title) << "\n";
-      if (!fixed->empty())
-        continue;
-      size_t left = llvm::count_if(outcome.report.findings,
-                                   [](const Finding &it) { return !it.fixes.empty(); });
-      if (left != 0 && !unsafeFixes)
-        llvm::errs() << "warplint: note: " << counted(left, "finding has", "findings have")
-                     << " an unsafe fix; see --show-fixes, and apply with --fix --unsafe-fixes\n";
-      return outcome;
-    }
-  }
-
   SourceOptions sources;
   ReportOptions reporting;
+  FixOptions fixing;
   RunOptions running;
   std::string recording;
-  bool fix = false;
-  bool unsafeFixes = false;
   bool dumpIr = false;
   std::string shardText;
   std::optional<Shard> shard;

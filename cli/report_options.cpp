@@ -1,7 +1,6 @@
 #include "cli/report_options.h"
 
 #include "analysis/report/json.h"
-#include "cli/apply_fixes.h"
 #include "cli/baseline/compare.h"
 #include "cli/formats/github.h"
 #include "cli/formats/html.h"
@@ -42,7 +41,7 @@ void ReportOptions::addTo(Command &command) {
        {"--all", "", "List every access, with its predicted and its ideal cost", &listsAll},
        {"--metrics", "", "List the metrics of older profilers, such as gld_efficiency",
         &listsMetrics},
-       {"--show-fixes", "", "Try fixes, and show those that lower the cost", &showFixes},
+       {"--show-fixes", "", "Try fixes, and show those that keep the results and gain", &showFixes},
        {"--baseline", "FILE", "Report only what is new or worse than in this file", &baselineFile},
        {"--update-baseline", "", "Accept today's findings into the baseline", &updatesBaseline},
        {"--exit-zero", "", "Exit with 0, not 1, when there are warnings", &exitsZero},
@@ -126,7 +125,6 @@ llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
       finding.fixes.clear();
       finding.refusals.clear();
     }
-  markSharedKernelFixesUnsafe(outcome);
 
   bool isText = format == "text";
   auto conclude = [&](llvm::raw_ostream &out) {

@@ -69,6 +69,8 @@ public:
         take(node, findDevice(string(node)), analysis.device);
       else if (key == "min-gain")
         analysis.minGain = number(node, 1, 1000, "1 and 1000");
+      else if (key == "min-fix-gain")
+        result.settings.minFixGain = number(node, 0, 1000, "0 and 1000");
       else if (key == "recording")
         result.recording = absolutePath(string(node), llvm::sys::path::parent_path(result.path));
       else if (key == "argv")
@@ -84,8 +86,10 @@ public:
       else if (key == "launch")
         readLaunches(node);
       else if (key != "version")
-        unknown(key, "version, arch, compiler, code, gpu, min-gain, recording, argv, exclude, "
-                     "step-budget, checks, thresholds, launch");
+        unknown(
+            key,
+            "version, arch, compiler, code, gpu, min-gain, min-fix-gain, recording, argv, exclude, "
+            "step-budget, checks, thresholds, launch");
     }
   }
 

@@ -120,6 +120,8 @@ struct Fix {
   bool needsAllLaunches = false;
   /// The translation units in which it was compared and priced.
   std::vector<std::string> checkedIn;
+  /// What it declares outside its kernel. Two fixes that share a name cannot be applied at once.
+  std::vector<std::string> newNames;
 
   bool isSafe() const { return unsafe.empty() && !reorders; }
 };

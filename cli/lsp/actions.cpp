@@ -61,10 +61,11 @@ llvm::json::Value codeActions(llvm::ArrayRef<const Finding *> findings, const Fi
   std::set<std::string> titles;
   for (const Finding *finding : findings)
     for (const Fix &fix : finding->fixes) {
-      bool isSafe = fix.unsafe.empty();
-      std::string title = isSafe ? fix.title : "unsafe: " + fix.title + " (" + fix.unsafe + ")";
+      std::string title = fix.title + (fix.reorders ? "; it may change rounding" : "");
+      if (!fix.unsafe.empty())
+        title = "unsafe: " + title + " (" + fix.unsafe + ")";
       if (titles.insert(title).second)
-        actions.push_back(actionOf(title, fix.edits, *finding, isSafe, files));
+        actions.push_back(actionOf(title, fix.edits, *finding, fix.isSafe(), files));
     }
   for (const Finding *finding : findings) {
     std::string title = "suppress " + fullName(finding->check) + " on line " +

@@ -2,6 +2,7 @@
 
 #include "cli/lsp/project.h"
 #include "plugin/lint.h"
+#include "plugin/validate/apply.h"
 #include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -99,6 +100,7 @@ Outcome Linter::withRecording(bool proveFixes,
   if (recorded && isSaved())
     recorded->giveLaunches(options, settings);
   Outcome outcome = analyse(settings);
+  distrustOtherFiles(outcome);
   if (!settings.recorded.empty() && isSaved())
     recorded->measure(*job, outcome);
   return outcome;

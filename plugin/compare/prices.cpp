@@ -2,6 +2,7 @@
 
 #include "analysis/machine/module.h"
 #include "analysis/pairing.h"
+#include "analysis/report/launch_function.h"
 #include "plugin/compare/counterparts.h"
 #include "plugin/compare/identity.h"
 #include "project/machine_code.h"
@@ -27,6 +28,20 @@ Program programOf(const Version &version, const Build &build) {
   program.machine.adopts = [](KernelFunction &) { return false; };
   program.machine.onFailure = [](const KernelInfo &, const std::string &) {};
   return program;
+}
+
+/// Fills in the shape and the dynamic shared memory that the launch has at its assumed sizes.
+void applySizes(PricedLaunch &priced) {
+  Launch &launch = priced.launch;
+  for (const auto &function : launch.background.functions)
+    if (std::optional values = symbolic::evaluate(*function, launch.sizes)) {
+      for (auto [own, evaluated] : {std::tie(launch.grid, values->launch.grid),
+                                    std::tie(launch.block, values->launch.block)})
+        if (llvm::is_contained(own, std::nullopt))
+          own = evaluated;
+      priced.sharedBytes += values->sharedBytes.value_or(0);
+      return;
+    }
 }
 
 std::string gapIn(const Costs &costs) {
@@ -89,10 +104,14 @@ Prices price(const Version &version, const Version::Kernel &kernel, std::vector<
   KernelFunction &own = program.kernels.emplace_back(kernel);
   own.function = module->getFunction(kernel.function->getName());
   own.launches = std::move(launches);
-  if (std::string symbol = build.symbolOf(version, kernel); !symbol.empty())
+  uint64_t staticBytes = 0;
+  if (std::string symbol = build.symbolOf(version, kernel); !symbol.empty()) {
     own.info.symbol = symbol;
-  else
+    staticBytes = build.module->cubin.routines.at(symbol).sharedBytes;
+    staticBytes -= std::min<uint64_t>(staticBytes, build.module->generation->firstShared);
+  } else {
     program.machine.module = nullptr;
+  }
   AnalysisOptions first = options;
   first.gpus.resize(1);
   first.code = CodeChoice::Auto;
@@ -101,7 +120,7 @@ Prices price(const Version &version, const Version::Kernel &kernel, std::vector<
   Prices prices{report.kernels.front()};
   prices.kernel.symbol = kernel.info.symbol;
   for (LaunchInfo &launch : report.launches)
-    prices.launches.push_back({std::move(launch)});
+    applySizes(prices.launches.emplace_back(PricedLaunch{std::move(launch), 0, staticBytes}));
   for (const Access &access : report.accesses)
     if (!access.totals.empty())
       prices.launches[access.launch].transactions +=

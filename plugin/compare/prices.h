@@ -23,6 +23,8 @@ llvm::Expected<Build> finishBuild(MachineCodeJob &job);
 struct PricedLaunch : LaunchInfo {
   /// The sectors and wavefronts of all accesses, which are known also where no time is.
   uint64_t transactions = 0;
+  /// Of a block, as far as they are known: the static ones only from machine code.
+  uint64_t sharedBytes = 0;
 };
 
 /// What a kernel costs in each of some launches.

@@ -92,6 +92,7 @@ public:
       return;
     SourceFiles files(ast.getSourceManager(), ast.getLangOpts());
     Outcome outcome = lintInChild(ast, files);
+    distrustOtherFiles(outcome);
     if (!options.json.empty())
       save(outcome);
     // A diagnostic needs a place in a file that Clang has opened.

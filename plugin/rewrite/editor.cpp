@@ -140,8 +140,6 @@ void Editor::add(CharSourceRange characters, const std::string &text) {
   // The findings of a file with #line directives stand in another.
   if (begin.isInvalid() || sources.getPresumedLineNumber(start) != begin.getLine())
     return proof.refuse(start, "the file is generated");
-  if (!sources.isInMainFile(start))
-    proof.markUnsafe(start, "changes a header, which other files may use in other ways");
   proof.subject.files.remember(start);
   Location range{proof.subject.files.absolute(begin.getFilename()), begin.getLine(),
                  begin.getColumn(), end.getLine(), end.getColumn()};

@@ -85,6 +85,7 @@ private:
       for (const Problem &problem : outcome->problems)
         if (problem.fatal)
           say(files, problem.location, problem.message, DiagnosticIDs::Warning);
+    distrustOtherFiles(*outcome);
     keepOneFixPerKernel(outcome->report);
     return std::move(outcome->report);
   }

@@ -1,13 +1,19 @@
 #include "plugin/validate/apply.h"
 
-#include "analysis/report/outcome.h"
+#include "analysis/report/agreement.h"
 #include "support/lines.h"
 
 #include <llvm/ADT/STLExtras.h>
-
-#include <set>
+#include <llvm/ADT/SetOperations.h>
 
 namespace warplint {
+namespace {
+
+bool shareAny(llvm::ArrayRef<std::string> first, llvm::ArrayRef<std::string> second) {
+  return llvm::any_of(first, [&](const std::string &it) { return llvm::is_contained(second, it); });
+}
+
+} // namespace
 
 llvm::Expected<std::string> applyEdits(llvm::StringRef text, llvm::ArrayRef<Edit> edits) {
   Lines lines(text);
@@ -36,26 +42,69 @@ llvm::Expected<std::string> applyEdits(llvm::StringRef text, llvm::ArrayRef<Edit
   return edited + text.substr(done).str();
 }
 
-void keepOneFixPerKernel(Report &report) {
-  std::set<Location> fixedKernels;
-  std::set<std::pair<Location, std::string>> made;
-  for (Finding &finding : report.findings) {
-    std::erase_if(finding.fixes, [&](const Fix &fix) {
-      return llvm::all_of(fix.edits,
-                          [&](const Edit &it) { return made.contains({it.range, it.text}); });
-    });
-    std::set<Location> kernels;
-    for (unsigned index : finding.accesses)
-      kernels.insert(report.kernelOf(report.accesses[index]).location);
-    if (llvm::any_of(kernels, [&](const Location &it) { return fixedKernels.contains(it); }))
-      for (Fix &fix : finding.fixes)
-        if (fix.unsafe.empty())
-          fix.unsafe = "another fix of this kernel comes first; apply that, and run again";
-    if (const Fix *fix = chooseFix(finding)) {
-      fixedKernels.merge(kernels);
-      for (const Edit &edit : fix->edits)
-        made.emplace(edit.range, edit.text);
+std::map<std::string, std::vector<Edit>> byFile(llvm::ArrayRef<Edit> edits) {
+  std::map<std::string, std::vector<Edit>> grouped;
+  for (const Edit &edit : edits)
+    grouped[edit.range.file].push_back(edit);
+  return grouped;
+}
+
+bool overlap(llvm::ArrayRef<Edit> first, llvm::ArrayRef<Edit> second) {
+  auto startsIn = [](const Location &one, const Location &other) {
+    std::pair start(one.line, one.column), otherStart(other.line, other.column);
+    return one.file == other.file &&
+           (start == otherStart ||
+            (start > otherStart && start < std::pair(other.endLine, other.endColumn)));
+  };
+  for (const Edit &a : first)
+    for (const Edit &b : second)
+      if (startsIn(a.range, b.range) || startsIn(b.range, a.range))
+        return true;
+  return false;
+}
+
+bool FixSet::add(const Fix &fix, const Finding &finding, const Report &report) {
+  std::set<Location> own = kernelsOf(finding, report);
+  if (llvm::set_intersects(kernels, own) || overlap(edits, fix.edits) ||
+      llvm::any_of(fixes, [&](const Fix *other) {
+        return shareAny(fix.checkedIn, other->checkedIn) &&
+               (fix.editsSharedCode || other->editsSharedCode ||
+                shareAny(fix.newNames, other->newNames));
+      }))
+    return false;
+  kernels.merge(own);
+  fixes.push_back(&fix);
+  llvm::append_range(edits, fix.edits);
+  return true;
+}
+
+bool FixSet::covers(const Fix &fix) const {
+  return llvm::all_of(fix.edits, [&](const Edit &edit) {
+    return llvm::any_of(
+        edits, [&](const Edit &it) { return it.range == edit.range && it.text == edit.text; });
+  });
+}
+
+void distrustOtherFiles(Outcome &outcome) {
+  for (Finding &finding : outcome.report.findings)
+    for (Fix &fix : finding.fixes) {
+      if (!fix.unsafe.empty())
+        continue;
+      if (fix.needsAllLaunches)
+        fix.unsafe = "it changes the launch, and other files may launch the kernel too";
+      for (const Edit &edit : fix.edits)
+        if (!llvm::is_contained(fix.checkedIn, edit.range.file))
+          fix.unsafe = "it changes a header, which other files may use in other ways";
     }
+}
+
+void keepOneFixPerKernel(Report &report) {
+  FixSet kept;
+  for (Finding &finding : report.findings) {
+    std::erase_if(finding.fixes, [&](const Fix &fix) { return kept.covers(fix); });
+    for (Fix &fix : finding.fixes)
+      if (fix.isSafe() && !kept.add(fix, finding, report))
+        fix.unsafe = "another fix comes first; apply that, and run again";
   }
 }
 

@@ -1,88 +1,124 @@
 #include "plugin/validate/fixes.h"
 
-#include "plugin/examine/examine.h"
-#include "plugin/parse/preamble.h"
-#include "plugin/rewrite/rewrite.h"
-#include "plugin/rewrite/subject.h"
-#include "plugin/validate/trial.h"
-#include "plugin/validate/verdict.h"
+#include "analysis/report/packed.h"
+#include "plugin/validate/builds.h"
+#include "plugin/validate/candidates.h"
+#include "plugin/validate/contest.h"
+#include "plugin/validate/edited_text.h"
+#include "support/children.h"
 
-#include <deque>
+#include <llvm/ADT/MapVector.h>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
 
-/// For one file. The most wasteful findings come first.
-constexpr size_t maxTrials = 32;
+using Candidates = std::vector<Candidate *>;
 
-struct Candidate {
-  Rewrite proposal;
-  Space space;
-  /// The symbols of the kernels that it must help.
-  std::set<std::string> targets;
-  /// With its gain in the title, once a trial has shown that.
-  std::optional<Fix> fix;
-};
-
-Parse parseOf(const Unit &unit) {
-  Parse parse = repeatOf(*unit.compiler);
-  return hasPreamble(parse) ? withoutPreamble(parse) : parse;
+/// An edit also changes the kernels that the user did not ask about.
+Settings forAllKernels(Settings settings) {
+  settings.kernels = settings.headers = settings.excluded = {};
+  settings.onlyRecorded = settings.dumpIr = false;
+  return settings;
 }
 
-llvm::Expected<std::string> gainOf(const Candidate &candidate, Trials &trials, Settings settings,
-                                   const Outcome &before) {
-  if (!candidate.proposal.affectsAllKernels)
-    settings.kernels.assign(candidate.targets.begin(), candidate.targets.end());
-  llvm::Expected<Outcome> after = trials.run(candidate.proposal.edits, settings);
-  if (!after)
-    return after.takeError();
-  return judge(before, *after, candidate.targets, candidate.space);
+/// What a contest leaves in its candidates, as one finding for each.
+std::string packResults(const Candidates &candidates) {
+  Outcome outcome{.report = {.gpus = {Gpu()}}};
+  for (const Candidate *candidate : candidates) {
+    Finding &result = outcome.report.findings.emplace_back();
+    if (candidate->fix)
+      result.fixes = {*candidate->fix};
+    if (candidate->rewrite.refusal)
+      (candidate->isTooSlow ? result.notes : result.refusals) = {*candidate->rewrite.refusal};
+  }
+  return pack(outcome);
 }
 
-/// Gives each candidate a fix or a refusal.
-void tryAll(std::deque<Candidate> &candidates, const Unit &unit, Settings settings,
-            const Outcome &outcome) {
-  size_t expected = llvm::count_if(candidates, [](auto &it) { return !it.proposal.refusal; });
-  if (expected == 0)
+void takeResults(llvm::Expected<std::string> bytes, const Candidates &candidates) {
+  llvm::Expected<Outcome> outcome = unpack(std::move(bytes));
+  if (!outcome) {
+    std::string why = "it could not be checked: " + llvm::toString(outcome.takeError());
+    for (Candidate *candidate : candidates)
+      candidate->refuse(why);
     return;
-  // A trial starts no compiler, so it counts from source, and is compared with counts from source.
-  settings.dumpIr = false;
-  settings.analysis.code = CodeChoice::Source;
-  settings.machineCode = nullptr;
-  std::optional<Outcome> fromSource;
-  if (llvm::any_of(outcome.report.kernels, [](auto &it) { return it.code != CodeKind::Source; }))
-    fromSource = examine(unit, settings).outcome;
-
-  Trials trials(unit, expected);
-  size_t tried = 0;
-  for (Candidate &candidate : candidates) {
-    Rewrite &proposal = candidate.proposal;
-    if (proposal.refusal)
-      continue;
-    llvm::Expected<std::string> gain =
-        ++tried > maxTrials
-            ? llvm::createStringError("only " + llvm::Twine(maxTrials) +
-                                      " edits are tried for a file; pick kernels with --kernel")
-            : gainOf(candidate, trials, settings, fromSource ? *fromSource : outcome);
-    if (gain)
-      candidate.fix = Fix{proposal.action + ": " + *gain, proposal.edits, proposal.unsafe};
-    else
-      proposal.refusal = Note{{}, llvm::toString(gain.takeError())};
+  }
+  for (auto [candidate, result] : llvm::zip(candidates, outcome->report.findings)) {
+    if (!result.fixes.empty())
+      candidate->fix = result.fixes.front();
+    candidate->isTooSlow = !result.notes.empty();
+    for (Note &refusal : llvm::concat<Note>(result.notes, result.refusals))
+      candidate->rewrite.refusal = refusal;
   }
 }
 
-void addResult(const Candidate &candidate, Finding &finding) {
-  if (candidate.fix)
-    return finding.fixes.push_back(*candidate.fix);
-  Note note = candidate.proposal.refusal.value_or(Note());
-  note.message = "not offered (" + note.message + "): " + candidate.proposal.action;
+/// Gives each candidate a fix or a refusal. Each kernel has a process of its own, so that a crash
+/// costs only its fixes.
+void tryAll(const Candidates &candidates, const Unit &unit, const Settings &settings,
+            const Outcome &outcome) {
+  SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
+  EditedText text(unit);
+  Build build;
+  std::optional<Builds> builds;
+  if (llvm::any_of(outcome.report.kernels, [](auto &it) { return it.code == CodeKind::Machine; })) {
+    build = llvm::expectedToOptional(finishBuild(*settings.machineCode)).value_or(Build());
+    builds.emplace(candidates, settings.machineCode->source, settings, files.allFiles(), text);
+  }
+  Trials trials(unit, candidates);
+  Version version = versionOf(unit, settings, [&](const FunctionDecl &kernel) {
+    return llvm::any_of(candidates, [&](Candidate *it) { return mayChangeCode(*it, kernel); });
+  });
+  if (builds)
+    builds->finish();
+
+  llvm::MapVector<const FunctionDecl *, Candidates> byKernel;
+  for (Candidate *candidate : candidates)
+    if (!candidate->rewrite.refusal)
+      byKernel[patternOf(*candidate->rewrite.kernel)].push_back(candidate);
+  auto contests = byKernel.takeVector();
+  Incumbent incumbent{version, build, trials, settings, files.mainFile()};
+  runInChildren(
+      contests.size(), processesForFile(),
+      [&](size_t number) {
+        holdContest(contests[number].second, incumbent);
+        return packResults(contests[number].second);
+      },
+      [&](size_t number, llvm::Expected<std::string> bytes) {
+        takeResults(std::move(bytes), contests[number].second);
+      });
+}
+
+void addRefusal(const Candidate &candidate, Finding &finding) {
+  Note note = *candidate.rewrite.refusal;
+  note.message = "not offered (" + note.message + "): " + candidate.rewrite.action;
   if (note.location.line == 0)
     note.location = finding.location;
   // Each piece of a vector gives the same answer.
   if (llvm::none_of(finding.refusals, [&](const Note &it) { return it.message == note.message; }))
     finding.refusals.push_back(std::move(note));
+}
+
+void addResults(const Candidates &own, Finding &finding) {
+  // The fastest fix of each kernel, and each slower one that needs less consent.
+  std::multimap<double, const Candidate *, std::greater<>> byGain;
+  for (const Candidate *candidate : own)
+    if (candidate->fix)
+      byGain.emplace(candidate->fix->gain.value_or(0), candidate);
+  std::vector<const Candidate *> offered;
+  for (const Candidate *candidate : llvm::make_second_range(byGain))
+    if (llvm::none_of(offered, [&](const Candidate *it) {
+          return patternOf(*it->rewrite.kernel) == patternOf(*candidate->rewrite.kernel) &&
+                 isAsTrusted(*it->fix, *candidate->fix);
+        })) {
+      offered.push_back(candidate);
+      finding.fixes.push_back(*candidate->fix);
+    }
+  if (const Fix *best = chooseFix(finding, {.reorders = true, .unsafe = true}); best && best->gain)
+    finding.gain = best->gain;
+  for (const Candidate *candidate : own)
+    if (candidate->rewrite.refusal && (finding.fixes.empty() || !candidate->isTooSlow))
+      addRefusal(*candidate, finding);
 }
 
 } // namespace
@@ -92,25 +128,19 @@ void proveFixes(const Unit &unit, const Settings &settings,
   std::vector<Finding> &findings = outcome.report.findings;
   if (!unit.compiler || llvm::none_of(findings, mayHaveRewrites))
     return;
-  const Report &report = outcome.report;
-  Subject subject(unit, parseOf(unit));
-  std::deque<Candidate> all;
-  std::vector<llvm::SetVector<Candidate *>> candidates(findings.size());
-  for (auto [finding, own] : llvm::zip(findings, candidates))
-    for (const Rewrite &rewrite : rewritesFor(finding, report, kernels, subject)) {
-      auto same = llvm::find_if(all, [&](auto &it) { return isSame(it.proposal, rewrite); });
-      Candidate &candidate =
-          same != all.end() ? *same
-                            : all.emplace_back(rewrite, report.accesses[finding.accesses[0]].space);
-      for (const LaunchInfo &launch : report.launches)
-        if (launch.kernel < kernels.size() && isSameText(*kernels[launch.kernel], *rewrite.kernel))
-          candidate.targets.insert(report.kernels[launch.kernel].symbol);
-      own.insert(&candidate);
-    }
-  tryAll(all, unit, settings, outcome);
-  for (auto [finding, own] : llvm::zip(findings, candidates))
-    for (const Candidate *candidate : own)
-      addResult(*candidate, finding);
+  std::deque<Candidate> candidates = findCandidates(unit, settings, kernels, outcome.report);
+  Candidates open;
+  std::vector<Candidates> ofFinding(findings.size());
+  for (Candidate &candidate : candidates) {
+    if (!candidate.rewrite.refusal)
+      open.push_back(&candidate);
+    for (size_t finding : candidate.findings)
+      ofFinding[finding].push_back(&candidate);
+  }
+  if (!open.empty())
+    tryAll(open, unit, forAllKernels(settings), outcome);
+  for (auto [finding, own] : llvm::zip(findings, ofFinding))
+    addResults(own, finding);
 }
 
 } // namespace warplint

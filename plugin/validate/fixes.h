@@ -8,13 +8,15 @@ class FunctionDecl;
 
 namespace warplint {
 
-/// Turns the repairs of `outcome`'s findings into fixes, as far as they can be proven.
+/// Turns the remedies of `outcome`'s findings into fixes. It knows nothing of a rewrite's
+/// reasoning.
 ///
-///   repair ──► proposal ──────────► trial ─────────────► verdict ──► fix
-///              edits, and a proof   parse and analyse    no new error,
-///              or why it fails      again, in memory     a lower cost
+///   rewrites ─► candidates ─┬► builds: the user's compiler ─┐
+///               what each   └► trial: a parse of each ──────┴► contest ─► fix
+///               edit touches                                   priced, then run
 ///
-/// A repair that fails on the way leaves a note in `Finding::refusals`.
+/// A candidate that fails on the way leaves a note in `Finding::refusals`. The fixes have been
+/// checked in this translation unit alone: see `checkedIn`, and `distrustOtherFiles`.
 /// `kernels` are the definitions of the report's kernels, in its order.
 void proveFixes(const Unit &unit, const Settings &settings,
                 llvm::ArrayRef<const clang::FunctionDecl *> kernels, Outcome &outcome);

@@ -1,10 +1,11 @@
 #include "plugin/validate/trial.h"
 
-#include "plugin/examine/examine.h"
 #include "plugin/parse/preamble.h"
 #include "plugin/source/files.h"
 #include "plugin/validate/apply.h"
+#include "support/paths.h"
 
+#include <clang/AST/Decl.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
@@ -38,12 +39,18 @@ Parse repeatOf(CompilerInstance &compiler) {
   return parse;
 }
 
-Trials::Trials(const Unit &unit, size_t expected) : unit(unit), plain(repeatOf(*unit.compiler)) {
+Trials::Trials(const Unit &unit, llvm::ArrayRef<Candidate *> candidates)
+    : unit(unit), plain(repeatOf(*unit.compiler)) {
   if (hasPreamble(plain)) {
     quick = plain;
     plain = withoutPreamble(plain);
-  } else if (expected >= trialsWorthAPreamble) {
-    preamble = Preamble::build(plain, [](llvm::StringRef) { return true; });
+  } else if (candidates.size() >= trialsWorthAPreamble) {
+    std::set<std::string> edited;
+    for (const Candidate *candidate : candidates)
+      for (const auto &[file, edits] : byFile(candidate->rewrite.edits))
+        edited.insert(realPath(file));
+    preamble = Preamble::build(
+        plain, [&](llvm::StringRef file) { return edited.contains(realPath(file)); });
     if (preamble)
       quick = preamble->addTo(plain);
   }
@@ -51,25 +58,30 @@ Trials::Trials(const Unit &unit, size_t expected) : unit(unit), plain(repeatOf(*
 
 Trials::~Trials() = default;
 
-llvm::Expected<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &settings) {
+llvm::Expected<Version> Trials::run(const Candidate &candidate, const Settings &settings) const {
   const SourceManager &sources = unit.ast.getSourceManager();
   SourceFiles files(sources, unit.ast.getLangOpts());
-  std::map<FileID, std::vector<Edit>> byFile;
+  std::map<FileID, std::vector<Edit>> edits;
   bool fitsPreamble = quick.has_value();
-  for (const Edit &edit : edits) {
+  for (const Edit &edit : candidate.rewrite.edits) {
     SourceLocation start = files.find(edit.range);
     if (start.isInvalid())
       return llvm::createStringError("an edit lies outside the text");
     FileID file = sources.getFileID(start);
-    byFile[file].push_back(edit);
-    // A preamble of our own holds none of the user's headers.
-    fitsPreamble &= preamble || sources.isLocalFileID(file);
+    edits[file].push_back(edit);
+    // A preamble of our own ends before the first edited header.
+    if (fitsPreamble)
+      fitsPreamble =
+          file == sources.getMainFileID()
+              ? sources.getFileOffset(start) >=
+                    quick->invocation->getPreprocessorOpts().PrecompiledPreambleBytes.first
+              : preamble || sources.isLocalFileID(file);
   }
 
   Parse parse = fitsPreamble ? *quick : plain;
   parse.invocation = std::make_shared<CompilerInvocation>(*parse.invocation);
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
-  for (const auto &[file, own] : byFile) {
+  for (const auto &[file, own] : edits) {
     llvm::Expected<std::string> text = applyEdits(sources.getBufferData(file), own);
     if (!text)
       return text.takeError();
@@ -77,8 +89,13 @@ llvm::Expected<Outcome> Trials::run(llvm::ArrayRef<Edit> edits, const Settings &
     buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*text, name));
     parse.invocation->getPreprocessorOpts().addRemappedFile(name, buffers.back().get());
   }
-  return withUnit(parse, settings,
-                  [&](const Unit &edited) { return examine(edited, settings).outcome; });
+  return versionOf(parse, settings,
+                   [&](const FunctionDecl &kernel) { return mayChangeCode(candidate, kernel); });
+}
+
+bool mayChangeCode(const Candidate &candidate, const FunctionDecl &kernel) {
+  return candidate.editsSharedCode || candidate.rewrite.affectsAllKernels ||
+         kernel.getNameAsString() == candidate.rewrite.kernel->getNameAsString();
 }
 
 } // namespace warplint

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "plugin/parse/parse.h"
-
-#include <optional>
+#include "plugin/validate/candidate.h"
 
 namespace warplint {
 
@@ -11,14 +9,15 @@ class Preamble;
 /// The same compile, but one that only parses, and writes and prints nothing.
 Parse repeatOf(clang::CompilerInstance &compiler);
 
-/// Lints a translation unit again, with edits that exist only in memory.
+/// Parses a translation unit again, with edits that exist only in memory.
 class Trials {
 public:
-  /// `unit.compiler` must be set. With enough trials `expected`, a preamble pays for itself.
-  Trials(const Unit &unit, size_t expected);
+  /// `unit.compiler` must be set. With enough `candidates`, a preamble pays for itself.
+  Trials(const Unit &unit, llvm::ArrayRef<Candidate *> candidates);
   ~Trials();
 
-  llvm::Expected<Outcome> run(llvm::ArrayRef<Edit> edits, const Settings &settings);
+  /// It has every kernel's launches, and the code of those that the edits can change.
+  llvm::Expected<Version> run(const Candidate &candidate, const Settings &settings) const;
 
 private:
   const Unit &unit;
@@ -27,5 +26,8 @@ private:
   std::optional<Parse> quick;
   std::unique_ptr<Preamble> preamble;
 };
+
+/// Whether `candidate` can change the code of `kernel`, which may be of another parse.
+bool mayChangeCode(const Candidate &candidate, const clang::FunctionDecl &kernel);
 
 } // namespace warplint

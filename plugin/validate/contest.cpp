@@ -1,0 +1,195 @@
+#include "plugin/validate/contest.h"
+
+#include "plugin/compare/counterparts.h"
+#include "plugin/compare/identity.h"
+#include "plugin/compare/results.h"
+#include "plugin/validate/worth.h"
+#include "support/wording.h"
+
+namespace warplint {
+namespace {
+
+using equivalence::Verdict;
+
+/// A kernel that an edit changes.
+struct Change {
+  const Version::Kernel *before, *after;
+  bool launchesDiffer;
+};
+
+/// A candidate that pays.
+struct Entrant {
+  Candidate *candidate;
+  Version version;
+  std::vector<Change> changes;
+  Worth worth;
+};
+
+const Problem *newProblem(const Version &before, const Version &after) {
+  std::multiset<std::string> known;
+  for (const Problem &problem : before.problems)
+    known.insert(problem.message);
+  for (const Problem &problem : after.problems)
+    if (!known.extract(problem.message))
+      return &problem;
+  return nullptr;
+}
+
+bool isLowered(const Version::Kernel &kernel) {
+  return kernel.function != nullptr || !kernel.info.skipped.empty();
+}
+
+llvm::Expected<std::vector<Change>> changesIn(const Version &after, const Version &before) {
+  if (const Problem *problem = newProblem(before, after))
+    return llvm::createStringError("it brings an error: " + problem->message);
+  if (!llvm::equal(before.kernels, after.kernels,
+                   [](auto &a, auto &b) { return a.info.symbol == b.info.symbol; }))
+    return llvm::createStringError("it changes which kernels there are");
+  std::vector<Change> changes;
+  for (auto [old, current] : llvm::zip(before.kernels, after.kernels)) {
+    bool launchesDiffer = !areSameLaunches(old.hostLaunches, current.hostLaunches);
+    if (launchesDiffer && (!isLowered(current) || current.hostLaunches.empty()))
+      return llvm::createStringError("it disturbs a launch of " +
+                                     inQuotes(shortName(old.info.name)));
+    if (!old.info.symbol.empty() && isLowered(current) &&
+        (launchesDiffer || !haveSameCode(old, current)))
+      changes.push_back({&old, &current, launchesDiffer});
+  }
+  return changes;
+}
+
+class Contest {
+public:
+  explicit Contest(const Incumbent &incumbent) : incumbent(incumbent) {}
+
+  void enter(Candidate &candidate) {
+    Entrant entrant{&candidate};
+    llvm::Error error =
+        incumbent.trials.run(candidate, incumbent.settings).moveInto(entrant.version);
+    if (!error)
+      error = changesIn(entrant.version, incumbent.version).moveInto(entrant.changes);
+    if (!error) {
+      error = worthOf(costsOf(entrant), incumbent.settings.minFixGain).moveInto(entrant.worth);
+      candidate.isTooSlow = static_cast<bool>(error);
+    }
+    if (error)
+      candidate.refuse(llvm::toString(std::move(error)));
+    else
+      entrants.push_back(std::move(entrant));
+  }
+
+  void decide() {
+    std::vector<const Entrant *> ranked;
+    ranked.reserve(entrants.size());
+    for (const Entrant &entrant : entrants)
+      ranked.push_back(&entrant);
+    llvm::sort(ranked, [](const Entrant *a, const Entrant *b) {
+      return std::pair(b->worth.saved, a) < std::pair(a->worth.saved, b);
+    });
+    for (const Entrant *entrant : ranked) {
+      Candidate &candidate = *entrant->candidate;
+      Fix fix = fixOf(*entrant);
+      if (llvm::all_of(candidate.findings, [&](size_t it) { return hasBetter(it, fix); }))
+        continue;
+      for (const Change &change : entrant->changes)
+        if (!candidate.rewrite.refusal)
+          run(*entrant, change, fix);
+      if (!candidate.rewrite.refusal)
+        candidate.fix = std::move(fix);
+    }
+  }
+
+private:
+  std::vector<Costs> costsOf(const Entrant &entrant) {
+    const AnalysisOptions &options = incumbent.settings.analysis;
+    std::vector<Costs> costs;
+    for (const auto &[before, after, launchesDiffer] : entrant.changes) {
+      auto [old, isNew] = oldPrices.try_emplace({before, launchesDiffer});
+      if (isNew)
+        old->second = price(incumbent.version, *before,
+                            launchesDiffer ? atSizesOf(before->launches, before->hostLaunches)
+                                           : before->launches,
+                            incumbent.build, options);
+      bool hasMachineCode = old->second.kernel.code == CodeKind::Machine;
+      costs.push_back(priceBeside(old->second, entrant.version, *after,
+                                  launchesDiffer ? after->hostLaunches : after->launches,
+                                  hasMachineCode ? entrant.candidate->build : Build(), options));
+    }
+    return costs;
+  }
+
+  /// As it would be if the results were the same.
+  Fix fixOf(const Entrant &entrant) const {
+    const Candidate &candidate = *entrant.candidate;
+    const Rewrite &rewrite = candidate.rewrite;
+    return {.title = rewrite.action + ": " + entrant.worth.text,
+            .edits = rewrite.edits,
+            .unsafe = rewrite.unsafe.empty() ? entrant.worth.doubt : rewrite.unsafe,
+            .gain = entrant.worth.gain,
+            .reorders = rewrite.reorders,
+            .editsSharedCode = candidate.editsSharedCode,
+            .needsAllLaunches =
+                candidate.isLinkable && (candidate.editsHostCode || rewrite.restsOnLaunches),
+            .checkedIn = {incumbent.file},
+            .newNames = candidate.newNames};
+  }
+
+  bool hasBetter(size_t finding, const Fix &fix) const {
+    return llvm::any_of(entrants, [&](const Entrant &it) {
+      const Candidate &other = *it.candidate;
+      return other.fix && isAsTrusted(*other.fix, fix) &&
+             llvm::is_contained(other.findings, finding);
+    });
+  }
+
+  /// The host code's launches decide. Those that the user gives can only add an objection.
+  void run(const Entrant &entrant, const Change &change, Fix &fix) const {
+    const auto &[before, after, launchesDiffer] = change;
+    auto compare = [&](auto member) {
+      return compareResults({incumbent.version, *before, before->*member},
+                            {entrant.version, *after, after->*member});
+    };
+    bool hasHostLaunches = !before->hostLaunches.empty();
+    equivalence::Comparison results = hasHostLaunches ? compare(&Version::Kernel::hostLaunches)
+                                                      : compare(&Version::Kernel::launches);
+    auto objects = [](Verdict it) { return it == Verdict::Different || it == Verdict::Hazard; };
+    if (hasHostLaunches && !launchesDiffer && !objects(results.verdict) &&
+        llvm::any_of(before->launches, [](const Launch &it) {
+          return it.origin == LaunchOrigin::CommandLine || it.origin == LaunchOrigin::Configuration;
+        }))
+      if (equivalence::Comparison given = compare(&Version::Kernel::launches);
+          objects(given.verdict))
+        results = std::move(given);
+
+    std::string objection = objectionIn(results).message;
+    if (entrant.changes.size() > 1)
+      objection += ", in " + inQuotes(shortName(before->info.name));
+    if (results.verdict == Verdict::Different)
+      entrant.candidate->refuse("it changes the result: " + objection);
+    else if (results.verdict == Verdict::Hazard)
+      entrant.candidate->refuse("it adds a hazard: " + objection);
+    else if (results.verdict == Verdict::Unknown && fix.unsafe.empty())
+      fix.unsafe = "its results cannot be checked: " + objection;
+    fix.reorders |= results.verdict == Verdict::Reordered;
+  }
+
+  const Incumbent &incumbent;
+  std::vector<Entrant> entrants;
+  /// By kernel, and by whether the launches are the host code's alone.
+  std::map<std::pair<const Version::Kernel *, bool>, Prices> oldPrices;
+};
+
+} // namespace
+
+bool isAsTrusted(const Fix &fix, const Fix &other) {
+  return (fix.unsafe.empty() || !other.unsafe.empty()) && (!fix.reorders || other.reorders);
+}
+
+void holdContest(llvm::ArrayRef<Candidate *> candidates, const Incumbent &incumbent) {
+  Contest contest(incumbent);
+  for (Candidate *candidate : candidates)
+    contest.enter(*candidate);
+  contest.decide();
+}
+
+} // namespace warplint

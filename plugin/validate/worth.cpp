@@ -1,0 +1,120 @@
+#include "plugin/validate/worth.h"
+
+#include "support/wording.h"
+
+namespace warplint {
+namespace {
+
+constexpr double mostSlowdown = 1.02;
+/// By how much the gain must pass the threshold where it is less sure. Source does not show which
+/// accesses the compiler merges, or what it spills; counts do not show what limits a kernel.
+constexpr double sourceMargin = 1.35, countsMargin = 1.8;
+constexpr uint64_t registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
+
+/// One launch, in time if it has one.
+struct Measure {
+  Measure(const Costs &costs, const Costs::Pair &pair) : costs(&costs), pair(&pair) {
+    isTime = pair.gain().has_value();
+    auto of = [&](const PricedLaunch &launch) {
+      return static_cast<double>(
+          std::max<uint64_t>(isTime ? launch.cost->nanoseconds : launch.transactions, 1));
+    };
+    before = of(pair.before);
+    after = of(pair.after);
+  }
+
+  double gain() const { return before / after; }
+
+  double saved() const {
+    return (before - after) * static_cast<double>(std::max<uint64_t>(pair->before.launch.times, 1));
+  }
+
+  std::string text() const {
+    if (!isTime)
+      return "about " + withCommas(pair->before.transactions) + " transactions become " +
+             withCommas(pair->after.transactions);
+    return "about " + durationText(before) + " become " + durationText(after) + " on " +
+           deviceText(*pair->after.cost);
+  }
+
+  const Costs *costs;
+  const Costs::Pair *pair;
+  bool isTime;
+  double before, after;
+};
+
+uint64_t registersOf(const KernelInfo &kernel, const Launch &launch) {
+  uint64_t threads = 1;
+  for (std::optional<uint32_t> extent : launch.block)
+    threads *= extent.value_or(1);
+  // They are handed out to whole warps, in eights.
+  return llvm::alignTo(threads, 32) * llvm::alignTo(kernel.registers.value_or(0), 8);
+}
+
+/// Empty if the new launch runs wherever the old one does.
+std::string obstacleTo(const Costs &costs, const Costs::Pair &pair) {
+  const auto &[before, after] = pair;
+  if (before.incomplete.empty() && !after.incomplete.empty())
+    return after.incomplete;
+  if (before.cost && !after.cost)
+    return "the new kernel cannot be priced";
+  if (registersOf(costs.after, after.launch) >
+      std::max(registersOfBlock, registersOf(costs.before, before.launch)))
+    return "a block would need more registers than it can have";
+  if (after.sharedBytes > std::max(sharedBytesOfBlock, before.sharedBytes))
+    return "a block would need more than 48 KiB of shared memory";
+  return "";
+}
+
+std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
+  for (const Measure &each : all)
+    if (!each.isTime && (best.isTime || !each.pair->before.incomplete.empty()))
+      return "a launch cannot be priced: " + each.costs->gap;
+  if (!best.isTime && best.gain() < minGain * countsMargin)
+    return "counts alone cannot tell whether it pays";
+  if (best.costs->after.code == CodeKind::Source && best.gain() < minGain * sourceMargin)
+    return "only machine code can tell whether it pays";
+  return "";
+}
+
+} // namespace
+
+llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
+  std::vector<Measure> all;
+  for (const Costs &kernel : costs) {
+    if (kernel.launches.empty())
+      return llvm::createStringError("it cannot be priced: " + kernel.gap);
+    for (const Costs::Pair &pair : kernel.launches) {
+      if (std::string obstacle = obstacleTo(kernel, pair); !obstacle.empty())
+        return llvm::createStringError(obstacle);
+      all.emplace_back(kernel, pair);
+    }
+  }
+  if (all.empty())
+    return llvm::createStringError("it changes no kernel");
+  const Measure &best = *llvm::max_element(all, [&](const Measure &a, const Measure &b) {
+    return std::tuple(a.isTime, a.gain() >= minGain, a.saved()) <
+           std::tuple(b.isTime, b.gain() >= minGain, b.saved());
+  });
+  if (best.gain() < minGain)
+    return llvm::createStringError(
+        (best.gain() * mostSlowdown < 1 ? "it is slower: " : "it gains too little: ") +
+        best.text());
+
+  Worth worth{.text = best.text(), .doubt = doubtAbout(best, all, minGain)};
+  for (const Measure &each : all) {
+    if (each.gain() < std::min(1 / mostSlowdown, minGain))
+      return llvm::createStringError("it slows a launch of " +
+                                     inQuotes(shortName(each.costs->after.name)) + ": " +
+                                     each.text());
+    if (each.isTime == best.isTime)
+      worth.saved += each.saved();
+  }
+  if (best.isTime) {
+    worth.gain = rounded(best.gain(), 3);
+    worth.text += " (" + gainText(best.gain()) + " as fast)";
+  }
+  return worth;
+}
+
+} // namespace warplint
