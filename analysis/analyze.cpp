@@ -66,8 +66,9 @@ public:
                               .location = info.location,
                               .message = "kernel " + inQuotes(info.name) +
                                          " was not analysed: " + info.skipped}});
-    report.findings = findings.take(report);
-    prices.apply(report);
+    TriedCosts tried;
+    report.findings = findings.take(report, tried);
+    prices.apply(report, tried);
     return std::move(report);
   }
 

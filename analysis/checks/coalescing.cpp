@@ -238,6 +238,18 @@ Diagnosis diagnoseCopy() {
           "XOR swizzle has no such cost"};
 }
 
+/// Whether only other values than the assumed ones lead here, and those lead to a wider access to
+/// the same array: the path for an address that is not aligned, or for the end of the array.
+bool isFallback(const Context &context, unsigned number) {
+  auto isAssumed = [&](unsigned access) {
+    return context.forecast.run.tally.sites[context.typicalSite(access)].speculationDepth == 0;
+  };
+  return !isAssumed(number) && llvm::any_of(context.accessesToArray(number), [&](unsigned other) {
+    return isAssumed(other) && context.access(other).op == context.access(number).op &&
+           context.access(other).bytes > context.access(number).bytes;
+  });
+}
+
 void checkAlignment(Context &context, unsigned number) {
   const Request &typical = *context.prediction(number).typical;
   Spacing spacing = spacingOf(typical);
@@ -259,10 +271,12 @@ void checkCoalescing(Context &context) {
     // Leaving out bytes that are not used lowers the ideal, but adds no sector.
     double narrowing = std::max(1.0, static_cast<double>(context.description(number).sourceBytes) /
                                          context.access(number).bytes);
-    if (context.reaches(number, context.options.uncoalescedRatio * narrowing))
+    if (!context.reaches(number, context.options.uncoalescedRatio * narrowing)) {
+      if (narrowing == 1)
+        checkAlignment(context, number);
+    } else if (!isFallback(context, number)) {
       wasteful.insert(number);
-    else if (narrowing == 1)
-      checkAlignment(context, number);
+    }
   }
 
   SiblingFinder finder(context);

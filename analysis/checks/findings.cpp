@@ -14,6 +14,14 @@ namespace {
 
 constexpr uint64_t mostWaste = uint64_t{1} << 53;
 
+CostShares sharesOf(const CountedLaunch &launch, const Trial &trial) {
+  CostShares shares;
+  for (const auto &[number, after] : trial.after)
+    if (double before = launch.prediction(number).effort.actual; before > 0)
+      shares[number] = after.actual / before;
+  return shares;
+}
+
 } // namespace
 
 uint64_t wasteOf(double excess) {
@@ -25,7 +33,10 @@ Findings::Findings(const AnalysisOptions &options)
 
 Findings::~Findings() = default;
 
-void Findings::addLaunch(const CountedLaunch &launch) { uses->add(launch); }
+void Findings::addLaunch(const CountedLaunch &launch) {
+  current = &launch;
+  uses->add(launch);
+}
 
 void Findings::add(Draft draft) {
   Finding &finding = draft.finding;
@@ -49,6 +60,8 @@ void Findings::add(Draft draft) {
     entry = {.merged = finding, .forbidsVector = entry.forbidsVector};
   if (mergeFinding(entry.merged, finding) || isFirst) {
     entry.speaker = draft;
+    entry.shares =
+        draft.advice.empty() ? CostShares() : sharesOf(*current, draft.advice.back().trial);
     entry.example = finding.accesses.empty() ? 0 : finding.accesses[0];
   }
   if (draft.op)
@@ -56,7 +69,7 @@ void Findings::add(Draft draft) {
   entry.waste = std::min(entry.waste + finding.waste, mostWaste);
 }
 
-std::vector<Finding> Findings::take(const Report &report) {
+std::vector<Finding> Findings::take(const Report &report, TriedCosts &tried) {
   std::vector<Finding> findings;
   std::map<std::tuple<Location, Check, Severity, Decision>, std::vector<Finding>> decisions;
   for (auto &[key, entry] : entries) {
@@ -80,6 +93,8 @@ std::vector<Finding> Findings::take(const Report &report) {
         finding.notes.push_back(
             {finding.location, std::exchange(opening, "or better, ") + advice->note});
     }
+    if (!finding.remedies.empty())
+      tried[{finding.check, entry.example}] = std::move(entry.shares);
     std::set<unsigned> kernels;
     for (unsigned access : finding.accesses)
       kernels.insert(report.launches[report.accesses[access].launch].kernel);
@@ -99,7 +114,6 @@ std::vector<Finding> Findings::take(const Report &report) {
   for (std::vector<Finding> &parts : llvm::make_second_range(decisions))
     findings.push_back(joinFindings(std::move(parts), report));
   entries.clear();
-  rankFindings(findings);
   return findings;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/predict/tried_costs.h"
 #include "analysis/remedy/advice.h"
 
 #include <map>
@@ -44,7 +45,8 @@ public:
   /// Every launch has a say in a remedy that changes its data, also if it has no finding.
   void addLaunch(const CountedLaunch &launch);
   void add(Draft draft);
-  std::vector<Finding> take(const Report &report);
+  /// In no order. `tried` gets the outcomes of their remedies' trials.
+  std::vector<Finding> take(const Report &report, TriedCosts &tried);
 
 private:
   struct Entry {
@@ -52,12 +54,15 @@ private:
     /// The draft that speaks for all, and its first access.
     Draft speaker;
     unsigned example = 0;
+    CostShares shares;
     bool forbidsVector = false;
     std::set<Op> ops;
     uint64_t waste = 0;
   };
 
   const AnalysisOptions &options;
+  /// The launch that is being checked.
+  const CountedLaunch *current = nullptr;
   std::unique_ptr<DataUses> uses;
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };

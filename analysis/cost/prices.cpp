@@ -12,6 +12,11 @@ namespace {
 constexpr int storedDigits = 3;
 /// A smaller gain is within the error of the model.
 constexpr double noticeableGain = 1.05;
+/// From machine code, a finding that gains less is a remark, unless the user says otherwise.
+constexpr double worthwhileGain = 1.1;
+/// Pricing a remedy takes time in proportion to the launch's sites, so only the most wasteful
+/// findings of a launch get that.
+constexpr unsigned mostCures = 64;
 /// Waste reaches a level if it multiplies what the same accesses need there by so much, and at
 /// least this share of their waste in L1 arrives.
 constexpr double noticeableWaste = 1.25, noticeableShare = 0.01;
@@ -73,19 +78,36 @@ std::string reachOf(const Workload &workload, llvm::ArrayRef<unsigned> sites) {
                                                                           : "the waste ends in L1";
 }
 
-std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach) {
+std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach, bool isOfRemedy) {
+  const char *condition = isOfRemedy ? " with that change" : " if this were ideal";
   auto time = static_cast<double>(cost.nanoseconds);
   auto ideal = static_cast<double>(cost.idealNanoseconds);
   std::string text = (reach.empty() ? "" : reach + "; ") + "limited by " + limitText(cost) +
                      ", the kernel takes " + timeText(cost) + " on " + deviceText(cost);
-  text += gain < noticeableGain ? ", and no less if this were ideal"
-                                : ", and " + durationText(time / gain) + " if this were ideal (" +
+  text += gain < noticeableGain ? std::string(", and no less") + condition
+                                : ", and " + durationText(time / gain) + condition + " (" +
                                       gainText(gain) + " as fast)";
   if (time / gain > noticeableWaste * ideal)
     text += "; " + durationText(ideal) + " with all its findings cured";
   if (!cost.assumptions.empty())
     text += "; this assumes " + listed(cost.assumptions);
   return text;
+}
+
+/// Whether a launch's estimate is sure enough to say that a cure gains nothing.
+bool isTelling(const LaunchCost &cost, const KernelInfo &kernel) {
+  return kernel.code == CodeKind::Machine && cost.limit != Limit::Launch && !cost.guessesTrips &&
+         cost.leastNanoseconds == cost.mostNanoseconds;
+}
+
+/// What the trial of the finding's remedy left of the accesses of `kernel`.
+CostShares sharesOf(const Finding &finding, unsigned kernel, const Report &report,
+                    const TriedCosts &tried) {
+  for (unsigned index : (finding.parts.empty() ? finding : finding.parts[0]).accesses)
+    if (auto found = tried.find({finding.check, index});
+        found != tried.end() && report.launches[report.accesses[index].launch].kernel == kernel)
+      return found->second;
+  return {};
 }
 
 } // namespace
@@ -131,7 +153,7 @@ std::map<unsigned, std::vector<unsigned>> Prices::sitesOf(llvm::ArrayRef<unsigne
   return byLaunch;
 }
 
-void Prices::apply(Report &report) const {
+void Prices::apply(Report &report, const TriedCosts &tried) const {
   std::vector<unsigned> curable;
   for (const Finding &finding : report.findings)
     if (hasCure(finding.check))
@@ -142,15 +164,23 @@ void Prices::apply(Report &report) const {
     const Timer &timer = timers.try_emplace(number, priced.workload, *device).first->second;
     report.launches[number].cost = costOf(priced.workload, *device, timer, cured[number]);
   }
+  std::map<unsigned, unsigned> priced;
+  std::vector<Finding *> curables;
   for (Finding &finding : report.findings)
-    if (hasCure(finding.check))
-      priceFinding(finding, report, timers);
+    if (hasCure(finding.check) && !finding.accesses.empty())
+      curables.push_back(&finding);
+  llvm::sort(curables,
+             [](auto *a, auto *b) { return std::tie(b->waste, a) < std::tie(a->waste, b); });
+  for (Finding *finding : curables)
+    priceFinding(*finding, report, timers,
+                 ++priced[report.accesses[finding->accesses[0]].launch] <= mostCures ? &tried
+                                                                                     : nullptr);
   rankFindings(report.findings);
 }
 
 /// The launch in which it saves the most time speaks for all.
 void Prices::priceFinding(Finding &finding, const Report &report,
-                          const std::map<unsigned, Timer> &timers) const {
+                          const std::map<unsigned, Timer> &timers, const TriedCosts *tried) const {
   double allSaved = 0, mostSaved = -1;
   bool isSmallEverywhere = true;
   std::string note;
@@ -164,13 +194,28 @@ void Prices::priceFinding(Finding &finding, const Report &report,
       continue;
     }
     double before = timers.at(number).time().nanoseconds;
-    double after = std::min(before, timers.at(number).time(sites).nanoseconds);
+    const Workload &workload = launches.at(number).workload;
+    unsigned kernel = report.launches[number].kernel;
+    bool isOfRemedy = tried && !finding.remedies.empty();
+    std::optional<Cure> cure;
+    if (isOfRemedy)
+      cure = cureOf(workload, sites, finding.remedies.back(),
+                    sharesOf(finding, kernel, report, *tried), *device);
+    double after = std::min(before, (cure ? Timer(cure->workload, *device).time(cure->cured)
+                                          : timers.at(number).time(sites))
+                                        .nanoseconds);
     allSaved += before - after;
-    isSmallEverywhere &= rounded(before / after, storedDigits) < options.minGain.value_or(1);
+    isSmallEverywhere &=
+        rounded(before / after, storedDigits) < options.minGain.value_or(worthwhileGain);
+    if (isSmallEverywhere && !options.minGain)
+      isSmallEverywhere = options.severityOf(finding.check) == infoOf(finding.check).severity &&
+                          isTelling(*cost, report.kernels[kernel]) &&
+                          !(tried && gainsElsewhere(workload, cure ? *cure : Cure{workload, sites},
+                                                    *device, worthwhileGain));
     if (before - after > mostSaved) {
       mostSaved = before - after;
       finding.gain = rounded(before / after, storedDigits);
-      note = noteOn(*cost, before / after, reachOf(launches.at(number).workload, sites));
+      note = noteOn(*cost, before / after, reachOf(workload, sites), isOfRemedy);
     }
   }
   if (!finding.gain)

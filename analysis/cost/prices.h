@@ -5,7 +5,7 @@
 //   sweeps ─► scopes ─► caches ─► site demands ─┐
 //   work ───► census ───────────────────────────┴► workload ─► timing ─► prices
 
-#include "analysis/cost/timing.h"
+#include "analysis/cost/cures.h"
 
 #include <map>
 
@@ -23,7 +23,7 @@ public:
   void add(const Forecast &forecast, const Report &report, unsigned firstAccess);
 
   /// Gives launches their costs and findings their gains, and ranks the findings by them.
-  void apply(Report &report) const;
+  void apply(Report &report, const TriedCosts &tried) const;
 
 private:
   struct Priced {
@@ -35,8 +35,9 @@ private:
   std::map<unsigned, std::vector<unsigned>> sitesOf(llvm::ArrayRef<unsigned> accesses,
                                                     const Report &report) const;
 
-  void priceFinding(Finding &finding, const Report &report,
-                    const std::map<unsigned, Timer> &timers) const;
+  /// Without `tried`, the finding's accesses are taken to become ideal.
+  void priceFinding(Finding &finding, const Report &report, const std::map<unsigned, Timer> &timers,
+                    const TriedCosts *tried) const;
 
   const AnalysisOptions &options;
   const Device *device;

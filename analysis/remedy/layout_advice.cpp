@@ -38,21 +38,33 @@ bool crossesRows(const CountedLaunch &launch, unsigned number, uint64_t rowBytes
     threads *= extent;
   bool isMadeByAll =
       launch.prediction(number).effort.requests * std::popcount(typical.active) >= threads;
+  auto mostOf = [&](const Variable &factor) -> uint64_t {
+    using Kind = SpecialRegister::Kind;
+    if (factor.special && factor.special->kind == Kind::BlockIndex)
+      return scenario.grid[factor.special->axis] - 1;
+    if (factor.special && factor.special->kind == Kind::ThreadIndex && isMadeByAll)
+      return scenario.block[factor.special->axis] - 1;
+    return launch.usedValue(factor).value_or(1);
+  };
+  uint64_t reach = 0;
   for (const Term &term : launch.written(number).formula().terms) {
-    uint64_t reach = AbsoluteValue(term.coefficient);
+    uint64_t product = term.variation() != 0 ? AbsoluteValue(term.coefficient) : 0;
     for (const Variable *factor : term.factors)
-      if (isMadeByAll && factor->special &&
-          factor->special->kind == SpecialRegister::Kind::ThreadIndex)
-        reach *= scenario.block[factor->special->axis] - 1;
-      else
-        reach *= launch.usedValue(*factor).value_or(1);
-    crosses |= term.variation() != 0 && reach >= rowBytes;
+      product *= mostOf(*factor);
+    reach += product;
   }
-  return crosses;
+  return crosses || reach >= rowBytes;
 }
 
-/// What else must change with any layout of declared rows.
-std::vector<std::string> rowDuties(const CountedLaunch &launch, unsigned number, const Rows &rows) {
+/// What else must change with a layout. If it `mapsIndices`, runs of `cell` elements stay together.
+std::vector<std::string> dutiesOf(const CountedLaunch &launch, unsigned number, const Rows &rows,
+                                  bool mapsIndices, unsigned cell) {
+  Constraints constraints = constraintsOn(launch, number);
+  if (mapsIndices && constraints.merged > constraints.unit &&
+      cell * rows.element >= constraints.merged && rows.kind != Rows::Kind::Declared)
+    return {"add the place within each " + std::to_string(cell) +
+            " elements afterwards, or the compiler splits its " +
+            std::to_string(constraints.merged) + "-byte accesses"};
   if (rows.kind == Rows::Kind::Declared)
     for (unsigned other : launch.accessesToArray(number))
       if (crossesRows(launch, other, rows.length))
@@ -83,7 +95,7 @@ std::string wordingOf(const CountedLaunch &launch, unsigned number, const Rows &
                          ? "change the swizzle of " + name + ": on top of it, write "
                          : "swizzle " + name + ", writing ") +
                         change + " in every access",
-                    rowDuties(launch, number, rows));
+                    dutiesOf(launch, number, rows, true, swizzle.cell));
 }
 
 std::string wordingOf(const CountedLaunch &launch, unsigned number, const Rows &rows,
@@ -103,7 +115,7 @@ std::string wordingOf(const CountedLaunch &launch, unsigned number, const Rows &
 
   const ArrayShape &array = launch.written(number).array();
   Constraints constraints = constraintsOn(launch, number);
-  std::vector<std::string> duties = rowDuties(launch, number, rows);
+  std::vector<std::string> duties = dutiesOf(launch, number, rows, padding.isSkew, amount);
   if (rows.kind != Rows::Kind::Records && array.elementBytes != rows.element)
     text += ", counting in elements of " + counted(rows.element, "byte");
   if (constraints.hasFragments)

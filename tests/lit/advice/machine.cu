@@ -42,11 +42,11 @@ __global__ void searched(float *y, const float *table, int n) {
   }
 }
 
-// Behind a skew or a swizzle, the compiler no longer merges the two neighbours. A skew by 4 would
-// suit the store best, and put both loads into the even banks.
+// Behind a skew or a swizzle, the compiler merges the two neighbours only if it sees that they stay
+// together. Apart, both loads would meet in the even banks.
 __global__ void merged_pair(float *out) {
   __shared__ float flat[256];
-  flat[X / 4 * 16 + X % 4] = out[X]; //! warning bank-conflict ~i + i / 32 * 3 ~then takes 2 ~!, but
+  flat[X / 4 * 16 + X % 4] = out[X]; //! warning bank-conflict ~i / 16 % 8 * 2 ~splits its 8-byte accesses ~then takes 1 ~!, but
   __syncthreads();
   out[X] = flat[2 * X] * flat[2 * X + 1];
 }

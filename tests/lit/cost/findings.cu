@@ -13,7 +13,7 @@ __global__ void busy(float *out, const float *in) {
 }
 
 // CHECK: findings.cu:[[@LINE+2]]:{{.*}} warning: load from 'in'
-// CHECK: note: the waste reaches DRAM; limited by DRAM reads, the kernel takes about {{[0-9]+}} us on an H100, and {{[0-9]+}} us if this were ideal (3.{{[0-9]}} times as fast); this assumes a launch that fills the GPU{{$}}
+// CHECK: note: the waste reaches DRAM; limited by DRAM reads, the kernel takes about {{[0-9]+}} us on an H100, and {{[0-9]+}} us with that change (3.{{[0-9]}} times as fast); this assumes a launch that fills the GPU{{$}}
 __global__ void unlaunched(float *out, const float *in) { out[GID] = in[GID * 8]; }
 
 // CHECK: findings.cu:[[@LINE+2]]:{{.*}} warning: store to 'out'
@@ -21,7 +21,7 @@ __global__ void unlaunched(float *out, const float *in) { out[GID] = in[GID * 8]
 __global__ void columns(float *out) { out[blockIdx.x * 1024 + threadIdx.x % 32 * 32 + threadIdx.x / 32] = 1; }
 
 // CHECK: findings.cu:9:{{.*}} warning: load from 'in'
-// CHECK: note: the waste reaches DRAM; limited by arithmetic, {{.*}} ms on an H100, and no less if this were ideal{{$}}
+// CHECK: note: the waste reaches DRAM; limited by arithmetic, {{.*}} ms on an H100, and no less with that change{{$}}
 // CHECK: 3 warnings
 
 void run(float *a, float *b) {
