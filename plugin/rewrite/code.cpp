@@ -86,6 +86,11 @@ const FunctionDecl *Code::functionOf(const Stmt &statement) const {
   return bodies.lookup(root);
 }
 
+bool Code::defines(const FunctionDecl &function) const {
+  return llvm::any_of(definitions,
+                      [&](const Decl *it) { return it->getLocation() == function.getLocation(); });
+}
+
 Role Code::roleOf(const Expr &object) const {
   const Stmt *user = userOf(object);
   if (!user)

@@ -51,6 +51,8 @@ public:
 
   /// Whether a name that is declared or used here is spelt at `location`.
   bool spells(clang::SourceLocation location) const { return spelt.contains(location); }
+  /// Whether `function`, or another instantiation of its template, is among the definitions.
+  bool defines(const clang::FunctionDecl &function) const;
   bool hasGoto(const clang::FunctionDecl *function) const { return jumping.contains(function); }
 
   std::vector<const clang::Decl *> definitions;

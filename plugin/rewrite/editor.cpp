@@ -1,6 +1,8 @@
 #include "plugin/rewrite/editor.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
@@ -62,25 +64,38 @@ std::string Editor::separatorBefore(SourceLocation &start) const {
          before.drop_back(written.size()).str();
 }
 
-void Editor::insertBefore(const Stmt &statement, llvm::ArrayRef<std::string> lines) {
-  SourceLocation start = statement.getBeginLoc();
-  std::string separator = separatorBefore(start);
-  std::string indentation;
-  // A pragma often stands at the margin.
-  if (const auto *hinted = dyn_cast<AttributedStmt>(&statement)) {
-    SourceLocation inner = hinted->getSubStmt()->getBeginLoc();
-    if (std::string own = separatorBefore(inner); StringRef(own).starts_with(separator))
-      indentation = own.substr(separator.size());
-  }
-  std::string text;
-  for (const std::string &line : lines)
-    text.append(indentation).append(line).append(separator);
-  insertBefore(start, text);
+void Editor::replaceCharacter(SourceLocation at, const std::string &text) {
+  add(CharSourceRange::getCharRange(at, at.getLocWithOffset(1)), text);
 }
 
-void Editor::insertAfter(const Stmt &statement, llvm::ArrayRef<std::string> lines) {
-  const auto *hinted = dyn_cast<AttributedStmt>(&statement);
-  insertAfter((hinted ? hinted->getSubStmt() : &statement)->getSourceRange(), lines);
+void Editor::declareBefore(SourceLocation start, llvm::ArrayRef<std::string> lines) {
+  const ASTContext &ast = proof.subject.ast;
+  const SourceManager &sources = ast.getSourceManager();
+  auto [file, offset] = sources.getDecomposedLoc(start);
+  StringRef text = sources.getBufferData(file);
+  auto lineStart = [&](size_t at) { return text.rfind('\n', at) + 1; };
+  // The comments and pragmas just above a declaration belong to it.
+  size_t top = lineStart(offset);
+  StringRef indentation = text.slice(top, offset);
+  bool startsLine = indentation.ltrim("\xEF\xBB\xBF \t").empty();
+  while (startsLine && top > 0) {
+    size_t above = lineStart(top - 1);
+    StringRef line = text.slice(above, top).trim();
+    size_t opening = line.ends_with("*/") ? text.take_front(top).rfind("/*") : StringRef::npos;
+    if (opening != StringRef::npos && text.slice(lineStart(opening), opening).trim().empty())
+      top = lineStart(opening);
+    else if (line.starts_with("//") || line.starts_with("#pragma nv_exec"))
+      top = above;
+    else
+      break;
+  }
+  if (top == 0 && text.starts_with("\xEF\xBB\xBF"))
+    top = 3;
+  std::string end = text.contains("\r\n") ? "\r\n" : "\n", all = startsLine ? "" : end;
+  std::string joined = llvm::join(lines, "\n");
+  for (StringRef line : llvm::split(joined, '\n'))
+    all.append(startsLine ? indentation.ltrim("\xEF\xBB\xBF") : "").append(line).append(end);
+  insertBefore(startsLine ? sources.getComposedLoc(file, top) : start, all + end);
 }
 
 void Editor::insertAfter(const VarDecl &variable, llvm::ArrayRef<std::string> lines) {
@@ -159,6 +174,10 @@ Rewrite Editor::finish(std::string action, bool affectsAllKernels) {
   // An insertion where a replacement starts becomes part of it.
   std::vector<Edit> joined;
   for (Edit &edit : edits) {
+    if (const Location *last = joined.empty() ? nullptr : &joined.back().range;
+        last && last->file == edit.range.file &&
+        std::pair(edit.range.line, edit.range.column) < std::pair(last->endLine, last->endColumn))
+      return {.action = std::move(action), .refusal = Note{edit.range, "two of its edits overlap"}};
     if (!joined.empty() &&
         joined.back().range == Location{edit.range.file, edit.range.line, edit.range.column,
                                         edit.range.line, edit.range.column}) {
@@ -167,7 +186,33 @@ Rewrite Editor::finish(std::string action, bool affectsAllKernels) {
     }
     joined.push_back(std::move(edit));
   }
-  return {std::move(action), std::move(joined), proof.unsafe, std::nullopt, affectsAllKernels};
+  return {.action = std::move(action),
+          .edits = std::move(joined),
+          .unsafe = proof.unsafe,
+          .affectsAllKernels = affectsAllKernels,
+          .restsOnLaunches = proof.needsAllLaunches};
+}
+
+SourceLocation startOfOutermost(const Decl &decl, bool pastNamespaces) {
+  const Decl *outer = &decl;
+  if (const auto *function = dyn_cast<FunctionDecl>(outer);
+      function && function->getTemplateInstantiationPattern())
+    outer = function->getTemplateInstantiationPattern();
+  for (const DeclContext *around = outer->getLexicalDeclContext();
+       around && !around->isTranslationUnit() && (pastNamespaces || !around->isNamespace());
+       around = outer->getLexicalDeclContext())
+    outer = cast<Decl>(around);
+  if (const TemplateDecl *described = outer->getDescribedTemplate())
+    outer = described;
+  const SourceManager &sources = decl.getASTContext().getSourceManager();
+  SourceLocation start = sources.getExpansionLoc(outer->getBeginLoc());
+  // The range of a declaration may leave out `__global__` and its like.
+  for (const Attr *attribute : outer->attrs())
+    if (SourceLocation at = sources.getExpansionLoc(attribute->getLocation());
+        !attribute->isInherited() && !attribute->isImplicit() &&
+        sources.getFileID(at) == sources.getFileID(start))
+      start = std::min(start, at);
+  return start;
 }
 
 std::string plainName(StringRef name) {

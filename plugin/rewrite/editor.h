@@ -10,22 +10,22 @@ class Editor {
 public:
   explicit Editor(Proof &proof) : proof(proof) {}
 
+  clang::CharSourceRange charactersOf(clang::SourceRange tokens);
   std::string textOf(clang::SourceRange tokens);
   /// The same, in parentheses unless it binds as tightly as a product.
   std::string factorOf(const clang::Expr &expression);
+  void add(clang::CharSourceRange characters, const std::string &text);
+  void replaceCharacter(clang::SourceLocation at, const std::string &text);
   void replace(clang::SourceRange tokens, const std::string &text);
   void insertBefore(clang::SourceLocation token, const std::string &text);
-  /// Adds statements next to one in a block: on lines of their own, if it has them.
-  void insertBefore(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
-  void insertAfter(const clang::Stmt &statement, llvm::ArrayRef<std::string> lines);
+  /// Adds statements after a declaration: on lines of their own, if it has one.
   void insertAfter(const clang::VarDecl &variable, llvm::ArrayRef<std::string> lines);
+  /// Adds a declaration before the one at `start` and its comments. Lines may hold '\n'.
+  void declareBefore(clang::SourceLocation start, llvm::ArrayRef<std::string> lines);
 
   /// Refuses unless the construct with these tokens is written out where it is used, if only as a
   /// macro's argument. Text that a macro builds on may serve other code too.
   void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
-
-  clang::CharSourceRange charactersOf(clang::SourceRange tokens);
-  void add(clang::CharSourceRange characters, const std::string &text);
 
   Rewrite finish(std::string action, bool affectsAllKernels = false);
 
@@ -36,6 +36,10 @@ private:
   Proof &proof;
   std::vector<Edit> edits;
 };
+
+/// Where the declaration starts that holds `decl` and stands in a namespace, or with
+/// `pastNamespaces` in the file itself.
+clang::SourceLocation startOfOutermost(const clang::Decl &decl, bool pastNamespaces = false);
 
 /// "tile" for "ns::f<2>::tile", and "Pair" for "ns::Pair<a::b>".
 std::string plainName(llvm::StringRef name);

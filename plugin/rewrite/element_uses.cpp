@@ -11,8 +11,7 @@ namespace {
 class Follower {
 public:
   Follower(ElementUse &use, const FunctionDecl &kernel, Proof &proof)
-      : use(use), kernel(kernel), code(proof.subject.codeOf(kernel)), proof(proof),
-        ast(proof.subject.ast) {}
+      : use(use), code(proof.subject.codeOf(kernel)), proof(proof), ast(proof.subject.ast) {}
 
   /// `value` is the element, or a pointer to it, `offset` bytes from its start.
   void follow(const Expr &value, uint64_t offset) {
@@ -47,10 +46,16 @@ public:
       touch(value.getType(), offset);
       return follow(*binary, offset);
     }
+    if (const auto *sum = dyn_cast_or_null<BinaryOperator>(user);
+        sum && sum->isAdditiveOp() && sum->getType()->isPointerType()) {
+      use.offsets.push_back(sum->getLHS() == &value ? sum->getRHS() : sum->getLHS());
+      return follow(*sum, offset);
+    }
     if (const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(user))
       return followSubscript(*element, offset);
-    // A statement drops the value, and `sizeof` only looks at its type.
-    bool isDropped = user && (!isa<Expr>(user) || isa<UnaryExprOrTypeTraitExpr>(user));
+    // A statement drops the value, unless it ends `({ })`; and `sizeof` only looks at its type.
+    bool isDropped = user && (!isa<Expr>(user) || isa<UnaryExprOrTypeTraitExpr>(user)) &&
+                     !isa_and_nonnull<StmtExpr>(code.parentOf(*user));
     if (isa_and_nonnull<AsmStmt>(user) && value.isGLValue())
       touch(value.getType(), offset);
     else if (!isDropped || isa<AsmStmt, DeclStmt>(user))
@@ -67,8 +72,7 @@ private:
 
   void escape(const Expr &value, bool isOpaque = false) {
     const FunctionDecl *function = code.functionOf(value);
-    use.escape = use.name->getLocation();
-    use.isOpaque |= isOpaque || (function && isSystem(*function));
+    (isOpaque || (function && isSystem(*function)) ? use.isOpaque : use.escapes) = true;
   }
 
   void followVariable(const VarDecl &variable, const Expr &value, uint64_t offset) {
@@ -111,20 +115,19 @@ private:
     }
   }
 
-  /// Of an array within the element, or of a pointer with a fixed index.
+  /// Of an array within the element, or of a pointer to it.
   void followSubscript(const ArraySubscriptExpr &element, uint64_t offset) {
     const Expr *base = element.getBase()->IgnoreParenImpCasts();
-    if (const ConstantArrayType *member = ast.getAsConstantArrayType(base->getType());
-        member && proof.holds(kernel, [&](Values &values) {
-          return values.of(*element.getIdx()).isBelow(member->getZExtSize());
-        })) {
+    if (ast.getAsConstantArrayType(base->getType())) {
       touch(base->getType(), offset);
       uint64_t size = ast.getTypeSizeInChars(element.getType()).getQuantity();
       return follow(element, offset + ast.getTypeSizeInChars(base->getType()).getQuantity() - size);
     }
     const auto *index = dyn_cast<IntegerLiteral>(element.getIdx()->IgnoreParenImpCasts());
-    if (!index || index->getLocation().isMacroID() || element.getType()->isIncompleteType())
-      return escape(element);
+    if (!index || index->getLocation().isMacroID() || element.getType()->isIncompleteType()) {
+      use.offsets.push_back(element.getIdx());
+      return follow(element, offset);
+    }
     follow(element, offset + index->getValue().getLimitedValue(UINT32_MAX) *
                                  ast.getTypeSizeInChars(element.getType()).getQuantity());
   }
@@ -197,7 +200,6 @@ private:
   }
 
   ElementUse &use;
-  const FunctionDecl &kernel;
   const Code &code;
   Proof &proof;
   const ASTContext &ast;
@@ -206,38 +208,8 @@ private:
 
 } // namespace
 
-SharedArray describeArray(const VarDecl &variable, const FunctionDecl &kernel, Proof &proof) {
-  const ASTContext &ast = proof.subject.ast;
-  const Code &code = proof.subject.codeOf(kernel);
-  SharedArray array{&kernel, &variable};
-  QualType type = variable.getType();
-  for (; const ArrayType *dimension = ast.getAsArrayType(type);
-       type = dimension->getElementType()) {
-    const auto *fixed = dyn_cast<ConstantArrayType>(dimension);
-    array.extents.push_back(fixed ? fixed->getZExtSize() : 0);
-  }
-  array.elementBytes = ast.getTypeSizeInChars(type).getQuantity();
-
-  for (const DeclRefExpr *name : code.usesOf(variable)) {
-    ElementUse use{name};
-    const Expr *part = name;
-    while (part->getType()->isArrayType()) {
-      const auto *decay = dyn_cast_or_null<ImplicitCastExpr>(code.userOf(*part));
-      const auto *element =
-          decay ? dyn_cast_or_null<ArraySubscriptExpr>(code.userOf(*decay)) : nullptr;
-      if (!element)
-        break;
-      use.subscripts.push_back(element);
-      part = element;
-    }
-    bool isRow = use.subscripts.size() + 1 == array.extents.size() &&
-                 isa_and_nonnull<ImplicitCastExpr>(code.userOf(*part));
-    if (part->getType()->isArrayType() && !isRow)
-      array.wholeUse = name->getLocation();
-    Follower(use, kernel, proof).follow(*part, 0);
-    array.uses.push_back(std::move(use));
-  }
-  return array;
+void followElement(const Expr &value, ElementUse &use, const FunctionDecl &kernel, Proof &proof) {
+  Follower(use, kernel, proof).follow(value, 0);
 }
 
 } // namespace warplint

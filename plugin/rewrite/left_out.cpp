@@ -165,7 +165,8 @@ bool LeftOut::varies(SourceRange text) const {
 }
 
 const FunctionDecl *enclosingFunction(const Decl &decl) {
-  const auto *function = dyn_cast_or_null<FunctionDecl>(decl.getParentFunctionOrMethod());
+  const auto *function =
+      dyn_cast_or_null<FunctionDecl>(decl.getParentFunctionOrMethod(/*LexicalParent=*/true));
   const FunctionDecl *outer =
       function && isLambdaCallOperator(function) ? enclosingFunction(*function) : nullptr;
   return outer ? outer : function;

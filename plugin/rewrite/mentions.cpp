@@ -1,7 +1,6 @@
 #include "plugin/rewrite/mentions.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/Basic/SourceManager.h>
 
 using namespace clang;
 
@@ -41,31 +40,20 @@ bool addIndirectLaunches(const Subject &subject, Mentions &mentions) {
 } // namespace
 
 Mentions findMentions(const FunctionDecl &kernel, const Subject &subject) {
-  const SourceManager &sources = subject.ast.getSourceManager();
   Mentions mentions;
-  bool isUnseen = false;
-  bool isForOthers = false;
   for (const FunctionDecl *instance : subject.kernels) {
     if (!isSameText(*instance, kernel))
       continue;
-    isForOthers |= instance->isExternallyVisible() &&
-                   instance->getTemplateSpecializationKind() != TSK_ImplicitInstantiation;
     // A launch whose name depends on no template parameter is listed for each instantiation.
     for (const DeclRefExpr *name : subject.program.usesOf(*instance))
       addUse(*name, subject.program, mentions);
   }
-  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
-  for (const FunctionDecl *declaration : (pattern ? pattern : &kernel)->redecls())
-    isUnseen |= !sources.isInMainFile(declaration->getLocation());
-
-  if (mentions.addressTaken.isValid())
-    isUnseen |= !addIndirectLaunches(subject, mentions);
-  else
-    isUnseen |= mentions.launches.empty();
-  mentions.mayBeLaunchedUnseen = isUnseen || (isForOthers && !subject.hasMain) ||
-                                 llvm::any_of(subject.leftOut.everywhere(), [&](const Word &word) {
-                                   return word.text == identifierOf(&kernel);
-                                 });
+  bool isUnseen = mentions.addressTaken.isValid() ? !addIndirectLaunches(subject, mentions)
+                                                  : mentions.launches.empty();
+  mentions.mayBeLaunchedUnseen =
+      isUnseen || llvm::any_of(subject.leftOut.everywhere(), [&](const Word &word) {
+        return word.text == identifierOf(&kernel);
+      });
   return mentions;
 }
 

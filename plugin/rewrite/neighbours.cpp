@@ -1,9 +1,8 @@
 #include "plugin/rewrite/neighbours.h"
 
-#include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
+#include "plugin/rewrite/counted_loop.h"
 
-#include <set>
+#include <clang/AST/ASTContext.h>
 
 using namespace clang;
 
@@ -11,209 +10,220 @@ namespace warplint {
 namespace {
 
 /// More would cost too many registers.
-constexpr int64_t maxElements = 32;
+constexpr int64_t mostElements = 32;
+/// How far from its own statement the neighbours of an access are looked for.
+constexpr size_t mostStatements = 48;
 
-/// An index as a constant and multiples of what is not constant: `(i + 1) * 4` is 4 and 4 `i`.
-struct Linear {
-  std::map<llvm::FoldingSetNodeID, uint64_t> terms;
-  uint64_t constant = 0;
+/// Reads the accesses of one statement that lie near the seed.
+class Finder {
+public:
+  Finder(const Expr &seed, FormReader &reader)
+      : reader(reader), code(reader.code), type(seed.getType()),
+        bytes(reader.ast.getTypeSizeInChars(type).getQuantity()), origin(reader.placeOf(seed)) {}
 
-  void add(const Expr &given, uint64_t factor, const ASTContext &ast) {
-    const Expr *index = given.IgnoreParens();
-    auto constantOf = [&](const Expr *part) -> std::optional<uint64_t> {
-      Expr::EvalResult result;
-      if (!part->EvaluateAsInt(result, ast))
-        return std::nullopt;
-      return result.Val.getInt().extOrTrunc(64).getZExtValue();
-    };
-    const auto *conversion = dyn_cast<ImplicitCastExpr>(index);
-    const auto *binary = dyn_cast<BinaryOperator>(index);
-    if (std::optional<uint64_t> number = constantOf(index)) {
-      constant += factor * *number;
-    } else if (conversion && conversion->getCastKind() == CK_IntegralCast) {
-      add(*conversion->getSubExpr(), factor, ast);
-    } else if (binary && binary->isAdditiveOp() && binary->getLHS()->getType()->isIntegerType()) {
-      add(*binary->getLHS(), factor, ast);
-      add(*binary->getRHS(), binary->getOpcode() == BO_Add ? factor : -factor, ast);
-    } else if (binary && binary->getOpcode() == BO_Mul && constantOf(binary->getLHS())) {
-      add(*binary->getRHS(), factor * constantOf(binary->getLHS()).value_or(0), ast);
-    } else if (binary && binary->getOpcode() == BO_Mul && constantOf(binary->getRHS())) {
-      add(*binary->getLHS(), factor * constantOf(binary->getRHS()).value_or(0), ast);
-    } else {
-      terms[shapeOf(*index, ast)] += factor;
+  /// Where the element lies in the first turn of its loop within `statement`.
+  Place startOf(Place place, Neighbour &member, const Stmt &statement) {
+    for (const Stmt *around : loopsAround(*member.element, code)) {
+      if (!code.encloses(&statement, *around))
+        break;
+      std::optional<CountedLoop> loop = countedLoop(around, reader);
+      int64_t turns = loop && loop->isPlain(reader) ? loop->length.constant().value_or(0) : 0;
+      if (member.counter || turns < 1 || turns > mostElements ||
+          place.offset.stepOf(loop->atom) != Form(bytes) ||
+          !code.encloses(loop->statement->getBody(), *member.element))
+        return {};
+      member.counter = loop->counter;
+      member.bound = loop->bound;
+      member.count = turns;
+      place.offset = place.offset - Form(loop->atom) * bytes;
     }
+    return place;
+  }
+
+  std::optional<Neighbour> memberOf(const Touch &touch, const Stmt &statement) {
+    if (touch.isInCallee || touch.isAtomic || !touch.expression->isLValue() ||
+        touch.place.base != origin.base ||
+        !reader.ast.hasSameUnqualifiedType(touch.expression->getType(), type))
+      return std::nullopt;
+    Neighbour member{.element = touch.expression, .reads = touch.reads, .writes = touch.writes};
+    Place place = startOf(touch.place, member, statement);
+    std::optional<int64_t> distance = (place.offset - origin.offset).constant();
+    if (!place.base || !distance || *distance % bytes != 0 ||
+        llvm::AbsoluteValue(*distance / bytes) > mostElements)
+      return std::nullopt;
+    member.offset = *distance / bytes;
+    member.isCertain = true;
+    for (const Stmt *at = member.element; at != &statement && code.parentOf(*at);
+         at = code.parentOf(*at))
+      readWay(*at, *code.parentOf(*at), member);
+    return member;
+  }
+
+  FormReader &reader;
+  const Code &code;
+  QualType type;
+  int64_t bytes;
+  Place origin;
+
+private:
+  /// Notes what decides whether `part` runs when `parent` does.
+  void readWay(const Stmt &part, const Stmt &parent, Neighbour &member) {
+    const auto *logic = dyn_cast<BinaryOperator>(&parent);
+    if (const auto *choice = dyn_cast<IfStmt>(&parent)) {
+      if (&part == choice->getThen() || &part == choice->getElse())
+        addCondition(*choice->getCond(), &part == choice->getThen(), member);
+    } else if (const auto *select = dyn_cast<ConditionalOperator>(&parent)) {
+      if (&part != select->getCond())
+        addCondition(*select->getCond(), &part == select->getTrueExpr(), member);
+    } else if (logic && logic->isLogicalOp()) {
+      if (&part == logic->getRHS())
+        addCondition(*logic->getLHS(), logic->getOpcode() == BO_LAnd, member);
+    } else if (isa<CompoundStmt>(parent)) {
+      bool isEarlier = true;
+      for (const Stmt *sibling : parent.children()) {
+        isEarlier &= sibling != &part;
+        if (effectsOf(sibling, reader).jumps.empty())
+          continue;
+        const auto *exit = dyn_cast<IfStmt>(sibling);
+        if (isEarlier && exit && !exit->getElse() &&
+            isa<BreakStmt, ContinueStmt>(unwrapped(exit->getThen())))
+          addCondition(*exit->getCond(), false, member);
+        else
+          member.isCertain = false;
+      }
+    } else if (!isa<Expr, DeclStmt, AttributedStmt, ReturnStmt, ForStmt>(parent) ||
+               isa<BinaryConditionalOperator>(parent)) {
+      member.isCertain = false;
+    }
+  }
+
+  void addCondition(const Expr &condition, bool holds, Neighbour &member) {
+    const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+    if (!test || !test->isRelationalOp() || !test->getLHS()->getType()->isIntegerType() ||
+        member.guard) {
+      member.isCertain = false;
+      return;
+    }
+    BinaryOperatorKind kind =
+        holds ? test->getOpcode() : BinaryOperator::negateComparisonOp(test->getOpcode());
+    Neighbour::Guard guard{test->getLHS(), test->getRHS(), kind == BO_LE || kind == BO_GE};
+    if (kind == BO_GT || kind == BO_GE)
+      std::swap(guard.index, guard.end);
+    Form element = member.counter ? Form(reader.valueOf(*member.counter)) : Form();
+    guard.passing = reader.of(*guard.end) + Form(guard.isInclusive) - reader.of(*guard.index) +
+                    element + member.offset;
+    if (member.counter && guard.passing.dependsOn(reader.valueOf(*member.counter)))
+      member.isCertain = false;
+    else
+      member.guard = guard;
   }
 };
 
-/// Fills in the loop's parts if `counter` runs from 0 to a small constant by ones.
-const ForStmt *matchLoop(const Expr &counter, Neighbour &neighbour, const Code &code,
-                         const ASTContext &ast) {
-  const auto *name = dyn_cast<DeclRefExpr>(counter.IgnoreParenImpCasts());
-  std::optional<Counter> found = name ? counterAt(*name, code) : std::nullopt;
-  if (!found)
-    return nullptr;
-  const auto *test = dyn_cast_or_null<BinaryOperator>(found->loop->getCond());
-  const auto *step = dyn_cast<UnaryOperator>(found->step);
-  Expr::EvalResult start;
-  Expr::EvalResult bound;
-  if (!test || test->getOpcode() != BO_LT || variableIn(test->getLHS()) != name->getDecl() ||
-      !step || !step->isIncrementOp() || !found->start->EvaluateAsInt(start, ast) ||
-      !start.Val.getInt().isZero() || !test->getRHS()->EvaluateAsInt(bound, ast) ||
-      bound.Val.getInt() < 1 || bound.Val.getInt() > maxElements)
-    return nullptr;
-  neighbour.counter = &counter;
-  neighbour.bound = test->getRHS();
-  neighbour.count = bound.Val.getInt().getExtValue();
-  return found->loop;
+bool isClear(const Stmt *statement, FormReader &reader) {
+  Effects effects = effectsOf(statement, reader);
+  return !effects.opaque && (effects.jumps.empty() || effects.jumps[0] == statement) &&
+         !isa<BreakStmt, ContinueStmt, LabelStmt, SwitchCase>(statement) &&
+         llvm::none_of(effects.touches, [](const Touch &touch) {
+           return touch.isAtomic || touch.expression->getType().isVolatileQualified();
+         });
 }
 
-/// Whether `part` runs each time that its parent does. `loop` is known to make its turns.
-bool runsWithParent(const Stmt &part, const Stmt &parent, const ForStmt *loop) {
-  if (const auto *logic = dyn_cast<BinaryOperator>(&parent); logic && logic->isLogicalOp())
-    return &part == logic->getLHS();
-  if (isa<AbstractConditionalOperator>(parent))
-    return &part == *parent.child_begin();
-  if (&parent == loop)
-    return &part == loop->getBody();
-  return isa<Expr, DeclStmt, CompoundStmt, AttributedStmt, ReturnStmt>(parent) &&
-         !isa<UnaryExprOrTypeTraitExpr>(parent);
+/// Keeps the guards that tell where the array ends: those that agree with the last element's.
+void settleGuards(std::vector<Neighbour> &members) {
+  std::optional<Form> passing;
+  int64_t last = INT64_MIN;
+  for (const Neighbour &member : members)
+    if (member.isCertain && member.guard && member.offset + member.count > last) {
+      last = member.offset + member.count;
+      passing = member.guard->passing;
+    }
+  for (Neighbour &member : members)
+    if (member.guard && member.guard->passing != passing) {
+      member.guard.reset();
+      member.isCertain = false;
+    }
 }
 
-struct Candidate {
-  Neighbour neighbour;
-  Linear index;
-  const ForStmt *loop = nullptr;
-};
+/// The run among the statements around `own`, which holds the seed.
+std::optional<Neighbours> findAround(const Stmt &own, const Expr &seed, FormReader &reader) {
+  Finder finder(seed, reader);
+  Neighbour first{&seed};
+  finder.origin = finder.startOf(finder.origin, first, own);
+  const auto *block = dyn_cast_or_null<CompoundStmt>(reader.code.parentOf(own));
+  if (!finder.origin.base || !isClear(&own, reader) ||
+      (block && isa_and_nonnull<SwitchStmt, StmtExpr>(reader.code.parentOf(*block))))
+    return std::nullopt;
+  llvm::SmallVector<const Stmt *> body = block ? statementsOf(block) : statementsOf(&own);
+  size_t middle = llvm::find(body, &own) - body.begin(), begin = middle, end = middle + 1;
+  while (begin > 0 && middle - begin < mostStatements && isClear(body[begin - 1], reader) &&
+         !isa<ReturnStmt>(body[begin - 1]))
+    --begin;
+  while (end < body.size() && end - middle < mostStatements && isClear(body[end], reader) &&
+         !isa<ReturnStmt>(body[end - 1]))
+    ++end;
 
-Candidate candidateOf(const ArraySubscriptExpr &element, const Code &code, const ASTContext &ast) {
-  Candidate candidate{{.element = &element, .role = code.roleOf(element)}};
-  Neighbour &neighbour = candidate.neighbour;
-  if (const auto *sum = dyn_cast<BinaryOperator>(element.getIdx()->IgnoreParenImpCasts());
-      sum && sum->getOpcode() == BO_Add)
-    for (auto [rest, counter] :
-         {std::pair(sum->getLHS(), sum->getRHS()), std::pair(sum->getRHS(), sum->getLHS())})
-      if (const ForStmt *loop = matchLoop(*counter, neighbour, code, ast)) {
-        candidate.loop = loop;
-        neighbour.rest = rest;
-        break;
-      }
-  candidate.index.add(neighbour.start(), 1, ast);
-  return candidate;
-}
-
-bool isObstacle(const Stmt &statement, unsigned depth = 0);
-
-/// Whether a call can only compute a value from values, as `expf` does.
-bool isPure(const FunctionDecl *callee, unsigned depth) {
-  if (!callee || callee->isTrivial() || callee->hasAttr<ConstAttr>())
-    return callee != nullptr;
-  StringRef name = identifierOf(callee);
-  if (isa<CXXMethodDecl>(callee) || callee->getReturnType()->isVoidType() || callee->isVariadic() ||
-      !llvm::all_of(callee->parameters(),
-                    [](auto *it) { return it->getType()->isArithmeticType(); }))
-    return false;
-  if (isSystem(*callee))
-    return !name.contains("sync") && !name.contains("bar") && !name.contains("clock") &&
-           !name.contains("alloc");
-  bool isClean = callee->hasBody() && depth < 4;
-  forEachPart(isClean ? callee->getBody() : nullptr, [&](const Stmt &part) {
-    const VarDecl *variable = isa<DeclRefExpr>(part) ? variableIn(cast<Expr>(&part)) : nullptr;
-    isClean &= (isa<ReturnStmt>(part) || !isObstacle(part, depth + 1)) &&
-               (!variable || variable->hasLocalStorage() || variable->getType().isConstQualified());
-  });
-  return isClean;
-}
-
-bool isObstacle(const Stmt &statement, unsigned depth) {
-  if (const auto *call = dyn_cast<CallExpr>(&statement))
-    return !isPure(call->getDirectCallee(), depth);
-  if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement))
-    return !construction->getConstructor()->isTrivial();
-  const auto *value = dyn_cast<Expr>(&statement);
-  return (value && value->getType().isVolatileQualified()) ||
-         isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt, SwitchCase, AsmStmt,
-             LambdaExpr, AtomicExpr, CXXNewExpr, CXXDeleteExpr>(statement);
-}
-
-bool isClear(const Stmt *statement) {
-  bool isFree = true;
-  forEachPart(statement, [&](const Stmt &part) {
-    isFree &= !isObstacle(part) || (&part == statement && isa<ReturnStmt>(part));
-  });
-  return isFree;
+  Neighbours run{.start = finder.origin, .elementBytes = static_cast<uint64_t>(finder.bytes)};
+  for (size_t position = begin; position < end; ++position)
+    for (const Touch &touch : effectsOf(body[position], reader).touches)
+      if (std::optional<Neighbour> member = finder.memberOf(touch, *body[position]))
+        run.members.emplace_back(*member).position = position;
+  settleGuards(run.members);
+  auto isTaken = [&](int64_t offset) {
+    return llvm::any_of(run.members, [&](const Neighbour &it) {
+      return it.isCertain && it.offset <= offset && offset < it.offset + it.count;
+    });
+  };
+  int64_t low = 0, high = 0;
+  while (isTaken(high))
+    ++high;
+  while (high > 0 && isTaken(low - 1))
+    --low;
+  std::erase_if(run.members,
+                [&](auto &it) { return it.offset < low || it.offset + it.count > high; });
+  run.count = high - low;
+  // One struct may be several accesses.
+  if (run.count < (finder.type->isRecordType() ? 1 : 2) || run.count > mostElements)
+    return std::nullopt;
+  run.statements.assign(body.begin() + run.members.front().position,
+                        body.begin() + run.members.back().position + 1);
+  run.start.offset = run.start.offset + low * finder.bytes;
+  for (Neighbour &member : run.members) {
+    member.offset -= low;
+    if (member.guard)
+      member.guard->passing = member.guard->passing - low;
+  }
+  std::iter_swap(run.members.begin(), llvm::find_if(run.members, [](const Neighbour &it) {
+                   return it.isCertain && it.offset == 0;
+                 }));
+  return run;
 }
 
 } // namespace
 
-void forEachPart(const Stmt *root, llvm::function_ref<void(const Stmt &)> visit) {
-  llvm::SmallVector<const Stmt *> pending{root};
-  while (!pending.empty())
-    if (const Stmt *part = pending.pop_back_val(); part && !isa<PseudoObjectExpr>(part)) {
-      visit(*part);
-      llvm::append_range(pending, part->children());
-    }
+int64_t Neighbours::covered(bool byStores, bool withGuards) const {
+  int64_t reached = 0;
+  while (llvm::any_of(members, [&](const Neighbour &it) {
+    return it.isCertain && (it.writes || !byStores) && (withGuards || !it.guard) &&
+           it.offset <= reached && reached < it.offset + it.count;
+  }))
+    ++reached;
+  return reached;
 }
 
-std::optional<Neighbours> findNeighbours(const ArraySubscriptExpr &seed, const Code &code,
-                                         const ASTContext &ast) {
-  Candidate first = candidateOf(seed, code, ast);
-  const Stmt *own = first.loop ? static_cast<const Stmt *>(first.loop) : &seed;
-  while (own && !isa_and_nonnull<CompoundStmt>(code.parentOf(*own)))
-    own = code.parentOf(*own);
-  if (!own || !isClear(own) || code.hasGoto(code.functionOf(seed)))
+std::optional<Neighbours> findNeighbours(const Expr &seed, FormReader &reader) {
+  const Code &code = reader.code;
+  if (code.hasGoto(code.functionOf(seed)) || seed.getType()->isIncompleteType() ||
+      reader.ast.getTypeSize(seed.getType()) == 0)
     return std::nullopt;
-  const auto &block = *cast<CompoundStmt>(code.parentOf(*own));
-  if (isa_and_nonnull<SwitchStmt, StmtExpr>(code.parentOf(block)))
-    return std::nullopt;
-  llvm::ArrayRef<const Stmt *> body(block.body_begin(), block.size());
-  size_t begin = llvm::find(body, own) - body.begin();
-  size_t end = begin + 1;
-  while (begin > 0 && isClear(body[begin - 1]) && !isa<ReturnStmt>(body[begin - 1]))
-    --begin;
-  while (end < body.size() && isClear(body[end]) && !isa<ReturnStmt>(body[end - 1]))
-    ++end;
-
-  std::vector<Neighbour> members;
-  std::set<int64_t> taken;
-  llvm::FoldingSetNodeID base = shapeOf(*seed.getBase(), ast);
-  for (size_t position = begin; position < end; ++position)
-    forEachPart(body[position], [&](const Stmt &part) {
-      const auto *element = dyn_cast<ArraySubscriptExpr>(&part);
-      if (!element || shapeOf(*element->getBase(), ast) != base)
-        return;
-      auto [neighbour, index, loop] = candidateOf(*element, code, ast);
-      neighbour.offset = static_cast<int64_t>(index.constant - first.index.constant);
-      if (index.terms != first.index.terms || neighbour.offset > maxElements ||
-          neighbour.offset < -maxElements || (loop && !code.encloses(body[position], *loop)))
-        return;
-      neighbour.position = position;
-      const Stmt *at = element;
-      while (at != body[position] && code.parentOf(*at) &&
-             runsWithParent(*at, *code.parentOf(*at), loop))
-        at = code.parentOf(*at);
-      neighbour.isCertain = at == body[position];
-      for (int64_t turn = 0; neighbour.isCertain && turn < neighbour.count; ++turn)
-        taken.insert(neighbour.offset + turn);
-      members.push_back(neighbour);
-    });
-
-  int64_t low = 0;
-  int64_t high = 0;
-  while (taken.contains(high))
-    ++high;
-  while (high > 0 && taken.contains(low - 1))
-    --low;
-  std::erase_if(members, [&](auto &it) { return it.offset < low || it.offset + it.count > high; });
-  if (high - low < 2 || high - low > maxElements)
-    return std::nullopt;
-  llvm::ArrayRef<const Stmt *> statements =
-      body.slice(members.front().position, members.back().position - members.front().position + 1);
-  for (Neighbour &member : members)
-    member.offset -= low;
-  std::iter_swap(members.begin(), llvm::find_if(members, [](const Neighbour &it) {
-                   return it.isCertain && it.offset == 0;
-                 }));
-  return Neighbours{statements, std::move(members), high - low};
+  // A guard or a loop of its own puts an access deeper than its neighbours' statements.
+  std::optional<Neighbours> longest;
+  for (const Stmt *own = &statementOf(seed, code); code.parentOf(*own);
+       own = &statementOf(*code.parentOf(*own), code))
+    if (std::optional<Neighbours> run =
+            isa<CompoundStmt>(own) ? std::nullopt : findAround(*own, seed, reader);
+        run && (!longest || run->count > longest->count))
+      longest = std::move(run);
+  return longest;
 }
 
 } // namespace warplint

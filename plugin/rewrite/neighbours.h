@@ -1,52 +1,58 @@
 #pragma once
 
+#include "plugin/rewrite/effects.h"
 #include "plugin/rewrite/proof.h"
 
 namespace warplint {
 
-/// A subscript that takes consecutive elements: one, or one for each turn of a loop.
+/// An access to consecutive elements: one, or one for each turn of a loop.
 struct Neighbour {
-  const clang::ArraySubscriptExpr *element;
+  const clang::Expr *element = nullptr;
   /// Of its first element, from the start of the run.
   int64_t offset = 0;
-  /// If the index is `rest + k` in `for (k = 0; k < count; ++k)`, these parts.
-  const clang::Expr *rest = nullptr, *counter = nullptr, *bound = nullptr;
+  /// In `for (counter = 0; counter < bound; ++counter)`, these parts and the number of turns.
+  const clang::VarDecl *counter = nullptr;
+  const clang::Expr *bound = nullptr;
   int64_t count = 1;
-  Role role = Role::Read;
+  bool reads = false, writes = false;
   /// The position of its statement in the block.
   size_t position = 0;
-  /// Whether it is reached whenever that statement is.
+  /// Whether it is reached whenever that statement is, and `guard` holds.
   bool isCertain = false;
 
-  /// The index of its first element.
-  const clang::Expr &start() const { return rest ? *rest : *element->getIdx(); }
+  /// `index < end`, or with `isInclusive` `index <= end`, where the index grows with the element.
+  struct Guard {
+    const clang::Expr *index, *end;
+    bool isInclusive;
+    /// How many elements from the start of the run pass.
+    Form passing;
+  };
+  std::optional<Guard> guard;
 };
 
-/// Consecutive statements of a block that take each of `count` consecutive elements. They hold no
-/// jump, barrier or call that may touch memory, but the last may be a `return`.
+/// Consecutive statements that take each of `count` consecutive elements, or all up to the end of
+/// an array. They hold no jump or barrier, but the last may be a `return`.
 struct Neighbours {
-  llvm::ArrayRef<const clang::Stmt *> statements;
+  std::vector<const clang::Stmt *> statements;
   /// The first is certain, and has the offset 0.
   std::vector<Neighbour> members;
   int64_t count = 0;
+  /// Of the first element.
+  Place start;
+  uint64_t elementBytes = 0;
 
-  bool loads() const {
-    return llvm::any_of(members, [](const Neighbour &it) { return it.role != Role::Assign; });
-  }
-  bool stores() const {
-    return llvm::any_of(members, [](const Neighbour &it) { return it.role != Role::Read; });
-  }
+  bool loads() const { return llvm::any_of(members, std::mem_fn(&Neighbour::reads)); }
+  bool stores() const { return llvm::any_of(members, std::mem_fn(&Neighbour::writes)); }
+  /// How many of the first elements are surely taken, or surely stored: without any guard, or where
+  /// theirs holds.
+  int64_t covered(bool byStores, bool withGuards) const;
 };
 
-/// The longest run around `seed`; nothing if it stands alone.
-std::optional<Neighbours> findNeighbours(const clang::ArraySubscriptExpr &seed, const Code &code,
-                                         const clang::ASTContext &ast);
+/// The longest run around `seed`, an object in memory; nothing if it stands alone.
+std::optional<Neighbours> findNeighbours(const clang::Expr &seed, FormReader &reader);
 
-/// Tells `proof` what speaks against moving the run at once, in vectors of `bytes`.
-void checkMerge(const Neighbours &run, uint64_t bytes, const clang::FunctionDecl &kernel,
+/// Tells `proof` what speaks against loading the run before its statements, and storing it after.
+void checkMerge(const Neighbours &run, const clang::FunctionDecl &kernel, FormReader &reader,
                 Proof &proof);
-
-/// Visits the statements below `root` and itself, as far as they are written there.
-void forEachPart(const clang::Stmt *root, llvm::function_ref<void(const clang::Stmt &)> visit);
 
 } // namespace warplint

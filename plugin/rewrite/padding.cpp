@@ -1,132 +1,23 @@
-#include "plugin/rewrite/rewriters.h"
-#include "plugin/rewrite/shared_array.h"
+// Longer rows, where the code says how long they are:
+//
+//   float tile[32][32];                     ──►  float tile[32][32 + 1];
+//   float tile[N * N];  tile[r * N + c]     ──►  float tile[N * (N + 1)];  tile[r * (N + 1) + c]
+
+#include "plugin/rewrite/relayout.h"
 #include "support/wording.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <llvm/Support/FormatVariadic.h>
-
-#include <numeric>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
 
-/// Static and dynamic together, unless the program opts in to more. A parse does not notice.
-constexpr uint64_t maxSharedBytes = 48 * 1024;
-constexpr uint64_t widestAccess = 16;
+constexpr llvm::StringLiteral comment = "padded against bank conflicts";
 
-uint64_t growthOf(const SharedArray &array, unsigned amount) {
-  uint64_t bytes = amount * array.elementBytes;
-  for (uint64_t extent : llvm::drop_end(array.extents))
-    bytes *= extent;
-  return bytes;
-}
-
-/// Variables after the padded one move. One that is accessed with more alignment than it declares
-/// may have had that by luck.
-void checkNeighbour(const VarDecl &variable, const FunctionDecl &kernel, Proof &proof) {
-  uint64_t declared = proof.subject.ast.getDeclAlign(&variable).getQuantity();
-  if (declared >= widestAccess)
-    return;
-  proof.restOnAllUses(variable);
-  for (const ElementUse &use : describeArray(variable, kernel, proof).uses)
-    if (use.alignment > declared || use.escape.isValid())
-      proof.markUnsafe(use.name->getLocation(),
-                       "moves '" + variable.getName() +
-                           "', which may need more alignment than it declares");
-}
-
-void checkDynamicBytes(const FunctionDecl &kernel, uint64_t before, uint64_t after, bool isUsed,
-                       Proof &proof) {
-  Subject &subject = proof.subject;
-  const Mentions &mentions = subject.mentionsOf(kernel);
-  const char *unknown = "the launch's dynamic shared memory may not fit beside the padding";
-  if (isUsed && (mentions.mayBeLaunchedUnseen || mentions.hasAttributesSet))
-    proof.markUnsafe({}, unknown);
-  std::vector<const CallExpr *> sites = mentions.indirectLaunches;
-  llvm::copy_if(mentions.launches, std::back_inserter(sites), [&](const CallExpr *site) {
-    return declaresSameEntity(site->getDirectCallee(), &kernel);
-  });
-  auto roomBeside = [](uint64_t bytes) {
-    return maxSharedBytes - std::min(maxSharedBytes, llvm::alignTo(bytes, widestAccess));
-  };
-  for (const CallExpr *site : sites) {
-    const auto *launch = dyn_cast<CUDAKernelCallExpr>(site);
-    if (!launch) {
-      proof.markUnsafe(site->getBeginLoc(), unknown);
-      continue;
-    }
-    Premises premises;
-    Value bytes = Values(subject.ast, subject.program, subject.leftOut, nullptr, premises)
-                      .of(*launch->getConfig()->getArg(2));
-    proof.restOn(premises);
-    if (bytes.isBelow(roomBeside(after) + 1))
-      continue;
-    if (const llvm::APInt *known = bytes.range.getSingleElement();
-        known && known->ule(roomBeside(before)))
-      proof.refuse(site->getBeginLoc(),
-                   llvm::formatv("{0:N} static and {1:N} dynamic bytes of shared memory would be "
-                                 "more than 48 KiB",
-                                 after, known->getZExtValue()));
-    proof.markUnsafe(site->getBeginLoc(), unknown);
-  }
-}
-
-void checkRoom(const FunctionDecl &kernel, llvm::ArrayRef<SharedArray> arrays, unsigned amount,
-               Proof &proof) {
-  Subject &subject = proof.subject;
-  const Code &code = subject.codeOf(kernel);
-  std::vector<const VarDecl *> variables = sharedVariablesIn(code);
-  auto growth = [&](const VarDecl *variable) {
-    const auto *padded = llvm::find_if(arrays, [&](auto &it) { return it.variable == variable; });
-    return padded == arrays.end() ? 0 : growthOf(*padded, amount);
-  };
-  bool movesOthers = false;
-  uint64_t alignment = 1;
-  for (const VarDecl *variable : variables) {
-    movesOthers |= growth(variable) % widestAccess != 0;
-    alignment = std::max<uint64_t>(alignment, subject.ast.getDeclAlign(variable).getQuantity());
-  }
-  // The compiler chooses their order, so each is rounded up to the strictest alignment.
-  uint64_t before = 0;
-  uint64_t after = 0;
-  bool usesDynamic = false;
-  for (const VarDecl *variable : variables) {
-    if (movesOthers && growth(variable) == 0)
-      checkNeighbour(*variable, kernel, proof);
-    if (variable->getType()->isIncompleteType()) {
-      usesDynamic = true;
-      continue;
-    }
-    proof.restOn(*variable);
-    uint64_t bytes = subject.ast.getTypeSizeInChars(variable->getType()).getQuantity();
-    before += llvm::alignTo(bytes, alignment);
-    after += llvm::alignTo(bytes + growth(variable), alignment);
-  }
-  if (after > maxSharedBytes)
-    proof.refuse(
-        kernel.getLocation(),
-        llvm::formatv("{0:N} bytes of static shared memory would be more than 48 KiB", after));
-  for (auto [declaration, bytes] : subject.padded[&kernel])
-    if (declaration != arrays[0].variable->getLocation())
-      after += llvm::alignTo(bytes, alignment);
-  if (after > maxSharedBytes)
-    proof.markUnsafe({}, "it does not fit beside the padding of another array");
-  checkDynamicBytes(kernel, before, after, usesDynamic, proof);
-  proof.restOnNoWord(code, [&](StringRef word) {
-    return word == "__shared__" || word == "include" ||
-           llvm::any_of(subject.ast.getTranslationUnitDecl()->lookup(&subject.ast.Idents.get(word)),
-                        [](const Decl *decl) { return decl->hasAttr<CUDASharedAttr>(); });
-  });
-}
-
-void padLastDimension(Proof &proof, Editor &editor, const VarDecl &array, unsigned amount) {
-  ArrayTypeLoc last = lastDimensionOf(array);
-  if (!last || !last.getLBracketLoc().isFileID())
-    return proof.refuse(array.getLocation(), "a macro or a typedef hides the length of its rows");
-  const Expr *size = last.getSizeExpr()->IgnoreImplicit();
+void padDimension(Editor &editor, const Expr &length, unsigned amount) {
+  const Expr *size = length.IgnoreImplicit();
   const auto *binary = dyn_cast<BinaryOperator>(size);
   const auto *padding = binary && binary->getOpcode() == BO_Add
                             ? dyn_cast<IntegerLiteral>(binary->getRHS()->IgnoreImplicit())
@@ -140,37 +31,149 @@ void padLastDimension(Proof &proof, Editor &editor, const VarDecl &array, unsign
                      " + " + std::to_string(amount));
 }
 
+void padDeclaredRows(Relayout &layout, unsigned amount) {
+  const VarDecl &variable = *layout.arrays.front().variable;
+  ArrayTypeLoc last = lastDimensionOf(variable);
+  if (!last || !last.getLBracketLoc().isFileID())
+    return layout.proof.refuse(variable.getLocation(),
+                               "a macro or a typedef hides the length of its rows");
+  padDimension(layout.editor, *last.getSizeExpr(), amount);
+  // A parameter such as `float rows[][32]` follows, unless its length is deduced.
+  for (const SharedArray &array : layout.arrays)
+    for (const auto &[alias, value] : array.aliases)
+      if (ArrayTypeLoc own = lastDimensionOf(*alias);
+          own && alias->getType()->getPointeeType()->isArrayType() &&
+          !(isa<ParmVarDecl>(alias) &&
+            isa<SubstNonTypeTemplateParmExpr>(own.getSizeExpr()->IgnoreImpCasts())))
+        padDimension(layout.editor, *own.getSizeExpr(), amount);
+}
+
+/// The operands of a chain of `operation`, as they are written.
+void addOperands(const Expr &whole, BinaryOperatorKind operation,
+                 std::vector<const Expr *> &operands) {
+  const auto *binary = dyn_cast<BinaryOperator>(whole.IgnoreParenImpCasts());
+  if (!binary || binary->getOpcode() != operation)
+    return operands.push_back(whole.IgnoreImpCasts());
+  addOperands(*binary->getLHS(), operation, operands);
+  addOperands(*binary->getRHS(), operation, operands);
+}
+
+/// Finds the constant that stands for the length of a flat array's rows.
+class Pitches {
+public:
+  Pitches(Relayout &layout, unsigned length) : layout(layout) {
+    for (const SharedArray &array : layout.arrays)
+      for (const ElementUse &use : array.uses)
+        for (const Expr *factor : factorsOf(use))
+          if (text.empty() && valueOf(*factor) == length)
+            text = spell(*factor);
+  }
+
+  /// The `N` of `r * N + c`; null unless there is just one.
+  const Expr *in(llvm::ArrayRef<const Expr *> factors) const {
+    auto isPitch = [&](const Expr *factor) { return valueOf(*factor) && spell(*factor) == text; };
+    return !text.empty() && llvm::count_if(factors, isPitch) == 1 ? *llvm::find_if(factors, isPitch)
+                                                                  : nullptr;
+  }
+
+  static std::vector<const Expr *> factorsOf(const ElementUse &use) {
+    std::vector<const Expr *> terms, factors;
+    if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(use.steps.back()))
+      addOperands(*subscript->getIdx(), BO_Add, terms);
+    else
+      addOperands(*use.steps.back(), BO_Add, terms);
+    for (const Expr *term : terms)
+      if (const auto *product = dyn_cast<BinaryOperator>(term->IgnoreParenImpCasts());
+          product && product->getOpcode() == BO_Mul)
+        addOperands(*product, BO_Mul, factors);
+    return factors;
+  }
+
+  std::optional<uint64_t> valueOf(const Expr &factor) const {
+    Expr::EvalResult result;
+    return factor.EvaluateAsInt(result, layout.subject.ast)
+               ? std::optional(result.Val.getInt().getLimitedValue())
+               : std::nullopt;
+  }
+
+  std::string spell(const Expr &factor) const {
+    Proof unused(layout.subject);
+    return Editor(unused).textOf(factor.getSourceRange());
+  }
+
+  std::string text;
+
+private:
+  Relayout &layout;
+};
+
+/// Returns the length of a row in each array, or nothing if the indices do not all name it.
+std::map<const SharedArray *, uint64_t> padComputedRows(Relayout &layout, unsigned length,
+                                                        unsigned amount) {
+  for (const SharedArray &array : layout.arrays)
+    if (array.isDynamic() || llvm::any_of(array.uses, [&](const ElementUse &use) {
+          return use.stepBytes != array.elementBytes;
+        }))
+      return {};
+  Pitches pitches(layout, length);
+  std::string padded = llvm::all_of(pitches.text, llvm::isDigit)
+                           ? std::to_string(length + amount)
+                           : llvm::formatv("({0} + {1})", asFactor(pitches.text), amount).str();
+  std::map<const SharedArray *, uint64_t> lengths;
+  for (const SharedArray &array : layout.arrays)
+    for (const ElementUse &use : array.uses) {
+      const Expr *pitch = pitches.in(Pitches::factorsOf(use));
+      if (!pitch || pitches.valueOf(*pitch) == 0U)
+        return {};
+      lengths[&array] = pitches.valueOf(*pitch).value_or(1);
+      layout.editor.requireWritten({use.steps.back()->getExprLoc()}, "this access");
+      layout.editor.replace(pitch->getSourceRange(), padded);
+    }
+  ArrayTypeLoc dimension = lastDimensionOf(*layout.arrays.front().variable);
+  if (!dimension || !dimension.getLBracketLoc().isFileID())
+    return {};
+  const Expr &size = *dimension.getSizeExpr();
+  std::vector<const Expr *> factors;
+  addOperands(size, BO_Mul, factors);
+  auto own = llvm::find_if(llvm::reverse(factors),
+                           [&](const Expr *it) { return pitches.spell(*it) == pitches.text; });
+  if (own != factors.rend())
+    layout.editor.replace((*own)->getSourceRange(), padded);
+  else
+    layout.editor.replace(size.getSourceRange(),
+                          llvm::formatv("{0} + {0} / {1}{2}", layout.editor.factorOf(size),
+                                        asOperand(pitches.text), scaled("*", amount)));
+  return lengths;
+}
+
 } // namespace
 
-Rewrite padRows(const Occurrence &occurrence, StringRef arrayName, const remedy::PadRows &padding) {
-  Subject &subject = occurrence.subject;
-  const FunctionDecl &kernel = occurrence.kernel;
-  std::string name = plainName(arrayName);
-  Proof proof(subject);
-  Editor editor(proof);
-  std::vector<SharedArray> arrays = findArray(name, kernel, proof);
-
-  // Every row must stay as aligned as its widest access needs.
-  uint64_t unit = 1;
-  for (const SharedArray &array : arrays)
-    unit = std::max(unit, array.alignment() / std::gcd(array.alignment(), array.elementBytes));
-  unsigned amount = llvm::alignTo(std::max(padding.amount, 1U), unit);
-
-  bool isPrivate = true;
-  for (const SharedArray &array : arrays) {
-    if (array.extents.size() < 2)
-      proof.refuse(array.variable->getLocation(), "it is not declared with rows");
-    checkRoom(*array.kernel, arrays, amount, proof);
-    isPrivate &= isSameText(*array.kernel, kernel);
+std::optional<Rewrite> padRows(Relayout &layout, const remedy::PadRows &padding) {
+  unsigned amount =
+      llvm::alignTo(layout.inUnits(padding.amount, padding.elementBytes), layout.alignment());
+  std::map<const SharedArray *, uint64_t> lengths;
+  if (!layout.arrays.front().isFlat()) {
+    padDeclaredRows(layout, amount);
+    for (const SharedArray &one : layout.arrays)
+      lengths[&one] = one.extents.back();
+    if (layout.arrays.front().isDynamic())
+      layout.proof.refuse(layout.arrays.front().variable->getLocation(),
+                          "the launch gives the number of its rows");
+  } else {
+    if (!padding.isSkew)
+      lengths = padComputedRows(layout, padding.rowLength, amount);
+    requireOwnHelpers(layout.arrays, layout.proof);
   }
-  if (!arrays.empty())
-    padLastDimension(proof, editor, *arrays[0].variable, amount);
-  Rewrite rewrite =
-      editor.finish("pad each row of '" + name + "' by " + counted(amount, "element"), !isPrivate);
-  if (!rewrite.refusal && rewrite.unsafe.empty())
-    for (const SharedArray &array : arrays)
-      subject.padded[array.kernel][array.variable->getLocation()] = growthOf(array, amount);
-  return rewrite;
+  if (lengths.size() != layout.arrays.size())
+    return std::nullopt;
+  for (const SharedArray &one : layout.arrays)
+    for (const ElementUse &use : one.uses)
+      restOnIndices(one, use, layout.proof);
+  layout.explain(comment);
+  layout.checkRoom([&](const SharedArray &one, uint64_t bytes) {
+    return bytes + bytes / std::max<uint64_t>(lengths[&one], 1) * amount;
+  });
+  return layout.finish("pad each row of '" + layout.name + "' by " + counted(amount, "element"));
 }
 
 } // namespace warplint

@@ -1,4 +1,6 @@
 #include "plugin/rewrite/proof.h"
+
+#include "plugin/rewrite/form_reader.h"
 #include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
@@ -27,27 +29,6 @@ void Proof::markUnsafe(SourceLocation where, const llvm::Twine &why) {
         (", at " + llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line)).str();
 }
 
-bool Proof::holds(const FunctionDecl &kernel, llvm::function_ref<bool(Values &)> claim) {
-  Premises premises;
-  auto holdsIn = [&](const Launch &launch) {
-    Values values(subject.ast, subject.codeOf(kernel), subject.leftOut, &launch, premises);
-    return claim(values);
-  };
-  if (!holdsIn(Launch())) {
-    const Mentions &mentions = subject.mentionsOf(kernel);
-    bool isNeverLaunched = mentions.launches.empty() && mentions.indirectLaunches.empty();
-    if (!isNeverLaunched && !llvm::all_of(subject.launchesOf(kernel), holdsIn))
-      return false;
-    restOnLaunches(kernel);
-    for (const CUDAKernelCallExpr *launch : mentions.launches)
-      for (unsigned position : premises.parameters)
-        if (position < launch->getNumArgs())
-          restOn(*launch->getArg(position));
-  }
-  restOn(premises);
-  return true;
-}
-
 void Proof::restOnLaunches(const FunctionDecl &kernel) {
   const Mentions &mentions = subject.mentionsOf(kernel);
   if (mentions.mayBeLaunchedUnseen)
@@ -63,9 +44,35 @@ void Proof::restOnLaunches(const FunctionDecl &kernel) {
   }
 }
 
-void Proof::restOn(const Premises &premises) {
-  for (const Stmt *statement : premises.statements)
-    restOn(*statement);
+void Proof::restOnWayTo(const Stmt &place, const Code &code) {
+  auto restOnPart = [&](const Stmt *part) {
+    if (part && subject.leftOut.mayBeAbsent(part->getBeginLoc(), place.getBeginLoc()))
+      markUnsafe(part->getBeginLoc(), "another build may leave out this guard");
+    if (isa_and_nonnull<Expr>(part))
+      restOn(*part);
+  };
+  const Stmt *child = &place;
+  for (const Stmt *at = code.parentOf(place); at; child = at, at = code.parentOf(*at)) {
+    if (const auto *choice = dyn_cast<IfStmt>(at))
+      restOnPart(choice->getCond());
+    else if (const auto *loop = dyn_cast<ForStmt>(at))
+      restOnPart(loop->getCond());
+    else if (const auto *repeat = dyn_cast<WhileStmt>(at))
+      restOnPart(repeat->getCond());
+    else if (const auto *select = dyn_cast<ConditionalOperator>(at))
+      restOnPart(select->getCond());
+    if (!isa<CompoundStmt>(at))
+      continue;
+    for (auto earlier = at->child_begin(); *earlier != child; ++earlier)
+      if (const auto *choice = dyn_cast<IfStmt>(*earlier))
+        walk(choice, [&](const Stmt &part) {
+          if (isa<ReturnStmt, BreakStmt, ContinueStmt>(part)) {
+            restOnPart(choice->getCond());
+            restOnPart(&part);
+          }
+          return !isa<Expr>(part);
+        });
+  }
 }
 
 void Proof::restOn(const Stmt &statement) {
@@ -212,6 +219,12 @@ void Proof::restOnAllUses(const NamedDecl &decl) {
        function ? subject.leftOut.within(*function) : subject.leftOut.everywhere())
     if (word.text == name)
       return markUnsafe(word.location, "code that is left out uses '" + name + "'");
+}
+
+void Proof::restOnNoUseOf(StringRef macro) {
+  for (const Word &word : subject.leftOut.everywhere())
+    if (word.text == macro)
+      return markUnsafe(word.location, "code that is left out uses '" + macro + "'");
 }
 
 void Proof::restOnNoWord(const Code &code, llvm::function_ref<bool(StringRef)> matters) {

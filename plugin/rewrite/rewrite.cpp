@@ -3,44 +3,23 @@
 #include "plugin/lower/library_kernels.h"
 #include "plugin/rewrite/rewriters.h"
 
-#include <set>
-
 using namespace clang;
 
 namespace warplint {
 namespace {
 
-/// In elements; 0 if it is not known.
-unsigned laneStrideOf(const Access &access) {
-  const std::optional<Request> &request = access.typical;
-  return request && request->isActive(0) && request->isActive(1) && access.bytes != 0
-             ? llvm::AbsoluteDifference(request->address[0], request->address[1]) / access.bytes
-             : 0;
-}
-
 std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
-  std::vector<Rewrite> rewrites;
-  bool hasSwizzle = false;
+  std::vector<Rewrite> rewrites = layOutAnew(occurrence);
   for (const Remedy &remedy : occurrence.finding.remedies) {
-    if (const auto *padding = remedy.as<remedy::PadRows>()) {
-      rewrites.push_back(padRows(occurrence, remedy.subject, *padding));
-    } else if (const auto *pattern = remedy.as<remedy::Swizzle>()) {
-      rewrites.push_back(swizzle(occurrence, remedy.subject, *pattern));
-      hasSwizzle = true;
-    } else if (const auto *alignment = remedy.as<remedy::AlignStruct>()) {
+    const auto *alignment = remedy.as<remedy::AlignStruct>();
+    // Vectors may pay where another remedy is advised, but then their refusal is no news.
+    if (occurrence.finding.check == Check::SplitAccess)
+      if (Rewrite vectors = vectorize(occurrence);
+          !vectors.refusal || remedy.as<remedy::Vectorize>())
+        rewrites.push_back(std::move(vectors));
+    if (alignment)
       rewrites.push_back(alignStruct(occurrence, remedy.subject, alignment->bytes));
-    } else if (const auto *vector = remedy.as<remedy::Vectorize>()) {
-      std::set<Location> places;
-      for (const Access *access : occurrence.accesses)
-        if (access->array == remedy.subject && places.insert(access->location).second)
-          rewrites.push_back(vectorize(occurrence, *access, vector->bytes));
-    }
   }
-  // A swizzle needs no more memory, and no rows in the array's type.
-  const Access &first = *occurrence.accesses.front();
-  if (occurrence.finding.check == Check::BankConflict && !hasSwizzle &&
-      llvm::all_of(rewrites, [](auto &it) { return it.refusal || !it.unsafe.empty(); }))
-    rewrites.push_back(swizzle(occurrence, first.array, {.rowLength = laneStrideOf(first)}));
   llvm::append_range(rewrites, threadRewritesOf(occurrence));
   return rewrites;
 }
@@ -49,8 +28,7 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
 
 bool mayHaveRewrites(const Finding &finding) {
   return !finding.accesses.empty() &&
-         (!finding.remedies.empty() || finding.check == Check::BankConflict ||
-          (finding.check == Check::Uncoalesced && finding.severity != Severity::Remark));
+         (!finding.remedies.empty() || finding.check == Check::Uncoalesced);
 }
 
 std::vector<Rewrite> rewritesFor(const Finding &finding, const Report &report,

@@ -17,13 +17,11 @@ struct Occurrence {
   const Report &report;
 };
 
-Rewrite padRows(const Occurrence &occurrence, llvm::StringRef array,
-                const remedy::PadRows &padding);
-/// Without a period, it spreads a column over all banks.
-Rewrite swizzle(const Occurrence &occurrence, llvm::StringRef array, const remedy::Swizzle &given);
+/// For each padding and swizzle among the remedies, the best first.
+std::vector<Rewrite> layOutAnew(const Occurrence &occurrence);
 Rewrite alignStruct(const Occurrence &occurrence, llvm::StringRef record, unsigned bytes);
-/// For the scalar accesses around `access`.
-Rewrite vectorize(const Occurrence &occurrence, const Access &access, unsigned bytes);
+/// With the split accesses of the kernel's other findings.
+Rewrite vectorize(const Occurrence &occurrence);
 /// Those that deal the kernel's work, or its traffic, out to the lanes in another way.
 std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence);
 

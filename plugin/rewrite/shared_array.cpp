@@ -1,5 +1,7 @@
 #include "plugin/rewrite/shared_array.h"
 
+#include "plugin/rewrite/form_reader.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
@@ -9,31 +11,71 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-/// `&tile[0][0]` and `tile[0]` are the usual ways to flatten an array.
-bool flattens(const SharedArray &array, const ElementUse &use, const ASTContext &ast) {
-  return use.escape.isValid() &&
-         llvm::all_of(llvm::ArrayRef(use.subscripts).take_front(array.extents.size() - 1),
-                      [&](const ArraySubscriptExpr *row) {
-                        auto index = row->getIdx()->getIntegerConstantExpr(ast);
-                        return index && index->isZero();
-                      });
+const Expr &indexOf(const Expr &step) {
+  const auto *subscript = dyn_cast<ArraySubscriptExpr>(&step);
+  return subscript ? *subscript->getIdx() : step;
 }
 
-void checkBounds(const SharedArray &array, const ElementUse &use, Proof &proof) {
-  StringRef name = array.variable->getName();
-  uint64_t covered = llvm::divideCeil(std::max<uint64_t>(use.bytes, 1), array.elementBytes);
-  if (covered > array.extents.back())
-    return proof.refuse(use.name->getLocation(), "this access covers more than a row");
-  for (auto [dimension, subscript] : llvm::enumerate(use.subscripts)) {
-    bool isLast = dimension + 1 == array.extents.size();
-    uint64_t limit = array.extents[dimension] - (isLast ? covered - 1 : 0);
-    const Expr &index = *subscript->getIdx();
-    if (!proof.holds(*array.kernel,
-                     [&](Values &values) { return values.of(index).isBelow(limit); }))
-      proof.markUnsafe(index.getBeginLoc(), "changes the layout of '" + name +
-                                                "', and an index may leave its " +
-                                                (isLast && dimension > 0 ? "row" : "bounds"));
-  }
+/// `&tile[0][0]` and `tile[0]` are the usual ways to flatten an array.
+bool flattens(const SharedArray &array, const ElementUse &use, const ASTContext &ast) {
+  auto isFirst = [&](const Expr *row) {
+    auto index = indexOf(*row).getIntegerConstantExpr(ast);
+    return index && index->isZero();
+  };
+  return (use.escapes || use.isOpaque || !use.offsets.empty()) &&
+         llvm::all_of(llvm::ArrayRef(use.steps).take_front(array.extents.size() - 1), isFirst) &&
+         (!array.isFlat() || use.steps.empty());
+}
+
+/// Whether data in memory has a part in `value`, and no constant confines it.
+bool followsData(const Expr &value, const Code &code, const ASTContext &ast,
+                 llvm::DenseSet<const Decl *> &seen) {
+  bool found = false;
+  auto follow = [&](const Stmt *source) {
+    walk(source, [&](const Stmt &part) {
+      const auto *inner = dyn_cast<Expr>(&part);
+      found = found || (inner && followsData(*inner, code, ast, seen));
+      return !inner;
+    });
+  };
+  walk(&value, [&](const Stmt &part) {
+    const auto *binary = dyn_cast<BinaryOperator>(&part);
+    const auto *call = dyn_cast<CallExpr>(&part);
+    const auto *load = dyn_cast<ImplicitCastExpr>(&part);
+    if (binary &&
+        (binary->isComparisonOp() || (llvm::is_contained({BO_Rem, BO_And}, binary->getOpcode()) &&
+                                      binary->getRHS()->isEvaluatable(ast))))
+      return false;
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    found |=
+        call && (!callee || (isSystem(*callee) && llvm::any_of(call->arguments(), [](auto *it) {
+                               return it->getType()->isPointerType();
+                             })));
+    if (callee && !isSystem(*callee) && seen.insert(callee).second)
+      follow(callee->getBody());
+    if (!load || load->getCastKind() != CK_LValueToRValue || load->isEvaluatable(ast) ||
+        isa<ConditionalOperator>(load->getSubExpr()->IgnoreParens()))
+      return true;
+    const Expr *object = load->getSubExpr()->IgnoreParenImpCasts();
+    for (const auto *member = dyn_cast<MemberExpr>(object); member && !member->isArrow();
+         member = dyn_cast<MemberExpr>(object))
+      object = member->getBase()->IgnoreParenImpCasts();
+    const VarDecl *variable = variableIn(object);
+    found |= !variable || !variable->hasLocalStorage() || variable->getType()->isReferenceType();
+    if (found || variable->getType()->isPointerType() || !seen.insert(variable).second)
+      return false;
+    if (const auto *parameter = dyn_cast<ParmVarDecl>(variable))
+      llvm::for_each(code.argumentsFor(*parameter).value_or(std::vector<const Expr *>()), follow);
+    else
+      follow(variable->getInit());
+    for (const DeclRefExpr *use : code.usesOf(*variable))
+      if (Role role = code.roleOf(*use); role == Role::Escape)
+        found = true;
+      else if (role != Role::Read)
+        follow(code.userOf(*use));
+    return false;
+  });
+  return found;
 }
 
 /// Looks for uses that no kernel's statements hold: in a type, or in a function that none calls.
@@ -48,7 +90,8 @@ void checkOtherUses(llvm::ArrayRef<SharedArray> arrays, Proof &proof) {
       understood.insert(use.name);
   for (const SharedArray &array : arrays)
     for (const DeclRefExpr *name : subject.program.usesOf(*array.variable))
-      if (!understood.contains(name))
+      // Each kernel may declare dynamic memory under the same name.
+      if (!understood.contains(name) && name->getDecl()->getLocation() == variable.getLocation())
         proof.markUnsafe(name->getLocation(), why);
 
   const FunctionDecl *function = enclosingFunction(variable);
@@ -66,13 +109,6 @@ void checkOtherUses(llvm::ArrayRef<SharedArray> arrays, Proof &proof) {
 
 } // namespace
 
-uint64_t SharedArray::alignment() const {
-  uint64_t strictest = 1;
-  for (const ElementUse &use : uses)
-    strictest = std::max(strictest, use.alignment);
-  return strictest;
-}
-
 std::vector<const VarDecl *> sharedVariablesIn(const Code &code) {
   llvm::SetVector<const VarDecl *> variables;
   for (const Decl *definition : code.definitions)
@@ -89,47 +125,86 @@ std::vector<const VarDecl *> sharedVariablesIn(const Code &code) {
 std::vector<SharedArray> findArray(StringRef name, const FunctionDecl &kernel, Proof &proof) {
   Subject &subject = proof.subject;
   std::vector<const VarDecl *> named = sharedVariablesIn(subject.codeOf(kernel));
-  std::erase_if(named, [&](const VarDecl *variable) { return identifierOf(variable) != name; });
+  std::erase_if(named, [&](const VarDecl *variable) {
+    Proof unused(subject);
+    return identifierOf(variable) != name &&
+           llvm::none_of(describeArray(*variable, kernel, unused).aliases,
+                         [&](const Alias &it) { return identifierOf(it.variable) == name; });
+  });
   // The array of a helper template has an instance for each instantiation, all of one text.
-  if (named.empty() || llvm::any_of(named, [&](const VarDecl *variable) {
-        return variable->getLocation() != named[0]->getLocation();
-      })) {
-    proof.refuse({}, "no single shared variable has that name");
+  if (named.empty() || !named[0]->getType()->isArrayType() ||
+      llvm::any_of(named, [&](auto *it) { return it->getLocation() != named[0]->getLocation(); })) {
+    proof.refuse({}, "no single shared array has that name");
     return {};
   }
 
   std::vector<SharedArray> arrays;
   for (const FunctionDecl *user : subject.kernels)
-    for (const VarDecl *variable : sharedVariablesIn(subject.codeOf(*user))) {
-      if (variable->getLocation() != named[0]->getLocation())
-        continue;
-      if (variable->hasExternalStorage() || !variable->getType()->isConstantArrayType()) {
-        proof.refuse(variable->getLocation(), "it is not an array of a fixed size");
-        return {};
+    for (const VarDecl *variable : sharedVariablesIn(subject.codeOf(*user)))
+      if (variable->getLocation() == named[0]->getLocation()) {
+        proof.restOnAllUses(*variable);
+        proof.restOn(*variable);
+        arrays.insert(user == &kernel ? arrays.begin() : arrays.end(),
+                      describeArray(*variable, *user, proof));
       }
-      proof.restOnAllUses(*variable);
-      proof.restOn(*variable);
-      arrays.push_back(describeArray(*variable, *user, proof));
-    }
   for (const SharedArray &array : arrays) {
     if (array.wholeUse.isValid())
       proof.refuse(array.wholeUse, "it is used as a whole here");
-    for (const ElementUse &use : array.uses) {
-      if (use.isOpaque)
-        proof.refuse(use.escape, "this address goes to code that may rely on the layout");
-      else if (flattens(array, use, subject.ast))
-        proof.refuse(use.escape, "it is flattened here");
-      else if (use.escape.isValid())
-        proof.markUnsafe(use.escape, "changes the layout of '" + name +
-                                         "', and a pointer may reach past the end of a row");
-      if (!proof.isRefused())
-        checkBounds(array, use, proof);
-    }
+    for (const VarDecl *other : sharedVariablesIn(subject.codeOf(*array.kernel)))
+      if (array.isDynamic() && other->hasExternalStorage() &&
+          other->getLocation() != array.variable->getLocation())
+        proof.refuse(other->getLocation(), "this array has the same memory");
+    for (const ElementUse &use : array.uses)
+      if (flattens(array, use, subject.ast))
+        proof.refuse(use.name->getLocation(),
+                     array.isFlat() ? "it is used as a whole here" : "it is flattened here");
+      else if (use.escapes)
+        proof.markUnsafe(use.name->getLocation(), "changes the layout of '" + name +
+                                                      "', and a pointer into it is not followed");
   }
   if (proof.isRefused() || arrays.empty())
     return {};
   checkOtherUses(arrays, proof);
   return arrays;
+}
+
+void restOnIndices(const SharedArray &array, const ElementUse &use, Proof &proof) {
+  const Code &code = proof.subject.codeOf(*array.kernel);
+  std::vector<const Expr *> indices = use.offsets;
+  // The first index of several cannot leave its dimension without leaving the array.
+  for (const Expr *step : llvm::drop_begin(use.steps, array.isFlat() || use.steps.empty() ? 0 : 1))
+    indices.push_back(&indexOf(*step));
+  for (const Expr *index : indices) {
+    proof.restOn(*index);
+    proof.restOnWayTo(*index, code);
+    if (llvm::DenseSet<const Decl *> seen; followsData(*index, code, proof.subject.ast, seen))
+      proof.markUnsafe(index->getBeginLoc(), "changes the layout of '" + array.variable->getName() +
+                                                 "', and data may take an index out of its row");
+  }
+  // Without any launch, the runs make up their own.
+  if (const Mentions &seen = proof.subject.mentionsOf(*array.kernel); !seen.launches.empty())
+    proof.restOnLaunches(*array.kernel);
+}
+
+void requireOwnHelpers(llvm::ArrayRef<SharedArray> arrays, Proof &proof) {
+  llvm::DenseSet<const Expr *> own;
+  llvm::SetVector<const ParmVarDecl *> parameters;
+  for (const SharedArray &array : arrays)
+    for (const auto &[variable, value] : array.aliases) {
+      own.insert(value);
+      if (const auto *parameter = dyn_cast<ParmVarDecl>(variable))
+        parameters.insert(parameter);
+    }
+  for (const ParmVarDecl *parameter : parameters) {
+    const auto &helper = *cast<FunctionDecl>(parameter->getDeclContext());
+    if (helper.getIdentifier())
+      proof.restOnAllUses(helper);
+    for (const CallExpr *call : proof.subject.program.calls)
+      for (const Expr *argument : call->arguments())
+        if (declaresSameEntity(call->getDirectCallee(), &helper) &&
+            parameterFor(*call, *argument) == parameter && !own.contains(argument))
+          proof.refuse(argument->getBeginLoc(), "a helper that indexes it also gets this array");
+  }
 }
 
 ArrayTypeLoc lastDimensionOf(const VarDecl &array) {

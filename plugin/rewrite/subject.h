@@ -17,7 +17,8 @@ struct Mentions {
   std::vector<const clang::CallExpr *> indirectLaunches;
   /// Whether `cudaFuncSetAttribute` or its like gets it.
   bool hasAttributesSet = false;
-  /// Other files, or code that this parse left out, may launch it too.
+  /// Code that this parse left out may launch it, or no launch is in sight. Whether other files do
+  /// is for the project to say.
   bool mayBeLaunchedUnseen = false;
 };
 
@@ -50,6 +51,8 @@ public:
   /// The bytes that safe paddings so far add to each kernel, by the array's declaration. They may
   /// all be applied at once.
   std::map<const clang::FunctionDecl *, std::map<clang::SourceLocation, uint64_t>> padded;
+  /// The names of the functions that rewrites so far declare, with the array that each serves.
+  std::map<std::string, clang::SourceLocation> helperOwners;
 
 private:
   Reach reach;
