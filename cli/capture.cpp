@@ -5,6 +5,7 @@
 #include "support/output.h"
 #include "support/paths.h"
 #include "support/printable.h"
+#include "support/process.h"
 #include "support/wording.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -17,23 +18,29 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 
+#include <cstring>
+#include <sys/wait.h>
+#include <unistd.h>
+
 namespace warplint {
 namespace {
 
 namespace fs = llvm::sys::fs;
 
-llvm::Expected<llvm::json::Array> earlierEntries(const std::string &database) {
-  auto file = llvm::MemoryBuffer::getFile(database);
-  if (file.getError() == std::errc::no_such_file_or_directory)
-    return llvm::json::Array();
-  if (!file)
-    return llvm::createFileError(database, file.getError());
-  llvm::Expected<llvm::json::Value> parsed = parseJson((*file)->getBuffer());
+llvm::Expected<llvm::json::Array> entriesIn(llvm::StringRef text, const std::string &database) {
+  llvm::Expected<llvm::json::Value> parsed = parseJson(text.empty() ? "[]" : text);
   if (!parsed)
     return llvm::createFileError(database, parsed.takeError());
   if (parsed->getAsArray() == nullptr)
     return llvm::createStringError("'" + database + "' is not a compilation database");
   return std::move(*parsed->getAsArray());
+}
+
+llvm::Expected<llvm::json::Array> earlierEntries(const std::string &database) {
+  auto file = llvm::MemoryBuffer::getFile(database);
+  if (!file && file.getError() != std::errc::no_such_file_or_directory)
+    return llvm::createFileError(database, file.getError());
+  return entriesIn(file ? (*file)->getBuffer() : "", database);
 }
 
 /// The file that follows `-o`; else empty.
@@ -105,9 +112,15 @@ public:
     // Only now, as the build may start by removing the folder.
     if (std::error_code error = fs::create_directories(folder))
       return llvm::createFileError(folder, error);
-    if (llvm::Error error = writeOutput(database, [&](llvm::raw_ostream &out) {
-          out << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*entries)));
-        }))
+    // Another capture, or the build itself, may have written the file meanwhile.
+    if (llvm::Error error =
+            updateFile(database, [&](llvm::StringRef text) -> llvm::Expected<std::string> {
+              auto now = text.empty() ? std::move(earlier) : entriesIn(text, database);
+              auto all = now ? updated(*now, *commands) : now.takeError();
+              if (!all)
+                return all.takeError();
+              return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*all))).str();
+            }))
       return error;
     llvm::errs() << "Captured " << counted(commands->size(), "CUDA compile") << " in "
                  << printable(database) << ". Next: warplint -p " << printable(folder) << "\n";
@@ -121,8 +134,7 @@ private:
     std::string hook = installationRoot() / "lib/warplint/capture.so";
     if (!fs::exists(hook))
       return llvm::createStringError("'" + hook + "' is missing from the installation");
-    llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(build.front());
-    if (!program)
+    if (!llvm::sys::findProgramByName(build.front()))
       return llvm::createStringError("cannot find the program '" + build.front() + "'");
 
     llvm::SmallString<128> log;
@@ -137,12 +149,13 @@ private:
     setenv("LD_PRELOAD", (others.empty() ? hook : others + ":" + hook).c_str(), 1);
     setenv("WARPLINT_CAPTURE", absolutePath(log).c_str(), 1);
 
-    std::string why;
-    int status = llvm::sys::ExecuteAndWait(*program,
-                                           std::vector<llvm::StringRef>(build.begin(), build.end()),
-                                           std::nullopt, {}, 0, 0, &why);
-    if (status != 0)
-      failure = "the build failed: " + (status > 0 ? "status " + std::to_string(status) : why);
+    llvm::Expected<int> status = runProgram(build, STDOUT_FILENO);
+    if (!status)
+      return status.takeError();
+    if (*status != 0)
+      failure = "the build failed: " + (WIFEXITED(*status)
+                                            ? "status " + std::to_string(WEXITSTATUS(*status))
+                                            : strsignal(WTERMSIG(*status)));
     auto text = llvm::MemoryBuffer::getFile(log);
     if (!text)
       return llvm::createFileError(log, text.getError());

@@ -3,6 +3,7 @@
 #include "analysis/report/json.h"
 #include "cli/jobs/instantiate.h"
 #include "cli/report_options.h"
+#include "support/inputs.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -12,6 +13,7 @@ namespace warplint {
 namespace {
 
 llvm::Expected<Outcome> readReport(const std::string &path) {
+  noteInput(path == "-" ? "/dev/stdin" : path);
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return llvm::createFileError(path, file.getError());
@@ -62,7 +64,8 @@ public:
     for (const std::string &path : paths) {
       if (llvm::Error error = readReport(path).moveInto(outcomes.emplace_back()))
         return error;
-      if (outcomes.back().report.gpus != outcomes.front().report.gpus)
+      if (!std::ranges::equal(outcomes.back().report.gpus, outcomes.front().report.gpus, {},
+                              &Gpu::name, &Gpu::name))
         return llvm::createStringError("'" + path + "' and '" + paths.front() +
                                        "' are for different architectures");
     }

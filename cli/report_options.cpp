@@ -9,6 +9,7 @@
 #include "cli/formats/source_cache.h"
 #include "cli/formats/text.h"
 #include "cli/formats/wording.h"
+#include "support/inputs.h"
 #include "support/output.h"
 #include "support/paths.h"
 
@@ -29,6 +30,25 @@ Format findFormat(llvm::StringRef name) {
       .Case("github", writeGithub)
       .Case("html", [](const Outcome &outcome, llvm::raw_ostream &out) { writeHtml(outcome, out); })
       .Default(nullptr);
+}
+
+/// `text` is the baseline as it is now, which another run may have updated since this one began.
+llvm::Expected<std::string> updatedText(llvm::StringRef text, const BaselineScope &scope,
+                                        const Outcome &outcome, Baseline &baseline) {
+  llvm::Expected<Baseline> old = text.empty() ? Baseline() : readBaseline(text);
+  if (!old)
+    return old.takeError();
+  baseline = updateBaseline(*old, scope, outcome);
+  for (const std::string &file : old->files)
+    if (!baseline.files.contains(file) && llvm::sys::fs::exists(absolutePath(file, scope.folder)))
+      return llvm::createStringError("the baseline is for " + old->arch + ", and an update for " +
+                                     baseline.arch + " would lose the entries of '" + file +
+                                     "'; pass --arch " + old->arch +
+                                     ", or update from all its files");
+  std::string updated;
+  llvm::raw_string_ostream out(updated);
+  writeBaseline(baseline, out);
+  return updated;
 }
 
 } // namespace
@@ -52,6 +72,12 @@ llvm::Error ReportOptions::prepare() {
   if (findFormat(format) == nullptr)
     return llvm::createStringError("unknown format '" + format +
                                    "'; known are text, json, sarif, github and html");
+  if (updatesBaseline)
+    if (llvm::Error error = checkOutput(baselineFile))
+      return error;
+  noteInput(baselineFile);
+  if (llvm::Error error = checkOutput(output))
+    return error;
   if (baselineFile.empty())
     return updatesBaseline ? llvm::createStringError("--update-baseline needs --baseline FILE")
                            : llvm::Error::success();
@@ -78,9 +104,9 @@ llvm::Expected<std::string> ReportOptions::useBaseline(Outcome &outcome, bool is
   if (updatesBaseline && outcome.failed())
     return "The baseline was left as it is, because of the errors.\n";
   if (updatesBaseline) {
-    baseline = updateBaseline(baseline, scope, outcome);
-    if (llvm::Error error = writeOutput(
-            baselineFile, [&](llvm::raw_ostream &out) { writeBaseline(baseline, out); }))
+    if (llvm::Error error = updateFile(baselineFile, [&](llvm::StringRef text) {
+          return updatedText(text, scope, outcome, baseline);
+        }))
       return error;
   } else if (baseline.arch != arch) {
     return llvm::createStringError("the baseline is for " + baseline.arch + ", not " + arch +
@@ -116,6 +142,8 @@ llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
     outcome.problems.push_back(
         {{}, "no kernel could be analysed; --kernel 'NAME<ARGUMENTS>' instantiates a template"});
   writeProblems(outcome, llvm::errs(), verbose);
+  if (llvm::Error error = checkOutput(output))
+    return error;
   std::string baselineNews;
   if (!baselineFile.empty())
     if (llvm::Error error = useBaseline(outcome, isPartial).moveInto(baselineNews))

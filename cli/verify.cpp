@@ -5,18 +5,17 @@
 #include "cli/verify/record_options.h"
 #include "cli/verify/recorded_code.h"
 #include "plugin/source/obey.h"
+#include "runtime/recording/destination.h"
+#include "support/inputs.h"
 #include "support/output.h"
 #include "support/paths.h"
+#include "support/process.h"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Signals.h>
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 namespace warplint {
@@ -24,24 +23,8 @@ namespace {
 
 using Format = void (*)(const Verification &, const Outcome &, llvm::raw_ostream &);
 
-/// Runs `words` to its end. What it prints goes to stderr, as stdout is for the report.
-llvm::Error runAside(std::vector<std::string> words) {
-  std::vector<char *> arguments(words.size() + 1);
-  llvm::transform(words, arguments.begin(), [](std::string &word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  pid_t child = 0;
-  int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    return llvm::createFileError(words.front(), std::error_code(error, std::generic_category()));
-  llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
-  return llvm::Error::success();
-}
-
 llvm::Expected<std::string> readFile(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = readInput(path);
   if (!file)
     return llvm::createFileError(path, file.getError());
   return (*file)->getBuffer().str();
@@ -75,6 +58,8 @@ public:
     if (write == nullptr)
       return llvm::createStringError("unknown format '" + format +
                                      "'; known are text, json and html");
+    if (llvm::Error error = checkDestinations())
+      return error;
     llvm::Expected<Recording> obtained = obtainRecording();
     if (!obtained)
       return obtained.takeError();
@@ -104,6 +89,17 @@ public:
 
 private:
   bool hasSources() const { return !sources.files.empty() || !sources.buildDirectory.empty(); }
+
+  /// A mistake must show before the program runs.
+  llvm::Error checkDestinations() const {
+    if (!recorder.program.empty() && !path.empty())
+      if (std::string why = objectionToRecordingIn(path, recorder.program); !why.empty())
+        return llvm::createStringError(why);
+    if (!recorder.program.empty() && isNamedIn(output, recorder.program))
+      noteInput(output);
+    noteInput(path);
+    return checkOutput(output);
+  }
 
   llvm::Expected<Recording> obtainRecording() {
     if (recorder.program.empty() && path.empty())
@@ -143,7 +139,9 @@ private:
     if (llvm::is_contained(recorder.kernels, ""))
       recorder.kernels.clear();
     llvm::Expected<std::vector<std::string>> words = recorder.commandLine(temporary.str().str());
-    if (llvm::Error error = words ? runAside(*words) : words.takeError())
+    // Standard output is for the report.
+    if (llvm::Error error =
+            words ? runProgram(*words, STDERR_FILENO).takeError() : words.takeError())
       return error;
     llvm::Expected<std::string> text = readFile(temporary.str().str());
     if (text && text->empty())

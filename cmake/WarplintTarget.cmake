@@ -78,6 +78,7 @@ function(_warplint_add_steps target)
       continue()
     endif()
 
+    # The step follows the compile, so it can trust what the build has just run.
     # The object file changes with the source, its headers and its flags.
     cmake_path(GET source FILENAME file)
     string(REGEX REPLACE "[^A-Za-z0-9]" ".+" pattern "/${file}")
@@ -86,7 +87,7 @@ function(_warplint_add_steps target)
     set(stamp ${stamp_folder}/${hash}.stamp)
     add_custom_command(OUTPUT ${stamp}
       COMMAND warplint::warplint check -p ${CMAKE_BINARY_DIR} --object-dir ${objects}
-        ${WARPLINT_OPTIONS} ${source} ${tolerance}
+        --trust-build ${WARPLINT_OPTIONS} ${source} ${tolerance}
       COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
       DEPENDS "$<FILTER:$<TARGET_OBJECTS:${target}>,INCLUDE,${pattern}>" warplint::warplint
         ${configuration} ${WARPLINT_BASELINE}

@@ -1,13 +1,18 @@
 #include "plugin/lint.h"
 
 #include "plugin/examine/examine.h"
+#include "plugin/examine/recorded_launches.h"
 #include "plugin/validate/fixes.h"
 #include "project/machine_code.h"
 
 namespace warplint {
 
-Outcome lint(const Unit &unit, const Settings &settings) {
+Outcome lint(const Unit &unit, const Settings &given) {
+  Settings settings = given;
+  std::vector<std::string> outdated = dropOutdatedLaunches(unit, settings);
   auto [outcome, kernels] = examine(unit, settings);
+  llvm::append_range(outcome.notices, outdated);
+  noteUnrecorded(settings, outcome);
   if (settings.proveFixes)
     proveFixes(unit, settings, kernels, outcome);
   return std::move(outcome);

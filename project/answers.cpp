@@ -1,37 +1,37 @@
 #include "project/answers.h"
 
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
+#include "support/process.h"
+
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
+#include <csignal>
 #include <map>
 #include <mutex>
-
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace warplint {
 
-std::string answerTo(llvm::ArrayRef<std::string> command) {
-  constexpr unsigned secondsLimit = 60;
+std::string answerTo(llvm::ArrayRef<std::string> command, const std::string &directory,
+                     unsigned secondsLimit) {
   static std::mutex mutex;
-  static std::map<std::vector<std::string>, std::string> answers;
+  static std::map<std::pair<std::vector<std::string>, std::string>, std::string> answers;
   std::scoped_lock lock(mutex);
-  auto [answer, isNew] = answers.try_emplace(command);
-  llvm::SmallString<128> log;
-  if (!isNew || command[0].empty() || llvm::sys::fs::createTemporaryFile("warplint", "log", log))
+  auto [answer, isNew] = answers.try_emplace({command, directory});
+  if (!isNew || command[0].empty())
     return answer->second;
-  llvm::FileRemover remover(log);
-  // The arguments already hold what matters of NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
-  std::vector<llvm::StringRef> environment;
-  for (char **entry = environ; *entry != nullptr; ++entry)
-    if (llvm::StringRef name = llvm::StringRef(*entry).split('=').first;
-        name != "NVCC_PREPEND_FLAGS" && name != "NVCC_APPEND_FLAGS")
-      environment.emplace_back(*entry);
-  llvm::sys::ExecuteAndWait(command[0], llvm::to_vector_of<llvm::StringRef>(command), environment,
-                            {"", log.str(), log.str()}, secondsLimit);
-  if (auto text = llvm::MemoryBuffer::getFile(log))
-    answer->second = (*text)->getBuffer();
+  int log = memfd_create("answer", MFD_CLOEXEC);
+  if (std::optional id = llvm::expectedToOptional(startTool(command, directory, log, log))) {
+    llvm::sys::ProcessInfo process;
+    process.Pid = process.Process = *id;
+    // After a time-out, the programs that it started are still there.
+    if (llvm::sys::Wait(process, secondsLimit).ReturnCode < 0)
+      kill(-*id, SIGKILL);
+    if (auto text = llvm::MemoryBuffer::getOpenFile(log, "answer", -1))
+      answer->second = (*text)->getBuffer();
+  }
+  close(log);
   return answer->second;
 }
 

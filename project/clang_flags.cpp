@@ -1,10 +1,9 @@
 #include "project/clang_flags.h"
 
-#include "project/clang_versions.h"
+#include "project/clang_options.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Option/ArgList.h>
+#include <llvm/Support/Path.h>
 
 using namespace warplint::driver_options;
 
@@ -12,23 +11,6 @@ namespace warplint {
 namespace {
 
 using llvm::opt::Arg;
-
-/// `words` must outlive it.
-struct Parsed {
-  explicit Parsed(llvm::ArrayRef<std::string> words)
-      : pointers(llvm::map_to_vector(words, [](const std::string &it) { return it.c_str(); })),
-        arguments(getDriverOptTable().ParseArgs(pointers, missingAt, missing,
-                                                llvm::opt::Visibility(ClangOption))) {}
-
-  llvm::SmallVector<const char *> pointers;
-  unsigned missingAt = 0;
-  unsigned missing = 0;
-  llvm::opt::InputArgList arguments;
-};
-
-bool isAny(const Arg &argument, std::initializer_list<ID> ids) {
-  return llvm::any_of(ids, [&](ID id) { return argument.getOption().matches(id); });
-}
 
 bool bearsOnParsing(const Arg &argument, Compiler compiler) {
   if (isAny(argument, {OPT_D, OPT_U, OPT_I, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
@@ -119,7 +101,7 @@ void readTargets(const Arg &argument, CompileFlags &flags) {
 /// What bears on parsing among flags that another flag passes on.
 void readPassedOn(llvm::ArrayRef<std::string> words, Compiler compiler,
                   std::vector<std::string> &clang) {
-  Parsed parsed(words);
+  ParsedFlags parsed(words);
   for (const Arg *argument : parsed.arguments)
     if (bearsOnParsing(*argument, compiler)) {
       llvm::opt::ArgStringList rendered;
@@ -131,7 +113,7 @@ void readPassedOn(llvm::ArrayRef<std::string> words, Compiler compiler,
 } // namespace
 
 llvm::Error readClangFlags(llvm::ArrayRef<std::string> arguments, CompileFlags &flags) {
-  Parsed parsed(arguments);
+  ParsedFlags parsed(arguments);
   if (parsed.missing != 0)
     return llvm::createStringError("the flag '" + arguments[parsed.missingAt] +
                                    "' lacks its value");
@@ -141,6 +123,8 @@ llvm::Error readClangFlags(llvm::ArrayRef<std::string> arguments, CompileFlags &
       readTargets(*argument, flags);
     } else if (isAny(*argument, {OPT_cuda_path_EQ})) {
       flags.toolkit = argument->getValue();
+    } else if (isAny(*argument, {OPT_x})) {
+      flags.namesCuda = llvm::StringRef(argument->getValue()) == "cuda";
     } else if (isAny(*argument, {OPT_o})) {
       flags.output = argument->getValue();
     } else if (isAny(*argument, {OPT_Xcuda_ptxas})) {
@@ -167,7 +151,7 @@ llvm::Error readClangFlags(llvm::ArrayRef<std::string> arguments, CompileFlags &
 }
 
 std::vector<std::string> withoutSideEffects(llvm::ArrayRef<std::string> arguments) {
-  Parsed parsed(arguments);
+  ParsedFlags parsed(arguments);
   std::vector<const Arg *> all(parsed.arguments.begin(), parsed.arguments.end());
   std::vector<std::string> kept;
   unsigned pluginWords = 0;
@@ -187,6 +171,24 @@ std::vector<std::string> withoutSideEffects(llvm::ArrayRef<std::string> argument
       llvm::append_range(kept, arguments.take_front(end).drop_front(argument->getIndex()));
   }
   return kept;
+}
+
+std::vector<std::string> pluginFlags(llvm::ArrayRef<std::string> arguments) {
+  std::vector<std::string> flags;
+  for (llvm::ArrayRef<std::string> own; !arguments.empty();
+       arguments = arguments.drop_front(own.size())) {
+    bool isPassedOn = arguments[0] == "-Xclang" && arguments.size() > 1;
+    llvm::StringRef word = arguments[isPassedOn ? 1 : 0];
+    bool takesNext = isPassedOn &&
+                     (word == "-load" || word == "-add-plugin" || word.starts_with("-plugin-arg-"));
+    own = arguments.take_front(takesNext ? 4 : isPassedOn ? 2 : 1);
+    if ((takesNext || word.starts_with("-fplugin") || word.starts_with("-fpass-plugin")) &&
+        llvm::none_of(own, [](llvm::StringRef it) {
+          return llvm::sys::path::filename(it).contains("warplint");
+        }))
+      llvm::append_range(flags, own);
+  }
+  return flags;
 }
 
 void readPtxasFlags(llvm::StringRef text, CompileFlags &flags) {

@@ -13,6 +13,9 @@ llvm::Error readClangFlags(llvm::ArrayRef<std::string> arguments, CompileFlags &
 /// loads a plugin.
 std::vector<std::string> withoutSideEffects(llvm::ArrayRef<std::string> arguments);
 
+/// Those of `arguments` that load a plugin other than warplint, or speak to one.
+std::vector<std::string> pluginFlags(llvm::ArrayRef<std::string> arguments);
+
 void readPtxasFlags(llvm::StringRef text, CompileFlags &flags);
 
 } // namespace warplint

@@ -4,10 +4,10 @@
 #include "project/answers.h"
 #include "support/installation.h"
 #include "support/paths.h"
+#include "support/process.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 
 namespace warplint {
 namespace {
@@ -26,8 +26,9 @@ std::string clangPath() {
                                   versioned,
                                   (installationRoot() / "bin/clang++").string(),
                                   {"clang++"}})
-    if (auto path = llvm::sys::findProgramByName(name); path && fs::exists(resourcesOf(*path)))
-      return *path;
+    if (std::string path = name.starts_with("/") ? name : findOnPath(name);
+        !path.empty() && fs::exists(resourcesOf(path)))
+      return path;
   return versioned;
 }
 
@@ -43,11 +44,11 @@ std::vector<std::string> hostLibraryFlags(const Source &source) {
   if ((source.isClangCommand && !source.program.empty()) ||
       llvm::any_of(source.flags, choosesLibrary))
     return {};
-  llvm::ErrorOr<std::string> compiler = llvm::sys::findProgramByName("g++");
-  if (!compiler)
+  std::string compiler = findOnPath("g++");
+  if (compiler.empty())
     return {};
   auto ask = [&](const char *question) {
-    return llvm::StringRef(answerTo({*compiler, question})).trim().str();
+    return llvm::StringRef(answerTo({compiler, question})).trim().str();
   };
   std::string folder = llvm::sys::path::parent_path(ask("-print-libgcc-file-name")).str();
   if (!fs::exists(folder + "/crtbegin.o"))

@@ -3,6 +3,7 @@
 #include "project/nvcc_words.h"
 #include "project/values.h"
 
+#include "support/inputs.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -10,7 +11,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/GlobPattern.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 // Compiled in, so that the plugin needs no library beyond the compiler's own.
@@ -249,7 +249,7 @@ std::string findConfiguration(llvm::StringRef source) {
 llvm::Expected<Configuration> loadConfiguration(llvm::StringRef path) {
   if (path.empty())
     return Configuration();
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = readInput(path);
   if (!file)
     return llvm::createFileError(path, file.getError());
   return parseConfiguration((*file)->getBuffer(), path);

@@ -2,32 +2,18 @@
 
 #include "project/flags.h"
 #include "support/encoding.h"
+#include "support/inputs.h"
 #include "support/paths.h"
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace warplint {
 namespace {
 
 namespace fs = llvm::sys::fs;
-
-/// Drops what starts the compiler, as in `ccache nvcc` or `env LANG=C icecc clang++`.
-llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words) {
-  bool takesOptions = llvm::is_contained({"env", "ionice", "nice", "taskset", "time", "timeout"},
-                                         llvm::sys::path::filename(words.front()));
-  for (auto [at, word] : llvm::enumerate(words)) {
-    if (word.starts_with("-") && word != "-E" && !takesOptions)
-      break;
-    llvm::StringRef name = llvm::sys::path::filename(word);
-    if ((name.starts_with("nvcc") || name.starts_with("clang")) && !word.ends_with(".cu") &&
-        !llvm::StringRef(word).contains('='))
-      return words.drop_front(at);
-  }
-  return words;
-}
 
 CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::string &file) {
   auto shared = [&](const CompileCommand &it) {
@@ -42,15 +28,46 @@ CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::s
 
 } // namespace
 
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words) {
+  bool takesOptions = llvm::is_contained({"env", "ionice", "nice", "taskset", "time", "timeout"},
+                                         llvm::sys::path::filename(words.front()));
+  for (auto [at, word] : llvm::enumerate(words)) {
+    if (word.starts_with("-") && word != "-E" && !takesOptions)
+      break;
+    llvm::StringRef name = llvm::sys::path::filename(word);
+    if ((name.starts_with("nvcc") || name.starts_with("clang")) && !word.ends_with(".cu") &&
+        !llvm::StringRef(word).contains('='))
+      return words.drop_front(at);
+  }
+  return words;
+}
+
+llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
+                                     llvm::ArrayRef<std::string> extra) {
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = inputFileSystem();
+  if (std::error_code error = files->setCurrentWorkingDirectory(command.directory))
+    return llvm::createFileError(command.directory, error);
+  std::vector<std::string> arguments = command.arguments;
+  llvm::append_range(arguments, extra);
+  return translateFlags(command.program, arguments, *files);
+}
+
 bool isCuda(const CompileCommand &command) {
-  for (auto [at, word] : llvm::enumerate(command.arguments))
-    if (llvm::is_contained({"-xcuda", "-x=cu", "--x=cu"}, word) ||
-        (at > 0 && llvm::is_contained({"-x", "--x"}, command.arguments[at - 1]) &&
-         llvm::is_contained({"cu", "cuda"}, word)))
-      return true;
   if (isNvccWrapper(command.program))
     return !command.file.ends_with(".c") && !llvm::is_contained(command.arguments, "--host-only");
-  return command.file.ends_with(".cu");
+  if (command.file.ends_with(".cu"))
+    return true;
+  // Most commands of a large database are the host's, and need not be read.
+  bool isNvcc = llvm::sys::path::filename(command.program).contains("nvcc");
+  if (!isNvcc && llvm::none_of(command.arguments, [](llvm::StringRef word) {
+        return word.starts_with("@") || word.ends_with("cuda") || word.ends_with("cu") ||
+               word.starts_with("-optf") || word.starts_with("--options-file");
+      }))
+    return false;
+  if (std::optional<CompileFlags> flags = llvm::expectedToOptional(flagsOf(command)))
+    return flags->namesCuda;
+  // The flags that cannot be read may say so. The user then hears of the error.
+  return isNvcc || llvm::is_contained(command.arguments, "cuda");
 }
 
 std::string databaseAt(llvm::StringRef path) {
@@ -59,7 +76,7 @@ std::string databaseAt(llvm::StringRef path) {
 
 llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
   std::string file = databaseAt(path);
-  auto buffer = llvm::MemoryBuffer::getFile(file);
+  auto buffer = readInput(file);
   if (!buffer)
     return llvm::createStringError(
         "cannot read '" + file + "': " + buffer.getError().message() +
@@ -82,6 +99,7 @@ llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
     llvm::ArrayRef<std::string> words = withoutLaunchers(entry.CommandLine);
     CompileCommand command{absolutePath(entry.Filename, directory), directory, words.front(),
                            words.drop_front()};
+    noteInput(command.file);
     if (isCuda(command))
       commands.push_back(std::move(command));
   }

@@ -8,6 +8,8 @@
 
 namespace warplint {
 
+struct CompileFlags;
+
 /// How a build compiles one file.
 struct CompileCommand {
   /// Absolute, like `directory`.
@@ -21,6 +23,13 @@ struct CompileCommand {
 
   auto operator<=>(const CompileCommand &) const = default;
 };
+
+/// Drops what starts the compiler, as in `ccache nvcc` or `env LANG=C icecc clang++`.
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words);
+
+/// What `command` says, followed by the flags `extra`.
+llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
+                                     llvm::ArrayRef<std::string> extra = {});
 
 /// Whether `command` compiles its file as CUDA.
 bool isCuda(const CompileCommand &command);

@@ -1,6 +1,8 @@
 #include "project/device_command.h"
 
 #include "project/clang_installation.h"
+#include "project/nvcc_shell.h"
+#include "project/nvcc_words.h"
 #include "project/toolkit.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -24,9 +26,6 @@ Words preprocessorFlags(llvm::ArrayRef<std::string> flags) {
 }
 
 llvm::Expected<Words> nvccCommand(const Source &source) {
-  if (size_t at = source.file.find_first_of("$`"); at != std::string::npos)
-    return llvm::createStringError("nvcc would hand the '%c' in the file's path to a shell",
-                                   source.file[at]);
   Words words{source.isClangCommand ? "" : source.program};
   if (words[0].empty())
     if (llvm::Error error = findTool("nvcc", source.toolkit).moveInto(words[0]))
@@ -70,8 +69,18 @@ llvm::Expected<Words> cubinCommand(const Source &source, Compiler compiler,
                                    const std::string &output) {
   llvm::Expected<Words> words =
       compiler == Compiler::Nvcc ? nvccCommand(source) : clangCommand(source);
-  if (words)
-    llvm::append_values(*words, source.file, "-o", output);
+  if (!words)
+    return words;
+  // nvcc's own -MD would preprocess the host's side as well.
+  for (const std::string &word : Words{"-MD", "-MF", output + ".d"})
+    if (compiler == Compiler::Nvcc)
+      llvm::append_values(*words, "-Xcompiler", asListItem(forShell(word)));
+    else
+      words->push_back(word);
+  llvm::append_values(*words, source.file, "-o", output);
+  if (compiler == Compiler::Nvcc)
+    if (llvm::Error error = checkForShell(llvm::ArrayRef(*words).drop_front()))
+      return error;
   return words;
 }
 

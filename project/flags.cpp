@@ -47,6 +47,7 @@ llvm::Expected<CompileFlags> translateFlags(llvm::StringRef program,
   CompileFlags flags{.compiler = compilerOf(program, *words)};
   if (flags.compiler == Compiler::Clang) {
     flags.deviceArguments = withoutSideEffects(*words);
+    flags.plugins = pluginFlags(*words);
   } else {
     std::vector<std::string> all = wordsIn("NVCC_PREPEND_FLAGS");
     llvm::append_range(all, isNvccWrapper(program) ? unwrapKokkos(*words) : *words);

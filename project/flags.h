@@ -35,6 +35,10 @@ struct CompileFlags {
   bool hasUnknownSwitch = false;
   /// See `Source::deviceArguments`.
   std::vector<std::string> deviceArguments;
+  /// The flags that load plugins into Clang, other than warplint. They are not among those.
+  std::vector<std::string> plugins;
+  /// Whether `-x` says that the input is CUDA.
+  bool namesCuda = false;
   /// As written after `-o`; empty without one.
   std::string output;
   /// nvcc's `-odir`.

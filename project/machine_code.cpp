@@ -1,12 +1,16 @@
 #include "project/machine_code.h"
 
+#include "project/compilers.h"
 #include "project/cubins.h"
+#include "project/dependencies.h"
 #include "project/device_command.h"
 #include "project/edited_tree.h"
 #include "project/targets.h"
 #include "project/toolkit.h"
 #include "support/isolate.h"
+#include "support/store.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <sys/mman.h>
@@ -40,11 +44,19 @@ std::string obstacleTo(const Source &source, const AnalysisOptions &options) {
     return "nvcc cannot do without the toolkit's headers (-nocudainc)";
   if ((options.debugBuild || !isOptimised(source)) && options.code == CodeChoice::Auto)
     return "the device code is not optimised, and '--code machine' is not given";
-  return "";
+  return source.untrusted;
 }
 
-llvm::Error obtain(Source source, llvm::ArrayRef<std::string> inputs, const Settings &settings,
-                   int cubin, int disassembly) {
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
+  return llvm::errorOrToExpected(
+      llvm::MemoryBuffer::getOpenFile(descriptor, "machine code", -1, false));
+}
+
+/// Writes the cubin and its listing to the two descriptors.
+llvm::Expected<std::optional<Observations>> compile(Source source,
+                                                    llvm::ArrayRef<std::string> inputs,
+                                                    const Settings &settings, int cubin,
+                                                    int disassembly) {
   // Finding that out after the compile would waste it.
   if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
     return error;
@@ -56,25 +68,68 @@ llvm::Error obtain(Source source, llvm::ArrayRef<std::string> inputs, const Sett
     if (llvm::Error error = writeEditedTree(source, inputs, tools.folder()).moveInto(source))
       return error;
   std::string path = tools.folder() + "/device.cubin";
-  unsetenv("NVCC_PREPEND_FLAGS");
-  unsetenv("NVCC_APPEND_FLAGS");
   auto command = cubinCommand(source, settings.analysis.compiler, path);
+  auto start = std::chrono::system_clock::now();
   if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
     return error;
   if (std::error_code error = fs::copy_file(path, cubin))
     return llvm::createStringError("the compiler left no cubin: " + error.message());
-  return disassemble(tools, path, source.toolkit, disassembly);
+  if (llvm::Error error = disassemble(tools, path, source.toolkit, disassembly))
+    return error;
+  auto rule = llvm::MemoryBuffer::getFile(path + ".d");
+  return observeCompile(rule ? (*rule)->getBuffer() : "", source, start);
 }
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
-  return llvm::errorOrToExpected(
-      llvm::MemoryBuffer::getOpenFile(descriptor, "machine code", -1, false));
+/// A stored value is the cubin's size, a space, the cubin and its listing.
+bool restore(llvm::StringRef value, int cubin, int disassembly) {
+  auto [digits, rest] = value.split(' ');
+  size_t size = 0;
+  auto fill = [](int descriptor, llvm::StringRef bytes) {
+    return pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
+  };
+  return !digits.getAsInteger(10, size) && fill(cubin, rest.take_front(size)) &&
+         fill(disassembly, rest.substr(size));
+}
+
+/// As `compile`, but from the cache if it can.
+llvm::Expected<std::optional<Observations>> obtain(const Source &source,
+                                                   llvm::ArrayRef<std::string> inputs,
+                                                   const Settings &settings, int cubin,
+                                                   int disassembly) {
+  Store store(source.contents.empty() ? settings.cacheDirectory : "");
+  std::string key = store.isOn() ? "machine code 1\n" + describeCompile(source, settings) : "";
+  if (std::optional entry = store.find(key); entry && restore(entry->value, cubin, disassembly))
+    return std::move(entry->observations);
+  llvm::Expected<std::optional<Observations>> observed =
+      compile(source, inputs, settings, cubin, disassembly);
+  if (observed && *observed && store.isOn())
+    if (std::optional code = llvm::expectedToOptional(contentsOf(cubin)))
+      if (std::optional listing = llvm::expectedToOptional(contentsOf(disassembly)))
+        store.put(key, {**observed, (llvm::Twine((*code)->getBufferSize()) + " " +
+                                     (*code)->getBuffer() + (*listing)->getBuffer())
+                                        .str()});
+  return observed;
 }
 
 } // namespace
 
+std::string describeCompile(const Source &source, const Settings &settings) {
+  if (std::string obstacle = obstacleTo(source, settings.analysis); !obstacle.empty())
+    return obstacle;
+  Compiler compiler = settings.analysis.compiler;
+  llvm::Expected<std::vector<std::string>> command = cubinCommand(source, compiler, "output");
+  if (!command)
+    return llvm::toString(command.takeError());
+  command->push_back(source.directory);
+  command->push_back(describeCompiler(command->front(), compiler == Compiler::Nvcc, source,
+                                      std::max(settings.compileSeconds, 1U)));
+  return llvm::join(*command, llvm::StringRef("\0", 1));
+}
+
 MachineCodeJob::MachineCodeJob(const Source &source, const Settings &settings)
     : source(source), settings(settings), obstacle(obstacleTo(source, settings.analysis)) {
+  if (!obstacle.empty())
+    observed.emplace();
   if (source.contents.empty())
     start({});
 }
@@ -91,8 +146,12 @@ void MachineCodeJob::start(llvm::ArrayRef<std::string> inputs) {
     return;
   cubin = memfd_create("cubin", MFD_CLOEXEC);
   disassembly = memfd_create("disassembly", MFD_CLOEXEC);
-  auto started = Child::start(
-      [&] { return llvm::toString(obtain(source, inputs, settings, cubin, disassembly)); });
+  // The reply is "-" and an error, or "+" and the observations if there are any.
+  auto started = Child::start([&] {
+    auto obtained = obtain(source, inputs, settings, cubin, disassembly);
+    return obtained ? "+" + llvm::join(obtained->value_or(Observations()), "\n")
+                    : "-" + llvm::toString(obtained.takeError());
+  });
   if (llvm::Error error = std::move(started).moveInto(child)) {
     obstacle = llvm::toString(std::move(error));
     failed = true;
@@ -101,8 +160,12 @@ void MachineCodeJob::start(llvm::ArrayRef<std::string> inputs) {
 
 llvm::Expected<MachineCode> MachineCodeJob::finish() {
   if (child) {
-    llvm::Expected<std::string> complaint = std::exchange(child, nullptr)->finish();
-    obstacle = complaint ? *complaint : llvm::toString(complaint.takeError());
+    llvm::Expected<std::string> reply = std::exchange(child, nullptr)->finish();
+    if (!reply || reply->starts_with("-"))
+      obstacle = reply ? reply->substr(1) : llvm::toString(reply.takeError());
+    else if (auto lines = llvm::split(llvm::StringRef(*reply).drop_front(), '\n'); *reply != "+")
+      for (observed.emplace(); llvm::StringRef line : lines)
+        observed->emplace(line);
     failed = !obstacle.empty();
   }
   if (!obstacle.empty())

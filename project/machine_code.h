@@ -2,6 +2,7 @@
 
 #include "project/settings.h"
 #include "project/source.h"
+#include "support/observations.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
@@ -18,8 +19,12 @@ struct MachineCode {
   std::unique_ptr<llvm::MemoryBuffer> disassembly;
 };
 
+/// A text that changes with the command that makes the machine code, and with the programs that it
+/// runs. If none would be run, it says why.
+std::string describeCompile(const Source &source, const Settings &settings);
+
 /// Gets a source's machine code in other processes, while this one parses. It writes only to a
-/// temporary folder.
+/// temporary folder, and to `Settings::cacheDirectory`.
 class MachineCodeJob {
 public:
   /// Starts at once, unless the source has `contents`. Both must outlive the job.
@@ -38,11 +43,16 @@ public:
   /// Whether a program failed or was missing, which another try may not find.
   bool hasFailed() const { return failed; }
 
+  /// After `finish`, what the answer rests on besides `describeCompile`. Nothing if that is not
+  /// known, or if a program failed.
+  const std::optional<Observations> &observations() const { return observed; }
+
   const Source &source;
 
 private:
   const Settings &settings;
   bool failed = false;
+  std::optional<Observations> observed;
   /// Why there is no code.
   std::string obstacle;
   int cubin = -1, disassembly = -1;

@@ -100,6 +100,9 @@ public:
     }
     if (isStreamPerThread)
       flags.macros.emplace_back("CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    if (llvm::Error error = expandResponseFiles(hostFlags, files, llvm::cl::TokenizeGNUCommandLine)
+                                .moveInto(hostFlags))
+      return error;
     for (const std::string &word : withoutSideEffects(hostFlags))
       llvm::append_values(flags.deviceArguments, "-Xcompiler", asListItem(forShell(word)));
     llvm::append_range(hostFlags, ownFlags);
@@ -171,6 +174,9 @@ private:
       break;
     case OptionsFile:
       return readFiles(value);
+    case Language:
+      flags.namesCuda = value == "cu";
+      break;
     case Output:
       flags.output = value;
       break;

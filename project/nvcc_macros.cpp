@@ -43,8 +43,8 @@ Words tabledMacros(const Nvcc &nvcc, llvm::StringRef arch) {
 Words askedMacros(const Nvcc &nvcc, const CompileFlags &flags, llvm::StringRef arch) {
   std::string name = ("compute_" + arch.split('_').second).str();
   Words question = flags.switches;
-  llvm::append_values(question, "-forward-unknown-to-host-compiler", "-ptx", "-gencode",
-                      "arch=" + name + ",code=" + name);
+  // nvcc runs the host compiler even now, so a switch that it does not know must not go there.
+  llvm::append_values(question, "-ptx", "-gencode", "arch=" + name + ",code=" + name);
   Words macros;
   std::string answer = dryRun(nvcc.program, question);
   for (llvm::StringRef line : llvm::split(answer, '\n'))

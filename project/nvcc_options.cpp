@@ -31,6 +31,7 @@ constexpr NvccOption understood[] = {
     {"ptxas-options", "Xptxas", true, PtxasFlags},
     {"cudafe-options", "Xcudafe", true, FrontEndFlags},
     {"options-file", "optf", true, OptionsFile},
+    {"x", "x", true, Language},
     {"output-file", "o", true, Output},
     {"output-directory", "odir", true, OutputDirectory},
     {"relocatable-device-code", "rdc", true, Relocatable},
@@ -48,7 +49,7 @@ constexpr llvm::StringLiteral dropped =
     "generate-nonsystem-dependencies-with-compile/MMD dependency-output/MF= "
     "generate-dependency-targets/MP compile/c device-w/dw device-link/dlink link lib run "
     "objdir-as-tempdir/objtemp library/l= library-path/L= archiver-binary/arbin= cudart= "
-    "cudadevrt= dlink-time-opt/dlto lto gen-opt-lto shared x= linker-options/Xlinker= "
+    "cudadevrt= dlink-time-opt/dlto lto gen-opt-lto shared linker-options/Xlinker= "
     "archive-options/Xarchive= nvlink-options/Xnvlink= fatbin-options/Xfatbin= dryrun verbose/v "
     "threads/t= split-compile-extended= fdevice-syntax-only fdevice-time-trace= keep keep-dir= "
     "save-temps clean-targets/clean time= run-args= dependency-target-name/MT= "
@@ -108,6 +109,20 @@ std::optional<NvccWord> matchNvccOption(llvm::StringRef word) {
         !isLong && rest.consume_front(option.shortName) && joins(option, rest))
       return NvccWord{option, rest};
   return std::nullopt;
+}
+
+std::vector<NvccArgument> readNvccArguments(llvm::ArrayRef<std::string> words) {
+  std::vector<NvccArgument> arguments;
+  for (; !words.empty(); words = words.drop_front(arguments.back().written.size())) {
+    std::optional<NvccWord> match = matchNvccOption(words[0]);
+    if (!match)
+      arguments.push_back({std::nullopt, words[0], words.take_front()});
+    else if (match->option.takesValue && !match->value && words.size() > 1)
+      arguments.push_back({match->option, words[1], words.take_front(2)});
+    else
+      arguments.push_back({match->option, match->value.value_or(""), words.take_front()});
+  }
+  return arguments;
 }
 
 } // namespace warplint

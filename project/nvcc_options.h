@@ -1,8 +1,11 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace warplint {
 
@@ -27,6 +30,7 @@ enum class NvccUse {
   PtxasFlags,
   FrontEndFlags,
   OptionsFile,
+  Language,
   Output,
   OutputDirectory,
   Relocatable,
@@ -53,5 +57,16 @@ struct NvccWord {
 
 /// Knows the options of CUDA 13.0.
 std::optional<NvccWord> matchNvccOption(llvm::StringRef word);
+
+/// An option with its value, or a word that is no known option.
+struct NvccArgument {
+  std::optional<NvccOption> option;
+  /// Without an option, the word.
+  llvm::StringRef value;
+  llvm::ArrayRef<std::string> written;
+};
+
+/// Groups `words`, which name no options file and lack no value.
+std::vector<NvccArgument> readNvccArguments(llvm::ArrayRef<std::string> words);
 
 } // namespace warplint

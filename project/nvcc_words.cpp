@@ -57,8 +57,15 @@ std::vector<std::string> shellWords(llvm::StringRef text) {
   return {words.begin(), words.end()};
 }
 
+bool isPlainForShell(char c) {
+  return llvm::isAlnum(c) || !llvm::isASCII(c) || llvm::StringRef("%+,-./:=@_").contains(c);
+}
+
 std::string forShell(llvm::StringRef word) {
-  return withEscaped(word, " \t\\\"'$`&|;<>()*?[]{}#~");
+  std::string escaped;
+  for (char c : word)
+    escaped += isPlainForShell(c) ? std::string{c} : std::string{'\\', c};
+  return escaped;
 }
 
 llvm::Expected<std::vector<std::string>> expandResponseFiles(llvm::ArrayRef<std::string> arguments,

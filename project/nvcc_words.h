@@ -23,7 +23,10 @@ std::vector<std::string> splitAtSpaces(llvm::StringRef text);
 /// The words that a shell makes of `text`.
 std::vector<std::string> shellWords(llvm::StringRef text);
 
-/// `word` as a shell needs it.
+/// Whether a shell takes `c` for text wherever it stands.
+bool isPlainForShell(char c);
+
+/// `word` as a shell needs it, unless it holds a line break.
 std::string forShell(llvm::StringRef word);
 
 /// Replaces each `@FILE` with the file's words.

@@ -3,12 +3,12 @@
 #include "project/answers.h"
 #include "support/installation.h"
 #include "support/paths.h"
+#include "support/process.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/Program.h>
 
 namespace warplint {
 namespace {
@@ -17,17 +17,16 @@ namespace fs = llvm::sys::fs;
 
 /// The folder above the `bin` that really holds `program`; empty if there is no such program.
 std::string rootOf(llvm::StringRef program) {
-  auto path = program.empty() ? std::string() : llvm::sys::findProgramByName(program);
+  std::string path = program.contains('/') ? program.str() : findOnPath(program);
   llvm::SmallString<128> real;
-  if (!path || fs::real_path(*path, real))
+  if (fs::real_path(path, real))
     return "";
   return llvm::sys::path::parent_path(llvm::sys::path::parent_path(real)).str();
 }
 
 /// The toolkit that the nvcc on $PATH says it runs from. That nvcc may be a script outside any.
 std::string askNvcc() {
-  llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc");
-  std::string answer = dryRun(nvcc ? *nvcc : "", {"-E"});
+  std::string answer = dryRun(findOnPath("nvcc"), {"-E"});
   llvm::StringRef bin = llvm::StringRef(answer).split("#$ _HERE_=").second.split('\n').first;
   return llvm::sys::path::parent_path(bin).str();
 }
@@ -81,8 +80,8 @@ llvm::Expected<std::string> findTool(llvm::StringRef name, llvm::StringRef root)
        {toolkit + "/bin", (installationRoot() / "libexec/warplint").string()})
     if (std::string path = folder + "/" + name.str(); fs::can_execute(path))
       return path;
-  if (auto path = llvm::sys::findProgramByName(name))
-    return *path;
+  if (std::string path = findOnPath(name); !path.empty())
+    return path;
   for (const std::filesystem::path &packaged : packagedCudaRoots())
     if (std::string path = packaged / "bin" / name.str(); fs::can_execute(path))
       return path;

@@ -1,11 +1,19 @@
 #include "support/output.h"
 
+#include "support/inputs.h"
+#include "support/isolate.h"
+#include "support/paths.h"
+
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <csignal>
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -33,13 +41,19 @@ std::error_code send(llvm::raw_fd_ostream &out, llvm::StringRef text) {
   return error;
 }
 
-/// A file's new text, on disk beside it.
+/// A text of a file, and a copy of it on disk beside that file.
+struct Version {
+  std::string text;
+  std::string copy;
+};
+
 struct Staged {
-  std::string temporary;
   std::string target;
-  llvm::StringRef text;
+  bool exists = false;
   /// A renamed file would lack something that the target has.
-  bool needsCopy = false;
+  bool isInPlace = false;
+  /// The old one is kept only where a failure may have to be undone.
+  Version fresh, old;
 };
 
 /// Gives the new file the old one's owner and mode. Returns whether it can then stand in for it.
@@ -58,68 +72,152 @@ std::error_code store(int descriptor, llvm::StringRef text) {
   return {};
 }
 
-llvm::Error stage(const std::string &path, llvm::StringRef text, std::vector<Staged> &staged) {
-  llvm::SmallString<128> real;
-  std::string target = fs::real_path(path, real) ? path : real.str().str();
-  struct stat old{};
-  bool exists = stat(target.c_str(), &old) == 0;
-  // The superuser may write anything, but a file without write permission is meant to stay.
-  if (exists && (old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0)
-    return llvm::createStringError("cannot write '" + path + "': the file is read-only");
-  if (std::error_code error =
-          exists ? fs::access(target, fs::AccessMode::Write) : std::error_code())
-    return cannotWrite(path, error);
+void discard(Version &version) {
+  std::ignore = fs::remove(version.copy);
+  llvm::sys::DontRemoveFileOnSignal(std::exchange(version.copy, ""));
+}
 
-  std::string temporary = target + ".tmp-XXXXXX";
-  int descriptor = mkstemp(temporary.data());
+std::error_code writeCopy(Staged &file, Version &version, const char *suffix) {
+  std::string path = file.target + suffix + "-XXXXXX";
+  int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0)
-    return cannotWrite(path, llvm::errnoAsErrorCode());
-  llvm::sys::RemoveFileOnSignal(temporary);
-  if (!exists)
+    return llvm::errnoAsErrorCode();
+  llvm::sys::RemoveFileOnSignal(version.copy = path);
+  if (struct stat old{}; stat(file.target.c_str(), &old) == 0)
+    file.isInPlace |= !imitate(descriptor, file.target, old);
+  else
     fchmod(descriptor, DEFFILEMODE & ~fs::getUmask());
-  staged.push_back({temporary, target, text, exists && !imitate(descriptor, target, old)});
-  std::error_code error = store(descriptor, text);
+  return store(descriptor, version.text);
+}
+
+llvm::Error stage(const std::string &path, Staged &file, bool isAlone) {
+  fs::file_status status;
+  file.exists = !fs::status(file.target, status);
+  // The superuser may write anything, but a file without write permission is meant to stay.
+  if (file.exists && (status.permissions() & fs::all_write) == 0)
+    return llvm::createStringError("cannot write '" + path + "': the file is read-only");
+  std::error_code error =
+      file.exists ? fs::access(file.target, fs::AccessMode::Write) : std::error_code();
+  error = error ? error : writeCopy(file, file.fresh, ".tmp");
+  if (!error && file.exists && (file.isInPlace || !isAlone)) {
+    auto old = llvm::MemoryBuffer::getFile(file.target);
+    file.old.text = old ? (*old)->getBuffer() : "";
+    error = old ? writeCopy(file, file.old, ".old") : old.getError();
+  }
   return error ? cannotWrite(path, error) : llvm::Error::success();
 }
 
-/// If writing in place fails half way, the staged file stays.
-llvm::Error copyOver(Staged &file) {
+std::error_code install(const Staged &file, const Version &version) {
+  if (!file.isInPlace)
+    return fs::rename(version.copy, file.target);
   int descriptor = open(file.target.c_str(), O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return cannotWrite(file.target, llvm::errnoAsErrorCode());
-  llvm::sys::DontRemoveFileOnSignal(file.temporary);
-  if (std::error_code error = store(descriptor, file.text))
-    return llvm::createStringError("cannot write '" + file.target + "': " + error.message() +
-                                   "; its new text is in '" + std::exchange(file.temporary, "") +
-                                   "'");
-  return llvm::Error::success();
+  return descriptor < 0 ? llvm::errnoAsErrorCode() : store(descriptor, version.text);
 }
 
-llvm::Error stageAndReplace(const std::map<std::string, std::string> &texts,
-                            std::vector<Staged> &staged) {
-  for (const auto &[path, text] : texts)
-    if (llvm::Error error = stage(path, text, staged))
-      return error;
+/// Gives each file its old text again. Returns what to tell of those that could not get it.
+std::string undo(std::vector<Staged> &staged) {
+  std::string told;
   for (Staged &file : staged) {
-    if (file.needsCopy) {
-      if (llvm::Error error = copyOver(file))
-        return error;
-    } else if (std::error_code error = fs::rename(file.temporary, file.target)) {
-      return cannotWrite(file.target, error);
+    discard(file.fresh);
+    auto now = llvm::MemoryBuffer::getFile(file.target);
+    if (!file.exists) {
+      std::ignore = fs::remove(file.target);
+    } else if ((!now || (*now)->getBuffer() != file.old.text) && install(file, file.old)) {
+      llvm::sys::DontRemoveFileOnSignal(file.old.copy);
+      told += "; the old text of '" + file.target + "' is in '" + std::exchange(file.old.copy, "") +
+              "'";
     }
   }
-  return llvm::Error::success();
+  return told;
+}
+
+/// Takes steps that are not one atomic rename. A process of its own session does so, and finishes
+/// them if this one is killed. If that one fails or dies, this one undoes them.
+llvm::Error commitInSteps(std::vector<Staged> &staged) {
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  llvm::Expected<std::string> complaint = isolate([&] {
+    prctl(PR_SET_PDEATHSIG, 0);
+    setsid();
+    for (Staged &file : staged) {
+      // The copy has held the room that the text needs.
+      if (file.isInPlace)
+        discard(file.fresh);
+      if (std::error_code error = install(file, file.fresh))
+        return llvm::toString(cannotWrite(file.target, error));
+    }
+    for (Staged &file : staged)
+      discard(file.old);
+    return std::string();
+  });
+  std::string why = complaint ? *complaint
+                              : "cannot write '" + staged.front().target +
+                                    "': " + llvm::toString(complaint.takeError());
+  if (!why.empty())
+    why += undo(staged);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  return why.empty() ? llvm::Error::success() : llvm::createStringError(why);
+}
+
+llvm::Error stageAndCommit(const std::map<std::string, std::string> &texts,
+                           std::vector<Staged> &staged) {
+  for (const auto &[path, text] : texts) {
+    staged.push_back({.target = realPath(path), .fresh = {text}});
+    if (llvm::Error error = stage(path, staged.back(), texts.size() == 1))
+      return error;
+  }
+  if (staged.empty())
+    return llvm::Error::success();
+  if (staged.size() > 1 || staged[0].isInPlace)
+    return commitInSteps(staged);
+  std::error_code error = install(staged[0], staged[0].fresh);
+  return error ? cannotWrite(staged[0].target, error) : llvm::Error::success();
+}
+
+/// Opens `path`, which it makes if need be, and waits for its lock. The holder before may have
+/// renamed another file into its place, whose lock is then the one to take.
+int openLocked(const std::string &path) {
+  for (;;) {
+    int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    fs::file_status opened, named;
+    if (descriptor < 0 || llvm::sys::RetryAfterSignal(-1, flock, descriptor, LOCK_EX) != 0 ||
+        (!fs::status(descriptor, opened) && !fs::status(path, named) &&
+         fs::equivalent(opened, named)))
+      return descriptor;
+    close(descriptor);
+  }
 }
 
 } // namespace
 
 llvm::Error replaceFiles(const std::map<std::string, std::string> &texts) {
   std::vector<Staged> staged;
-  llvm::Error error = stageAndReplace(texts, staged);
-  for (const Staged &file : staged) {
-    std::ignore = fs::remove(file.temporary);
-    llvm::sys::DontRemoveFileOnSignal(file.temporary);
+  llvm::Error error = stageAndCommit(texts, staged);
+  for (Staged &file : staged) {
+    discard(file.fresh);
+    discard(file.old);
   }
+  return error;
+}
+
+llvm::Error updateFile(const std::string &path,
+                       llvm::function_ref<llvm::Expected<std::string>(llvm::StringRef)> update) {
+  bool existed = fs::exists(path);
+  if (existed && !fs::is_regular_file(path))
+    return llvm::createStringError("cannot update '" + path + "': it is not a regular file");
+  int descriptor = openLocked(path);
+  if (descriptor < 0)
+    return cannotWrite(path, llvm::errnoAsErrorCode());
+  llvm::raw_fd_ostream unlocker(descriptor, /*shouldClose=*/true);
+  auto old = llvm::MemoryBuffer::getOpenFile(descriptor, path, -1, /*RequiresNullTerminator=*/true,
+                                             /*IsVolatile=*/true);
+  if (!old)
+    return llvm::createFileError(path, old.getError());
+  llvm::Expected<std::string> text = update((*old)->getBuffer());
+  llvm::Error error = text ? replaceFiles({{path, *text}}) : text.takeError();
+  if (error && !existed && (*old)->getBufferSize() == 0)
+    std::ignore = fs::remove(realPath(path));
   return error;
 }
 
@@ -130,6 +228,8 @@ llvm::Error writeOutput(llvm::StringRef path, llvm::function_ref<void(llvm::raw_
     stream.flush();
     return llvm::Error::success();
   }
+  if (llvm::Error error = checkOutput(path))
+    return error;
   std::string text;
   llvm::raw_string_ostream buffer(text);
   write(buffer);

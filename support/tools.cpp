@@ -1,17 +1,15 @@
 #include "support/tools.h"
 
 #include "support/isolate.h"
+#include "support/process.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <csignal>
 #include <cstring>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,37 +25,6 @@ sigset_t awaitedSignals() {
   for (int signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM})
     sigaddset(&signals, signal);
   return signals;
-}
-
-/// In a process group of its own, which takes in the programs that it starts in turn.
-llvm::Expected<pid_t> spawn(std::vector<std::string> words, const std::string &directory,
-                            int output, const std::string &log) {
-  // The program inherits our working directory: before glibc 2.29, a spawn cannot change it.
-  llvm::SmallString<128> before;
-  std::ignore = llvm::sys::fs::current_path(before);
-  if (std::error_code error = llvm::sys::fs::set_current_path(directory))
-    return llvm::createStringError("cannot run '" + words[0] + "' in '" + directory +
-                                   "': " + error.message());
-  std::vector<char *> arguments(words.size() + 1);
-  llvm::transform(words, arguments.begin(), [](std::string &word) { return word.data(); });
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&actions, output < 0 ? STDERR_FILENO : output, STDOUT_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  pid_t process = 0;
-  int error =
-      posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
-  std::ignore = llvm::sys::fs::set_current_path(before);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0)
-    return llvm::createStringError("cannot run '" + words[0] + "': " + llvm::sys::StrError(error));
-  return process;
 }
 
 /// The first line that speaks of an error, else the last.
@@ -103,7 +70,11 @@ Tools::~Tools() { std::ignore = llvm::sys::fs::remove_directories(scratch); }
 llvm::Error Tools::run(llvm::ArrayRef<std::string> words, const std::string &directory,
                        int output) {
   std::string log = scratch + "/log";
-  llvm::Expected<pid_t> process = spawn(words, directory, output, log);
+  int errors = -1;
+  if (std::error_code error = llvm::sys::fs::openFileForWrite(log, errors))
+    return llvm::createFileError(log, error);
+  llvm::Expected<int> process = startTool(words, directory, output < 0 ? errors : output, errors);
+  close(errors);
   if (!process)
     return process.takeError();
   std::string name = llvm::sys::path::filename(words[0]).str();

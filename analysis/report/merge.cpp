@@ -2,6 +2,7 @@
 
 #include "analysis/report/agreement.h"
 #include "analysis/report/findings.h"
+#include "analysis/report/gpus.h"
 #include "analysis/report/json.h"
 #include "analysis/report/packed.h"
 
@@ -14,10 +15,11 @@
 namespace warplint {
 namespace {
 
-using KernelKey = std::tuple<Location, std::string, std::string, std::string, CodeKind>;
+using KernelKey = std::tuple<Location, std::string, std::string, std::string, CodeKind, LoadCache>;
 
 KernelKey keyOf(const KernelInfo &kernel) {
-  return {kernel.location, kernel.name, kernel.symbol, kernel.skipped, kernel.code};
+  return {kernel.location, kernel.name, kernel.symbol,
+          kernel.skipped,  kernel.code, kernel.loadCache};
 }
 
 /// A launch with its accesses: the unit that is kept or dropped as a repeat.
@@ -60,6 +62,26 @@ auto tieBreakOf(Finding finding) {
   return std::pair(pack(finding), pack(Finding{.fixes = std::move(fixes)}));
 }
 
+/// The sum of a figure that each of `alike` has for all its launches. A launch in a header may be
+/// that of several files, and counts once: it takes an equal share of its finding's figure.
+uint64_t sumOver(llvm::ArrayRef<Pending> alike, uint64_t Finding::*figure) {
+  std::map<const Run *, double> shares;
+  uint64_t largest = 0;
+  for (const auto &[finding, accesses] : alike) {
+    std::set<const Run *> runs;
+    for (const AccessId &access : accesses)
+      runs.insert(access.first);
+    for (const Run *run : runs)
+      shares[run] = std::max(shares[run], static_cast<double>(finding.*figure) /
+                                              static_cast<double>(runs.size()));
+    largest = std::max(largest, finding.*figure);
+  }
+  double sum = 0;
+  for (double share : llvm::make_second_range(shares))
+    sum += share;
+  return std::max(largest, wholeNumber(sum));
+}
+
 class Merger {
 public:
   void add(const Outcome &outcome) {
@@ -67,8 +89,12 @@ public:
     files.insert(outcome.files.begin(), outcome.files.end());
     notices.insert(outcome.notices.begin(), outcome.notices.end());
     problems.insert(outcome.problems.begin(), outcome.problems.end());
-    for (const KernelInfo &kernel : report.kernels) {
-      kernels.try_emplace(keyOf(kernel), kernel);
+    std::vector<KernelKey> keys;
+    for (KernelInfo kernel : report.kernels) {
+      for (const Gpu &gpu : report.gpus)
+        if (followsFlags(gpu) && gpu.loadCache != LoadCache::Default && kernel.skipped.empty())
+          kernel.loadCache = gpu.loadCache;
+      kernels.try_emplace(keys.emplace_back(keyOf(kernel)), kernel);
       if (!kernel.symbol.empty())
         instantiated.insert(kernel.location);
     }
@@ -77,7 +103,7 @@ public:
       if (!kernel.symbol.empty())
         instantiatedAside.insert(kernel.location);
     }
-    std::vector<AccessId> ids = addRuns(report);
+    std::vector<AccessId> ids = addRuns(report, keys);
     for (Finding finding : report.findings) {
       Pending &entry = findings[keyOf(finding, report)].emplace_back();
       for (unsigned index : std::exchange(finding.accesses, {}))
@@ -131,16 +157,20 @@ private:
     llvm::sort(alike, [](const Pending &a, const Pending &b) {
       return tieBreakOf(a.finding) > tieBreakOf(b.finding);
     });
+    uint64_t saved = sumOver(alike, &Finding::savedNanoseconds);
+    uint64_t waste = sumOver(alike, &Finding::waste);
     Finding merged = alike[0].finding;
     for (auto &[finding, accesses] : alike) {
       for (auto [run, position] : accesses)
         finding.accesses.push_back(run->firstIndex + position);
       mergeFinding(merged, std::move(finding));
     }
+    merged.savedNanoseconds = saved;
+    merged.waste = waste;
     return merged;
   }
 
-  std::vector<AccessId> addRuns(const Report &report) {
+  std::vector<AccessId> addRuns(const Report &report, llvm::ArrayRef<KernelKey> keys) {
     std::vector<std::vector<unsigned>> members(report.launches.size());
     for (auto [index, access] : llvm::enumerate(report.accesses))
       members[access.launch].push_back(index);
@@ -150,8 +180,7 @@ private:
       run.info.kernel = 0;
       for (unsigned index : indices)
         run.accesses.emplace_back(report.accesses[index]).launch = 0;
-      RunKey key{keyOf(report.kernels[info.kernel]), info.launch.location,
-                 toJson(run.info) + pack(run.accesses)};
+      RunKey key{keys[info.kernel], info.launch.location, toJson(run.info) + pack(run.accesses)};
       const Run &kept = runs.try_emplace(std::move(key), std::move(run)).first->second;
       for (auto [position, index] : llvm::enumerate(indices))
         ids[index] = {&kept, position};
@@ -175,6 +204,9 @@ Outcome merge(llvm::ArrayRef<Outcome> outcomes) {
   Merger merger;
   for (const Outcome &outcome : outcomes) {
     merger.add(outcome);
+    for (auto [gpu, own] : llvm::zip(merged.report.gpus, outcome.report.gpus))
+      if (gpu.loadCache != own.loadCache)
+        gpu.loadCache = LoadCache::Default;
     merged.report.compiler = std::min(merged.report.compiler, outcome.report.compiler);
   }
   merger.finish(merged);

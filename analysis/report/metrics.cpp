@@ -1,5 +1,7 @@
 #include "analysis/report/metrics.h"
 
+#include "analysis/report/gpus.h"
+
 namespace warplint {
 
 std::vector<Metric> metricsOf(const Report &report, llvm::ArrayRef<const Access *> accesses,
@@ -11,7 +13,7 @@ std::vector<Metric> metricsOf(const Report &report, llvm::ArrayRef<const Access 
     if (access->certainty != Certainty::Unknown && !access->totals.empty()) {
       counts = access->totals[gpu];
     } else if (access->certainty != Certainty::Unknown && access->typical && accesses.size() == 1) {
-      counts = count(report.gpus[gpu], *access->typical);
+      counts = count(gpuFor(report, *access, gpu), *access->typical);
       isTypical = true;
     }
     traffic.add(access->space, access->op, access->bytes, counts);

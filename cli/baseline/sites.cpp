@@ -1,5 +1,6 @@
 #include "cli/baseline/sites.h"
 
+#include "analysis/report/gpus.h"
 #include "analysis/report/names.h"
 #include "cli/baseline/costs.h"
 #include "cli/formats/source_cache.h"
@@ -80,7 +81,7 @@ std::map<BaselineKey, std::vector<BaselineAccess>> findSites(const Report &repor
       entry->second.isInLibrary =
           !llvm::StringRef(llvm::demangle(kernel.symbol)).split('<').first.contains(key.kernel);
     }
-    RelativeCost cost = relativeCost(access, report.gpus.front());
+    RelativeCost cost = relativeCost(access, gpuFor(report, access));
     site.cost = std::max(site.cost, cost.typical);
     site.mean = std::max(site.mean, cost.mean);
     overall[&entry->second] = std::max(overall[&entry->second], cost.overall);

@@ -1,4 +1,5 @@
 #include "analysis/hardware/lane_map.h"
+#include "analysis/report/gpus.h"
 #include "analysis/report/names.h"
 #include "cli/explain/explanations.h"
 #include "cli/formats/source_cache.h"
@@ -28,8 +29,8 @@ std::string draw(const Report &report, const Access &access) {
   }
   std::vector<std::string> maps;
   maps.reserve(report.gpus.size());
-  for (const Gpu &gpu : report.gpus)
-    maps.push_back(drawLaneMap(gpu, *access.typical, warpSize));
+  for (size_t gpu = 0; gpu < report.gpus.size(); ++gpu)
+    maps.push_back(drawLaneMap(gpuFor(report, access, gpu), *access.typical, warpSize));
   return llvm::join(maps, "\n");
 }
 

@@ -4,6 +4,7 @@
 #include "cli/jobs/includes.h"
 #include "plugin/validate/apply.h"
 #include "support/diff.h"
+#include "support/observations.h"
 #include "support/output.h"
 #include "support/paths.h"
 #include "support/symbol.h"
@@ -15,13 +16,6 @@ namespace {
 /// A round fixes each kernel once. Each fix gains, so only a `--min-fix-gain` of 1 or less can go
 /// on for ever.
 constexpr unsigned mostRounds = 32;
-
-bool hasChangedSince(const std::string &file, llvm::sys::TimePoint<> time) {
-  llvm::sys::fs::file_status status;
-  return llvm::sys::fs::status(file, status) ||
-         (status.getLastModificationTime() > time &&
-          status.getLastModificationTime() <= std::chrono::system_clock::now());
-}
 
 llvm::Error changedMeanwhile(const std::string &file) {
   return llvm::createStringError(inQuotes(pathBelow(file, realPath(absolutePath(".")))) +

@@ -16,6 +16,7 @@ namespace warplint {
 namespace {
 
 constexpr const char *styles =
+#include "analysis/report/gpus.h"
 #include "generated/report.css.inc"
     ;
 
@@ -248,7 +249,7 @@ private:
   }
 
   std::string describeAccess(const Access &access) const {
-    const Gpu &gpu = report.gpus.front();
+    Gpu gpu = gpuFor(report, access);
     // A measured access has totals, but no lanes.
     Counts totals = access.totals.empty() ? Counts() : access.totals.front();
     Cost cost = headline(gpu, access.space, access.typical ? count(gpu, *access.typical) : totals);

@@ -1,6 +1,7 @@
 #include "cli/formats/source_cache.h"
 
 #include "project/file_kind.h"
+#include "support/inputs.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -11,7 +12,7 @@ const SourceCache::File &SourceCache::file(llvm::StringRef path) {
   File &file = entry->second;
   if (!isNew || !llvm::sys::fs::is_regular_file(path) || kindOfFile(path.str()) != FileKind::Source)
     return file;
-  if (auto buffer = llvm::MemoryBuffer::getFile(path)) {
+  if (auto buffer = readInput(path)) {
     file.buffer = std::move(*buffer);
     file.lines = Lines(file.buffer->getBuffer());
   }

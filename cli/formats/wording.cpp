@@ -1,5 +1,6 @@
 #include "cli/formats/wording.h"
 
+#include "analysis/report/gpus.h"
 #include "analysis/report/names.h"
 #include "support/printable.h"
 
@@ -96,7 +97,7 @@ std::string perRequest(const Report &report, const Access &access, size_t gpu) {
   // The lanes of a copy do not tell all that it takes.
   if (access.typical && access.certainty != Certainty::Unknown &&
       count(report.gpus[0], *access.typical).sectors >= access.best.sectors)
-    return average(count(report.gpus[gpu], *access.typical));
+    return average(count(gpuFor(report, access, gpu), *access.typical));
   if (gpu != 0 || access.worst.requests == 0)
     return "-";
   return llvm::formatv("{0}-{1}", headline(report.gpus[0], access.space, access.best).actual,

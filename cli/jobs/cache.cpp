@@ -6,13 +6,10 @@
 #include "plugin/lint.h"
 #include "project/clang_installation.h"
 #include "project/machine_code.h"
-#include "support/output.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInvocation.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CachePruning.h>
-#include <llvm/Support/FileSystem.h>
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -20,10 +17,6 @@
 
 namespace warplint {
 namespace {
-
-// An entry is this line with a checksum of the rest, the observations, an empty line, and the
-// packed outcome.
-constexpr llvm::StringLiteral header = "warplint cache 1 ";
 
 /// Spells out values so that different ones never read the same.
 struct Key {
@@ -73,14 +66,14 @@ struct Key {
 
 } // namespace
 
-Cache::Cache(std::string directory) : directory(std::move(directory)) {
-  if (this->directory.empty() || llvm::sys::fs::create_directories(this->directory))
+Cache::Cache(const std::string &directory) : directory(directory), store(directory) {
+  if (!store.isOn())
     return;
   if (auto program = llvm::MemoryBuffer::getFile("/proc/self/exe"))
     programHash = hashOf((*program)->getBuffer());
 }
 
-std::string Cache::entryPath(const Job &job) const {
+std::string Cache::keyOf(const Job &job) const {
   const Source &source = job.source;
   const Settings &settings = job.settings;
   if (programHash.empty() || !source.contents.empty() || !settings.recorded.empty() ||
@@ -95,58 +88,38 @@ std::string Cache::entryPath(const Job &job) const {
           hostLibraryFlags(source));
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
-  // LLVM prunes only files with this prefix.
-  return directory + "/llvmcache-" + hashOf(key.text);
+  if (settings.analysis.code != CodeChoice::Source)
+    key.add(describeCompile(source, settings));
+  return key.text;
 }
 
 std::optional<Outcome> Cache::find(const Job &job) {
-  auto entry = llvm::MemoryBuffer::getFile(entryPath(job));
-  if (!entry)
-    return std::nullopt;
-  auto [first, body] = (*entry)->getBuffer().split('\n');
-  if (!first.consume_front(header) || first != hashOf(body))
-    return std::nullopt;
-  auto [observations, packed] = body.split("\n\n");
-  for (llvm::StringRef observation : llvm::split(observations, '\n')) {
-    auto [known, isNew] = checked.try_emplace(observation);
-    if (isNew)
-      known->second = stillHolds(observation);
-    if (!known->second)
-      return std::nullopt;
-  }
-  return llvm::expectedToOptional(unpack(packed.str()));
+  std::string key = keyOf(job);
+  std::optional<Store::Entry> entry = key.empty() ? std::nullopt : store.find(key);
+  return entry ? llvm::expectedToOptional(unpack(std::move(entry->value))) : std::nullopt;
 }
 
 std::string Cache::lintAndStore(const Job &job) const {
   llvm::Expected<Parse> parse = prepare(job.source);
   if (!parse)
     return pack(failure(job.source.file, job.settings.analysis, llvm::toString(parse.takeError())));
-  std::string path = entryPath(job);
+  std::string key = keyOf(job);
   Observations observations;
-  if (!path.empty())
+  if (!key.empty())
     parse->files = watch(parse->files, observations);
   // The process ends with this job, and freeing the AST would only delay that.
   parse->invocation->getFrontendOpts().DisableFree = true;
   Settings settings = job.settings;
+  settings.cacheDirectory = directory;
   std::optional<MachineCodeJob> machineCode;
   if (settings.analysis.code != CodeChoice::Source)
-    settings.machineCode = &machineCode.emplace(job.source, job.settings);
+    settings.machineCode = &machineCode.emplace(job.source, settings);
   std::string packed = pack(lint(*parse, settings));
-  if (!path.empty() && !(machineCode && machineCode->hasFailed())) {
-    std::string body = llvm::join(observations, "\n") + "\n\n" + packed;
-    llvm::consumeError(replaceFiles({{path, (header + hashOf(body) + "\n" + body).str()}}));
-  }
+  if (machineCode && machineCode->observations())
+    llvm::set_union(observations, *machineCode->observations());
+  if (!key.empty() && (!machineCode || machineCode->observations()))
+    store.put(key, {observations, packed});
   return packed;
-}
-
-void Cache::prune() const {
-  if (programHash.empty())
-    return;
-  llvm::CachePruningPolicy policy;
-  policy.Interval = std::chrono::hours(24);
-  policy.Expiration = std::chrono::hours(24 * 30);
-  policy.MaxSizeBytes = uint64_t{1} << 30;
-  llvm::pruneCache(directory, policy);
 }
 
 std::string defaultCacheDirectory() {

@@ -3,6 +3,7 @@
 #include "plugin/parse/nvcc_dialect.h"
 #include "project/nvcc_words.h"
 #include "project/toolkit.h"
+#include "project/trust.h"
 #include "project/values.h"
 #include "support/paths.h"
 
@@ -17,21 +18,13 @@ constexpr unsigned oldestInEveryToolkit = 75;
 /// The oldest that those headers can still be parsed for.
 constexpr unsigned oldestParsed = 50;
 
-llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
-                                     llvm::ArrayRef<std::string> extra) {
-  std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
-  if (std::error_code error = files->setCurrentWorkingDirectory(command.directory))
-    return llvm::createFileError(command.directory, error);
-  std::vector<std::string> arguments = command.arguments;
-  llvm::append_range(arguments, extra);
-  return translateFlags(command.program, arguments, *files);
-}
-
-/// The toolkit's nvcc, unless the project led us to that toolkit: opening a project in an editor
-/// must not run a program that came with it.
-std::string trustedNvcc(const std::string &toolkit, const SourceOptions &options) {
-  std::optional<std::string> own = llvm::expectedToOptional(findToolkit(options.toolkit));
-  return own && realPath(*own) == realPath(toolkit) ? toolkit + "/bin/nvcc" : "";
+/// What the user's command line and variables say. An options file is the project's word.
+CompileFlags givenFlags(Compiler compiler, const SourceOptions &options) {
+  llvm::vfs::InMemoryFileSystem none;
+  std::ignore = none.setCurrentWorkingDirectory("/");
+  return llvm::expectedToOptional(
+             translateFlags(compiler == Compiler::Nvcc ? "nvcc" : "clang", options.flags, none))
+      .value_or(CompileFlags());
 }
 
 std::vector<Target> targetsOf(const CompileCommand &command, const DeviceCompile &compile,
@@ -81,9 +74,15 @@ std::string outputOf(const CompileCommand &command, const CompileFlags &flags) {
 
 } // namespace
 
-llvm::Expected<DeviceCompile> readCompile(const CompileCommand &command,
+llvm::Expected<DeviceCompile> readCompile(const CompileCommand &written,
                                           const SourceOptions &options) {
-  DeviceCompile compile;
+  std::string usersToolkit = llvm::expectedToOptional(findToolkit(options.toolkit)).value_or("");
+  Trust trust(usersToolkit, {written.file, written.directory, absolutePath("."),
+                             absolutePath(options.buildDirectory)});
+  CompileCommand command = options.trustsBuild ? written : trust.unwrap(written);
+  if (llvm::StringRef(command.program).contains('/'))
+    command.program = absolutePath(command.program, command.directory);
+  DeviceCompile compile{.program = isNvccWrapper(command.program) ? "" : command.program};
   CompileFlags &flags = compile.flags;
   if (llvm::Error error = flagsOf(command, options.flags).moveInto(flags))
     compile.error = llvm::toString(std::move(error));
@@ -94,8 +93,17 @@ llvm::Expected<DeviceCompile> readCompile(const CompileCommand &command,
                                         flags.compiler == Compiler::Nvcc ? command.program : "")
                                 .moveInto(compile.toolkit))
       return error;
-    compile.nvcc = {trustedNvcc(compile.toolkit, options), toolkitVersion(compile.toolkit)};
   }
+  if (!options.trustsBuild)
+    compile.untrusted = trust.screen(compile.program, compile.toolkit, flags,
+                                     givenFlags(flags.compiler, options), command.directory);
+  if (compile.untrusted.empty())
+    llvm::append_range(flags.deviceArguments, flags.plugins);
+  // Questions are also put for counts from source, which run nothing that the project names.
+  if (!compile.toolkit.empty())
+    compile.nvcc = {
+        realPath(usersToolkit) == realPath(compile.toolkit) ? compile.toolkit + "/bin/nvcc" : "",
+        toolkitVersion(compile.toolkit)};
   if (!flags.targetKeyword.empty())
     llvm::append_range(flags.targets, expandTargets(compile.nvcc, flags.targetKeyword));
   return compile;
@@ -110,10 +118,11 @@ Source sourceFor(const CompileCommand &command, const DeviceCompile &compile, co
                 .arch = target.virtualArch,
                 .toolkit = compile.toolkit,
                 .realArch = target.realArch,
-                .program = isNvccWrapper(command.program) ? "" : command.program,
+                .program = compile.program,
                 .deviceArguments = flags.deviceArguments,
                 .isClangCommand = flags.compiler == Compiler::Clang,
-                .output = outputOf(command, flags)};
+                .output = outputOf(command, flags),
+                .untrusted = compile.untrusted};
 
   std::vector<std::string> macros = flags.macros;
   if (flags.compiler == Compiler::Nvcc) {

@@ -11,6 +11,8 @@ namespace warplint {
 struct DeviceCompile {
   /// With the targets that "native" and "all" stand for.
   CompileFlags flags;
+  /// See `Source`.
+  std::string program, untrusted;
   /// Empty with `-nocudainc`.
   std::string toolkit;
   Nvcc nvcc;
@@ -18,7 +20,8 @@ struct DeviceCompile {
   std::string error;
 };
 
-/// Runs no program that `command` names.
+/// Runs no program that `command` names. Unless `options` trust the build, it leaves only those of
+/// the machine to be run later.
 llvm::Expected<DeviceCompile> readCompile(const CompileCommand &command,
                                           const SourceOptions &options);
 

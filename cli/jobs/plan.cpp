@@ -7,6 +7,7 @@
 #include "project/file_kind.h"
 #include "project/nvcc_words.h"
 #include "project/values.h"
+#include "support/inputs.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -66,6 +67,7 @@ public:
 
   llvm::Error add(const CompileCommand &command, const std::vector<std::string> &headers,
                   FileKind kind) {
+    noteInput(command.file);
     llvm::Expected<const Configuration &> configuration = configurationFor(command.file);
     if (!configuration)
       return configuration.takeError();
@@ -92,6 +94,9 @@ public:
     if (llvm::Error error = chooseGpus(*configuration, flags))
       return error;
     job.settings.analysis.gpus = gpus;
+    for (Gpu &gpu : job.settings.analysis.gpus)
+      if (gpu.loadCache == LoadCache::Default)
+        gpu.loadCache = flags.loadCache;
     job.settings.analysis.device = device.value_or(job.settings.analysis.device);
     if (minGain)
       job.settings.analysis.minGain = minGain;
@@ -156,9 +161,6 @@ private:
       if (llvm::Error error = parseGpus(name).moveInto(gpus))
         return error;
     }
-    for (Gpu &gpu : gpus)
-      if (gpu.loadCache == LoadCache::Default)
-        gpu.loadCache = flags.loadCache;
     return llvm::Error::success();
   }
 
@@ -219,7 +221,8 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   auto key = [](const Job &job) {
     return std::tie(job.source.file, job.source.flags, job.source.arch, job.source.directory,
                     job.source.realArch, job.source.program, job.source.deviceArguments,
-                    job.settings.analysis.debugBuild, job.settings.analysis.compiler, job.error);
+                    job.settings.analysis.debugBuild, job.settings.analysis.compiler, job.error,
+                    job.source.untrusted);
   };
   llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });
   jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),

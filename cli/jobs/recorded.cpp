@@ -3,9 +3,9 @@
 #include "plugin/source/obey.h"
 #include "project/configuration.h"
 #include "project/targets.h"
+#include "runtime/compare/files.h"
 #include "runtime/compare/measured.h"
-
-#include <llvm/Support/MemoryBuffer.h>
+#include "support/inputs.h"
 
 #include <set>
 
@@ -25,6 +25,14 @@ void RecordedRun::giveLaunches(const SourceOptions &options, Settings &settings)
   AnalysisOptions &analysis = settings.analysis;
   if (settings.recorded.empty())
     settings.recorded = launchesOf(recording);
+  settings.whyOutdated = [this, files = filesByKernel(recording)](
+                             const std::string &signature, llvm::ArrayRef<std::string> paths) {
+    if (auto own = files.find(signature); own != files.end())
+      for (size_t number : own->second)
+        if (std::string change = changeAmong(recording.files[number], paths); !change.empty())
+          return change;
+    return std::string();
+  };
   analysis.debugBuild |= llvm::any_of(recording.launches, [](auto &it) { return it.isDebugBuild; });
   const Device *ran = deviceOfProduct(first.device);
   if (ran && options.device.empty() && !(keepsConfiguredDevice && analysis.device) &&
@@ -82,7 +90,7 @@ findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<
     return std::nullopt;
   if (willRead)
     willRead(named);
-  auto file = llvm::MemoryBuffer::getFile(named);
+  auto file = readInput(named);
   if (!file)
     return llvm::createFileError(named, file.getError());
   llvm::Expected<Recording> recording = readRecording((*file)->getBuffer());

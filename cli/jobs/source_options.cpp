@@ -14,6 +14,8 @@ void SourceOptions::addBuildOptions(Command &command) {
       {{"-p", "BUILD_DIR", "Take files and flags from its compile_commands.json", &buildDirectory},
        {"--object-dir", "DIR", "Of several commands for a file, take those that write into DIR",
         &objectDirectory},
+       {"--trust-build", "", "Also run the wrappers, compilers and plugins of the project",
+        &trustsBuild},
        {"--arch", "LIST", "GPUs to predict for, such as sm_90 or sm_20,sm_90", &architectures},
        {"--compiler", "nvcc|clang", "Whose optimised build to predict", &compiler},
        {"--code", "auto|machine|source", "What to count from; auto: machine code if it can be had",

@@ -16,6 +16,8 @@ struct SourceOptions {
   std::vector<std::string> flags;
   /// Each a comma-separated list.
   std::vector<std::string> architectures;
+  /// The build's commands may be run as they stand, whatever programs and flags they name.
+  bool trustsBuild = false;
   std::string compiler;
   std::string code;
   unsigned compileSeconds = Settings().compileSeconds;

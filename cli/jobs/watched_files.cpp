@@ -2,9 +2,7 @@
 
 #include "plugin/parse/nvcc_dialect.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>
-#include <llvm/Support/xxhash.h>
 
 namespace warplint {
 namespace {
@@ -74,19 +72,6 @@ private:
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> watch(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files,
                                                 Observations &observations) {
   return llvm::makeIntrusiveRefCnt<WatchedFileSystem>(std::move(files), observations);
-}
-
-bool stillHolds(llvm::StringRef observation) {
-  auto [state, path] = observation.split(' ');
-  if (state == "present" || state == "absent")
-    return llvm::sys::fs::exists(path) == (state == "present");
-  auto buffer = llvm::MemoryBuffer::getFile(path);
-  return buffer && hashOf((*buffer)->getBuffer()) == state;
-}
-
-std::string hashOf(llvm::StringRef text) {
-  llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
-  return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
 }
 
 } // namespace warplint

@@ -11,6 +11,7 @@
 #include "project/compile_settings.h"
 #include "project/configuration.h"
 #include "project/machine_code.h"
+#include "support/inputs.h"
 #include "support/isolate.h"
 #include "support/output.h"
 
@@ -93,8 +94,11 @@ public:
     SourceFiles files(ast.getSourceManager(), ast.getLangOpts());
     Outcome outcome = lintInChild(ast, files);
     distrustOtherFiles(outcome);
-    if (!options.json.empty())
+    if (!options.json.empty()) {
+      for (const std::string &file : files.allFiles())
+        noteInput(file);
       save(outcome);
+    }
     // A diagnostic needs a place in a file that Clang has opened.
     if (files.isPreprocessed())
       forEachLocation(outcome, [&](const Location &at) {

@@ -43,6 +43,7 @@ llvm::Expected<Source> sourceOfThisCompile(const std::string &file,
     flags = flagsOfDriver("/proc/self");
   if (!flags)
     return llvm::createStringError("the command line of Clang's driver cannot be read");
+  llvm::append_range(flags->deviceArguments, flags->plugins);
   return Source{.file = file,
                 .directory = absolutePath("."),
                 .flags = flags->clang,

@@ -1,6 +1,7 @@
 #include "plugin/examine/launch_settings.h"
 
 #include "plugin/examine/arguments.h"
+#include "plugin/examine/recorded_launches.h"
 #include "plugin/lower/kernels.h"
 #include "support/symbol.h"
 
@@ -108,7 +109,8 @@ std::vector<Problem> applyLaunchSettings(const Settings &settings,
       continue;
     if (auto found = settings.recorded.find(signatureOf(kernel.info.symbol));
         found != settings.recorded.end()) {
-      kernel.launches = found->second;
+      kernel.launches =
+          settings.onlyRecorded ? found->second : withUnrecorded(found->second, kernel.launches);
       continue;
     }
     for (LaunchOrigin origin : {LaunchOrigin::Configuration, LaunchOrigin::CommandLine}) {

@@ -7,6 +7,7 @@
 #include "project/clang_versions.h"
 #include "project/toolkit.h"
 #include "support/encoding.h"
+#include "support/inputs.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -52,8 +53,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Source &sour
   addDialectHeaders(*memory);
   for (const auto &[path, text] : source.contents)
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text, path));
-  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::createPhysicalFileSystem().release());
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(inputFileSystem());
   files->pushOverlay(memory);
   std::ignore = files->setCurrentWorkingDirectory(source.directory);
   return files;

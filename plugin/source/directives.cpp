@@ -1,12 +1,12 @@
 #include "plugin/source/directives.h"
 
 #include "plugin/source/files.h"
+#include "support/inputs.h"
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 using namespace clang;
 
@@ -100,7 +100,7 @@ std::vector<Directive> findDirectives(const SourceManager &sources, const LangOp
 }
 
 std::vector<Directive> readDirectives(const std::string &path) {
-  auto text = llvm::MemoryBuffer::getFile(path);
+  auto text = readInput(path);
   if (!text)
     return {};
   LangOptions language;

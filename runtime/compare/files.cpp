@@ -1,9 +1,13 @@
 #include "runtime/compare/files.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Path.h>
+#include "runtime/recording/format.h"
+#include "support/inputs.h"
+#include "support/paths.h"
+#include "support/symbol.h"
 
-#include <set>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 
 namespace warplint {
 
@@ -56,6 +60,34 @@ std::vector<std::string> matchFiles(const Recording &recording, const RecordedLa
     if (std::string &match = matches[own - recording.files.data()]; match.empty())
       match = kernel.location.file;
   return matches;
+}
+
+std::string changeOf(const RecordedFile &recorded, const std::string &path) {
+  auto file = readInput(path);
+  if (!file || (!recorded.hash.empty() && recorded.hash == hashOfSource((*file)->getBuffer())))
+    return "";
+  if (size_t size = (*file)->getBufferSize(); recorded.size != 0 && size != recorded.size)
+    return llvm::formatv("{0} has {1:N} bytes, but had {2:N} when the program was built", path,
+                         size, recorded.size);
+  return recorded.hash.empty() ? "" : path + " had other text when the program was built";
+}
+
+std::map<std::string, std::set<size_t>> filesByKernel(const Recording &recording) {
+  std::map<std::string, std::set<size_t>> files;
+  for (const RecordedLaunch &launch : recording.launches)
+    if (std::set<size_t> &own = files[signatureOf(launch.symbol)]; launch.accesses)
+      for (const RecordedAccess &access : *launch.accesses)
+        for (const RecordedLine &line : access.source)
+          own.insert(line.file);
+  return files;
+}
+
+std::string changeAmong(const RecordedFile &recorded, llvm::ArrayRef<std::string> paths) {
+  auto closeness = [&](llvm::StringRef path) { return commonEnding(path, recorded.path); };
+  const std::string *best = std::ranges::max_element(paths, {}, closeness);
+  return paths.empty() || closeness(*best) == 0
+             ? ""
+             : changeOf(recorded, pathBelow(*best, absolutePath(".")));
 }
 
 } // namespace warplint

@@ -2,6 +2,8 @@
 
 #include "runtime/compare/verification.h"
 
+#include <set>
+
 namespace warplint {
 
 /// The number of components with which two paths both end.
@@ -16,5 +18,14 @@ const RecordedFile *kernelFile(const Recording &recording, const RecordedLaunch 
 std::vector<std::string> matchFiles(const Recording &recording, const RecordedLaunch &launch,
                                     const KernelInfo &kernel,
                                     llvm::ArrayRef<const Access *> accesses);
+
+/// How the source at `path` differs from the file that was recorded; empty if nothing shows that.
+std::string changeOf(const RecordedFile &recorded, const std::string &path);
+
+/// By a kernel's signature, the numbers of the recording's files that have code of it.
+std::map<std::string, std::set<size_t>> filesByKernel(const Recording &recording);
+
+/// `changeOf` the one among `paths` that ends most like the recorded file, if any does.
+std::string changeAmong(const RecordedFile &recorded, llvm::ArrayRef<std::string> paths);
 
 } // namespace warplint

@@ -10,7 +10,6 @@
 #include "support/symbol.h"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <set>
@@ -225,15 +224,18 @@ private:
              "-lineinfo instead");
   }
 
-  /// A sentence for each of `files` whose size is not the recorded one.
-  std::vector<std::string> editsTo(llvm::ArrayRef<std::string> files) const {
+  /// A sentence for each of `files` that is not as it was recorded.
+  std::vector<std::string> editsTo(llvm::ArrayRef<std::string> files) {
     std::vector<std::string> edits;
-    for (auto [recorded, file] : llvm::zip(recording.files, files))
-      if (uint64_t size = 0; recorded.size != 0 && !file.empty() &&
-                             !llvm::sys::fs::file_size(file, size) && size != recorded.size)
-        edits.push_back(
-            llvm::formatv("{0} has {1:N} bytes, but had {2:N} when the program was built", file,
-                          size, recorded.size));
+    for (auto [recorded, file] : llvm::zip(recording.files, files)) {
+      if (file.empty())
+        continue;
+      auto [change, isNew] = changes.try_emplace({&recorded, file});
+      if (isNew)
+        change->second = changeOf(recorded, file);
+      if (!change->second.empty())
+        edits.push_back(change->second);
+    }
     return edits;
   }
 
@@ -247,6 +249,7 @@ private:
   llvm::MapVector<unsigned, Sums> sums;
   std::map<std::pair<std::string, std::string>, uint64_t> unverified;
   std::map<std::tuple<Location, Check, Op>, size_t> findingNumbers;
+  std::map<std::pair<const RecordedFile *, std::string>, std::string> changes;
   Verification result;
 };
 

@@ -89,14 +89,14 @@ void LineTable::readRows(Elf *elf) {
       Row row{.caller = sequence.size()};
       int number = 0;
       bool isEnd = false;
-      Dwarf_Word fileSize = 0;
+      Dwarf_Word fileSize = 0, fileTime = 0;
       dwarf_lineaddr(line, &row.address);
       dwarf_lineno(line, &number);
       dwarf_lineendsequence(line, &isEnd);
-      if (const char *file = dwarf_linesrc(line, nullptr, &fileSize); file != nullptr && !isEnd) {
+      if (const char *file = dwarf_linesrc(line, &fileTime, &fileSize); file != nullptr && !isEnd) {
         auto [known, isNew] = fileNumbers.try_emplace(file, files_.size());
         if (isNew)
-          files_.push_back({file, 0, fileSize});
+          files_.push_back({file, 0, fileSize, fileTime});
         row.file = known->second;
         row.line = number;
       }

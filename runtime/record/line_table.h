@@ -12,8 +12,8 @@ namespace warplint::record {
 struct SourceLine {
   std::string file;
   unsigned line = 0;
-  /// The file's size when it was compiled; 0 if the table does not say.
-  uint64_t fileSize = 0;
+  /// The file's size, and its time in seconds, when it was compiled; 0 if the table does not say.
+  uint64_t fileSize = 0, fileTime = 0;
 };
 
 /// Where the instructions of one cubin come from.

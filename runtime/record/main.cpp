@@ -2,6 +2,7 @@
 #include "runtime/record/machine.h"
 #include "runtime/record/run.h"
 #include "runtime/record/transcript.h"
+#include "runtime/recording/destination.h"
 
 #include <CLI/CLI.hpp>
 #include <sys/resource.h>
@@ -75,6 +76,8 @@ std::string describeEnd(int status) {
 /// Returns the program's status.
 int record(Options options) {
   Run &run = options.run;
+  if (std::string why = objectionToRecordingIn(options.output, run.command); !why.empty())
+    throw std::runtime_error(why);
   Transcript transcript(options.output, run.command[0], run.settings.keepsCode);
   int cudaMajor = checkDriver();
   run.recorder = findRecorder();

@@ -3,6 +3,7 @@
 #include "runtime/recording/format.h"
 
 #include <nlohmann/json.hpp>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -25,6 +26,14 @@ std::system_error cannotWrite(const std::string &path, int error) {
 std::string contentsOf(const std::string &path) {
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
+}
+
+/// The hash of a file that was edited after the build would vouch for code that did not run.
+bool isAsCompiled(const SourceLine &source) {
+  struct stat status{};
+  auto agrees = [](uint64_t told, uint64_t found) { return told == 0 || told == found; };
+  return stat(source.file.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         agrees(source.fileSize, status.st_size) && agrees(source.fileTime, status.st_mtime);
 }
 
 std::string compressedHex(const std::string &bytes) {
@@ -182,6 +191,8 @@ unsigned Transcript::numberOf(const SourceLine &source) {
               {"path", std::filesystem::path(source.file).lexically_normal().string()}};
     if (source.fileSize != 0)
       json["size"] = source.fileSize;
+    if (isAsCompiled(source))
+      json["hash"] = hashOfSource(contentsOf(source.file));
     unwritten_ += lineOf(json);
   }
   return entry->second;

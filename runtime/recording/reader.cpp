@@ -3,6 +3,7 @@
 #include "runtime/recording/recording.h"
 #include "support/encoding.h"
 #include "support/json.h"
+#include "support/wording.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -154,7 +155,7 @@ public:
       uint64_t id = 0;
       RecordedFile &file = recording.files.emplace_back();
       return fields.map("id", id) && fields.map("path", file.path) &&
-             fields.mapOptional("size", file.size) &&
+             fields.mapOptional("size", file.size) && fields.mapOptional("hash", file.hash) &&
              (id + 1 == recording.files.size() || refuse(path, "file numbered out of turn"));
     }
     if (type == "code")
@@ -286,7 +287,9 @@ llvm::Expected<Recording> readRecording(llvm::StringRef text) {
   if (!reader.hasEnded)
     recording.notices.emplace_back("the recording has no end marker: it was cut short, and these "
                                    "are its whole launches");
-  joinRuns(recording.launches);
+  if (size_t dropped = joinRuns(recording.launches))
+    recording.notices.push_back("the counters of " + counted(dropped, "launch", "launches") +
+                                " are left out, as the second run passed other arguments");
   return std::move(recording);
 }
 

@@ -17,6 +17,8 @@ struct RecordedFile {
   std::string path;
   /// 0 if the compiler did not say.
   uint64_t size = 0;
+  /// `hashOfSource` of its text. Empty in older recordings, and if the recorder did not have it.
+  std::string hash;
 };
 
 struct RecordedLine {
@@ -91,7 +93,8 @@ struct Recording {
 /// whole launches and a notice. Anything else that is amiss is an error that names the line.
 llvm::Expected<Recording> readRecording(llvm::StringRef text);
 
-/// Moves the counters of each launch of a later run to the same launch of the first.
-void joinRuns(std::vector<RecordedLaunch> &launches);
+/// Moves the counters of each launch of a later run to the same launch of the first. Returns how
+/// many it dropped, as they repeat a launch of the first with other values.
+size_t joinRuns(std::vector<RecordedLaunch> &launches);
 
 } // namespace warplint
