@@ -140,7 +140,10 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
     analyzeLaunch(number, prepared, Launch());
   for (const Launch &launch :
        program.onlyPrices ? kernel.launches : distinctLaunches(kernel.launches, prepared.code))
-    analyzeLaunch(number, prepared, launch);
+    // Beside recorded launches, those of the host code fit only the source's parameters.
+    if (source || launch.origin == LaunchOrigin::Recording ||
+        kernel.launches.front().origin != LaunchOrigin::Recording)
+      analyzeLaunch(number, prepared, launch);
 }
 
 void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given) {

@@ -52,7 +52,22 @@ void addConfigurations(const std::string &clang, Words &files) {
       files.push_back(it->path());
 }
 
+std::string describeFile(const std::string &path) {
+  fs::file_status status;
+  if (fs::status(path, status))
+    return "";
+  return "\n" + realPath(path) + " " + sampleOf(path) + " " +
+         std::to_string(status.getLastModificationTime().time_since_epoch().count());
+}
+
 } // namespace
+
+std::string describeTools(const std::string &toolkit) {
+  std::string text;
+  for (const char *tool : {"ptxas", "nvdisasm", "cuobjdump"})
+    text += describeFile(llvm::expectedToOptional(findTool(tool, toolkit)).value_or(""));
+  return text;
+}
 
 std::string hostCompilerOf(const Source &source) {
   std::string named = llvm::sys::Process::GetEnv("NVCC_CCBIN").value_or("");
@@ -70,10 +85,8 @@ std::string hostCompilerOf(const Source &source) {
 std::string describeCompiler(const std::string &program, bool isNvcc, const Source &source,
                              unsigned seconds) {
   std::string driver = locate(program, source);
-  std::string text = askScript(driver, isNvcc, source, seconds);
+  std::string text = describeTools(source.toolkit) + askScript(driver, isNvcc, source, seconds);
   Words files{driver};
-  for (const char *tool : {"ptxas", "nvdisasm"})
-    files.push_back(llvm::expectedToOptional(findTool(tool, source.toolkit)).value_or(""));
   for (const char *part :
        {"/bin/nvcc", "/bin/nvcc.profile", "/nvvm/bin/cicc", "/nvvm/libdevice/libdevice.10.bc"})
     files.push_back(source.toolkit + part);
@@ -83,9 +96,7 @@ std::string describeCompiler(const std::string &program, bool isNvcc, const Sour
     addConfigurations(driver, files);
   llvm::sort(files);
   for (const std::string &file : files)
-    if (fs::file_status status; !fs::status(file, status))
-      text += "\n" + realPath(file) + " " + sampleOf(file) + " " +
-              std::to_string(status.getLastModificationTime().time_since_epoch().count());
+    text += describeFile(file);
   for (const char *variable :
        {"CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "CCC_OVERRIDE_OPTIONS",
         "INCLUDES", "SYSTEM_INCLUDES", "CUDAFE_FLAGS", "NVVM_FLAGS", "PTXAS_FLAGS"})

@@ -31,7 +31,8 @@ llvm::StringRef restOfList(llvm::StringRef text, bool isMacro) {
   return text;
 }
 
-/// A word for another tool, as `asListItem(forShell(word))` gives it.
+/// A word for the host compiler, as `asListItem(forShell(word))` gives it. In the words for other
+/// tools nvcc treats backslashes otherwise, so those must be bare.
 llvm::StringRef restOfPassedOn(llvm::StringRef text) {
   std::vector<std::string> words = shellWords(llvm::join(splitList(text), " "));
   if (words.size() != 1 || asListItem(forShell(words[0])) != text)
@@ -47,7 +48,7 @@ llvm::StringRef restOf(const NvccArgument &argument) {
   NvccUse use = argument.option->use;
   if (use == List || use == Paths)
     return restOfList(argument.value, use == List);
-  if (use == HostFlags || use == PtxasFlags || use == FrontEndFlags)
+  if (use == HostFlags)
     return restOfPassedOn(argument.value);
   if (use == Output)
     return restOfQuoted(argument.value);

@@ -50,8 +50,7 @@ std::string needsWord(const llvm::Twine &what) {
 }
 
 std::string foreign(const std::string &program, const std::string &directory) {
-  if (llvm::StringRef(program).contains('/') ? !fs::exists(absolutePath(program, directory))
-                                             : findOnPath(program).empty())
+  if (!fs::exists(absolutePath(program, directory)) && findOnPath(program).empty())
     return "cannot run '" + program + "': there is no such program";
   return needsWord("'" + program + "' is not a compiler of this machine, and is not run");
 }
@@ -107,7 +106,8 @@ std::string Trust::ownToolkit(const std::string &toolkit) const {
 
 std::string Trust::ownHostCompiler(const std::string &named, const std::string &directory) const {
   if (std::string folder = realPath(absolutePath(named, directory));
-      llvm::StringRef(named).contains('/') && fs::is_directory(folder))
+      fs::is_directory(folder) &&
+      (llvm::StringRef(named).contains('/') || findOnPath(named).empty()))
     return isOwnFolder(folder) ? folder : ownHostCompiler(folder + "/gcc", directory);
   CompileCommand command = unwrap({.directory = directory, .program = named});
   std::string own = command.arguments.empty() ? ownProgram(command.program, directory) : "";

@@ -46,4 +46,19 @@ bool hasChangedSince(const std::string &path, llvm::sys::TimePoint<> start) {
   return changed > start && changed <= std::chrono::system_clock::now();
 }
 
+std::optional<Observations> observeFiles(const std::set<std::string> &paths,
+                                         llvm::sys::TimePoint<> start) {
+  Observations observations;
+  for (const std::string &path : paths) {
+    if (!llvm::sys::fs::exists(path))
+      observations.insert("absent " + path);
+    else if (auto file = readInput(llvm::sys::fs::is_regular_file(path) ? path : "");
+             file && !hasChangedSince(path, start))
+      observations.insert(hashOf((*file)->getBuffer()) + " " + path);
+    else
+      return std::nullopt;
+  }
+  return observations;
+}
+
 } // namespace warplint

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Chrono.h>
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -25,5 +26,10 @@ std::string sampleOf(const std::string &path);
 /// Whether the file is gone, or was written or put in its place after `start`. Unlike its time of
 /// modification, `cp -p` and `mv` cannot hide that.
 bool hasChangedSince(const std::string &path, llvm::sys::TimePoint<> start);
+
+/// The contents of each of `paths`, or that it is absent. Nothing if one cannot be read, or has
+/// changed since `start`, when the work that read them began.
+std::optional<Observations> observeFiles(const std::set<std::string> &paths,
+                                         llvm::sys::TimePoint<> start);
 
 } // namespace warplint

@@ -9,6 +9,7 @@
 #include "support/symbol.h"
 #include "support/wording.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/DataExtractor.h>
 #include <llvm/Support/EndianStream.h>
@@ -193,7 +194,30 @@ std::vector<Target> targetsOf(llvm::ArrayRef<Image> images) {
   return targets;
 }
 
+/// The kernels that the images for `targets` have beyond those `served`, each once and on a line.
+llvm::Expected<std::string> otherKernels(Tools &tools, const Job &job, llvm::ArrayRef<Image> images,
+                                         llvm::ArrayRef<Target> targets, llvm::StringSet<> served) {
+  std::string lines;
+  for (const Target &target : targets) {
+    if (llvm::Error error = unpack(tools, job, target))
+      return error;
+    for (const Image &image : images) {
+      if (image.target != target)
+        continue;
+      llvm::Expected<std::string> bytes = contentsOf(image.path);
+      // A cubin for a very old or very new GPU may be in a form that is not known.
+      std::optional<Strings> kernels =
+          llvm::expectedToOptional(bytes ? kernelsOf(*bytes, target) : bytes.takeError());
+      for (const std::string &kernel : kernels.value_or(Strings()))
+        if (served.insert(signatureOf(kernel)).second)
+          lines += kernel + "\n";
+    }
+  }
+  return lines;
+}
+
 /// The parts of a library may be built for different GPUs, so every target that runs is looked at.
+/// After the cubins comes what `otherKernels` gives for the rest.
 llvm::Expected<Strings> chooseCubins(Tools &tools, const Job &job, llvm::ArrayRef<Image> images) {
   const Gpu &gpu = job.settings.analysis.gpus.front();
   std::vector<Target> targets = targetsOf(images);
@@ -227,6 +251,9 @@ llvm::Expected<Strings> chooseCubins(Tools &tools, const Job &job, llvm::ArrayRe
   }
   if (cubins.empty())
     return llvm::createStringError("it has no kernel that " + gpu.name + " can run");
+  if (llvm::Error error =
+          otherKernels(tools, job, images, targets, served).moveInto(cubins.emplace_back()))
+    return error;
   return cubins;
 }
 
@@ -241,11 +268,18 @@ llvm::Expected<Strings> architecturesIn(const Job &job) {
   });
 }
 
-llvm::Expected<Strings> cubinsIn(const Job &job) {
-  return withTools(job, [&](Tools &tools) -> llvm::Expected<Strings> {
+llvm::Expected<Cubins> cubinsIn(const Job &job) {
+  llvm::Expected<Strings> all = withTools(job, [&](Tools &tools) -> llvm::Expected<Strings> {
     llvm::Expected<std::vector<Image>> images = listImages(tools, job);
     return images ? chooseCubins(tools, job, *images) : images.takeError();
   });
+  if (!all)
+    return all.takeError();
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::SplitString(all->back(), lines, "\n");
+  Strings others(lines.begin(), lines.end());
+  all->pop_back();
+  return Cubins{std::move(*all), std::move(others)};
 }
 
 llvm::Expected<std::unique_ptr<machine::Module>> readModule(llvm::StringRef cubin, const Job &job) {

@@ -10,9 +10,16 @@ namespace warplint {
 /// The architectures that the job's file has machine code or PTX for.
 llvm::Expected<std::vector<std::string>> architecturesIn(const Job &job);
 
-/// The cubins from which the job's first GPU would load the file's kernels, the preferred first.
+struct Cubins {
+  /// The preferred first.
+  std::vector<std::string> loaded;
+  /// The symbols of the kernels that are built only for other GPUs.
+  std::vector<std::string> otherKernels;
+};
+
+/// The cubins from which the job's first GPU would load the file's kernels.
 /// PTX is assembled where no machine code has one of its kernels. It is an error if there are none.
-llvm::Expected<std::vector<std::string>> cubinsIn(const Job &job);
+llvm::Expected<Cubins> cubinsIn(const Job &job);
 
 llvm::Expected<std::unique_ptr<machine::Module>> readModule(llvm::StringRef cubin, const Job &job);
 

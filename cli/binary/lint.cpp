@@ -177,14 +177,25 @@ private:
 } // namespace
 
 Outcome lintBinary(const Job &job) {
-  llvm::Expected<std::vector<std::string>> cubins =
-      job.cubin.empty() ? cubinsIn(job) : std::vector{job.cubin};
+  llvm::Expected<Cubins> cubins = job.cubin.empty() ? cubinsIn(job) : Cubins{{job.cubin}};
   if (!cubins)
     return failure(job.source.file, job.settings.analysis, llvm::toString(cubins.takeError()));
   BinaryLinter linter(job);
   std::vector<Outcome> outcomes;
-  for (const std::string &cubin : *cubins)
+  for (const std::string &cubin : cubins->loaded)
     outcomes.push_back(linter.lint(cubin));
+  std::string why = "built only for other GPUs than " + job.settings.analysis.gpus.front().name;
+  std::vector<std::string> names;
+  for (const std::string &symbol : cubins->otherKernels) {
+    outcomes.back().leftOut.push_back({symbol, kernelNameOf(symbol), {job.source.file}, why});
+    if (passesFilter(job.settings.kernels, kernelNameOf(symbol), symbol))
+      names.push_back(inQuotes(shortName(kernelNameOf(symbol))));
+  }
+  if (!names.empty())
+    outcomes.back().notices.push_back(
+        names[0] +
+        (names.size() == 1 ? " is " : " and " + withCommas(names.size() - 1) + " more are ") + why +
+        "; --arch chooses another");
   return merge(outcomes);
 }
 

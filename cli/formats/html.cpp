@@ -1,5 +1,6 @@
 #include "cli/formats/html.h"
 
+#include "analysis/report/gpus.h"
 #include "analysis/report/names.h"
 #include "cli/formats/cost_table.h"
 #include "cli/formats/kernel_views.h"
@@ -16,7 +17,6 @@ namespace warplint {
 namespace {
 
 constexpr const char *styles =
-#include "analysis/report/gpus.h"
 #include "generated/report.css.inc"
     ;
 

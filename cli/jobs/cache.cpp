@@ -3,9 +3,12 @@
 #include "cli/jobs/watched_files.h"
 
 #include "analysis/report/packed.h"
+#include "cli/binary/lint.h"
 #include "plugin/lint.h"
 #include "project/clang_installation.h"
+#include "project/compilers.h"
 #include "project/machine_code.h"
+#include "support/paths.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInvocation.h>
@@ -76,8 +79,8 @@ Cache::Cache(const std::string &directory) : directory(directory), store(directo
 std::string Cache::keyOf(const Job &job) const {
   const Source &source = job.source;
   const Settings &settings = job.settings;
-  if (programHash.empty() || !source.contents.empty() || !settings.recorded.empty() ||
-      settings.dumpIr)
+  if (programHash.empty() || !source.contents.empty() || !job.cubin.empty() ||
+      !settings.recorded.empty() || settings.dumpIr)
     return "";
   Key key;
   key.all(programHash, clang::getClangFullVersion(), source.file, source.directory, source.flags,
@@ -88,7 +91,9 @@ std::string Cache::keyOf(const Job &job) const {
           hostLibraryFlags(source));
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
-  if (settings.analysis.code != CodeChoice::Source)
+  if (job.isBinary)
+    key.all(describeTools(source.toolkit), absolutePath("."));
+  else if (settings.analysis.code != CodeChoice::Source)
     key.add(describeCompile(source, settings));
   return key.text;
 }
@@ -99,7 +104,25 @@ std::optional<Outcome> Cache::find(const Job &job) {
   return entry ? llvm::expectedToOptional(unpack(std::move(entry->value))) : std::nullopt;
 }
 
+std::string Cache::lintBinaryAndStore(const Job &job) const {
+  auto start = std::chrono::system_clock::now();
+  Outcome outcome = lintBinary(job);
+  std::string key = outcome.failed() ? "" : keyOf(job), packed = pack(outcome);
+  // The comments in the sources that its lines name may suppress findings, which are then gone.
+  std::set<std::string> files{job.source.file};
+  forEachLocation(outcome, [&](const Location &at) {
+    if (at.line != 0)
+      files.insert(absolutePath(at.file));
+  });
+  if (!key.empty())
+    if (std::optional<Observations> observations = observeFiles(files, start))
+      store.put(key, {*observations, packed});
+  return packed;
+}
+
 std::string Cache::lintAndStore(const Job &job) const {
+  if (job.isBinary)
+    return lintBinaryAndStore(job);
   llvm::Expected<Parse> parse = prepare(job.source);
   if (!parse)
     return pack(failure(job.source.file, job.settings.analysis, llvm::toString(parse.takeError())));

@@ -23,6 +23,7 @@ public:
   void prune() const { store.prune(); }
 
 private:
+  std::string lintBinaryAndStore(const Job &job) const;
   /// Empty for a job that is not cached.
   std::string keyOf(const Job &job) const;
 

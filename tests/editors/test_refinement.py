@@ -21,8 +21,8 @@ class MachineCode(ServerTest):
         command = {"directory": str(self.folder), "file": "kernel.cu", "arguments": arguments}
         self.save("compile_commands.json", json.dumps([command]))
 
-    def start_with(self, **options):
-        client = self.start(flags=[], initialize=False)
+    def start_with(self, arguments=("--trust-build",), **options):
+        client = self.start(*arguments, flags=[], initialize=False)
         client.request(
             "initialize", {"capabilities": CAPABILITIES, "initializationOptions": options}
         )
@@ -63,6 +63,14 @@ class MachineCode(ServerTest):
         self.assertIn("no licence", log["params"]["message"])
         self.assertIn("(estimated", client.hover(self.file, 2, 12))
 
+    def test_runs_no_program_of_the_project_without_trust(self):
+        self.name_compiler("exit 1")
+        client = self.start_with(arguments=(), runCompiler=True)
+        client.open(self.file, STRIDED)
+        log = client.wait_for(lambda it: it.get("method") == "window/logMessage")
+        self.assertIn("--trust-build allows it", log["params"]["message"])
+        self.assertFalse(self.trace.exists())
+
     def test_runs_nothing_without_permission_or_against_the_configuration(self):
         self.name_compiler("exit 1")
         refused = self.start_with()
@@ -71,7 +79,7 @@ class MachineCode(ServerTest):
         self.assertIn("(estimated", refused.hover(self.file, 2, 12))
         # Each further server's start takes longer than those before would need to run a compiler.
         source = self.save("source.toml", 'code = "source"')
-        client = self.start("--config", source, flags=[], initialize=False)
+        client = self.start("--trust-build", "--config", source, flags=[], initialize=False)
         client.request("initialize", {"initializationOptions": {"runCompiler": True}})
         client.open(self.file, STRIDED)
         self.start_with().open(self.file, STRIDED)

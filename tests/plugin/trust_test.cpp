@@ -31,16 +31,18 @@ TEST(Flags, OfOrdinaryBuildsNeedNoWord) {
         "-Xcompiler -Wall,-Wno-error=vla,-Wformat=2,-fvisibility=hidden,-march=armv8-a+sve,-pipe",
         "-Xcompiler -fno-gnu-unique,-ffile-prefix-map=/a=.,-flto=auto,-ggdb3,-mavx2,-pthread",
         "-Xcompiler -fdiagnostics-color=always,-fmessage-length=0,-fopenmp,--sysroot=/x",
-        "-Xcompiler -Wp\\\\,-D_FORTIFY_SOURCE=2 -Xcompiler -isystem,/x,--param,inline-unit-growth=5",
+        "-Xcompiler -Wp\\\\,-D_FORTIFY_SOURCE=2 -Xcompiler "
+        "-isystem,/x,--param,inline-unit-growth=5",
         "-Xcudafe --diag_suppress=set_but_not_used,--display_error_number -Xfatbin -compress-all",
         "-Xptxas -v,-O3,-dlcm=cg,--warn-on-spills -Xptxas -maxrregcount -Xptxas 32 -Xcicc -O1",
         "--use_fast_math --expt-relaxed-constexpr -maxrregcount 32 --threads 4 --some-later-switch",
         "-Xcompiler -fplugin=never_loaded.so -Xlinker -rpath=x -Lx -lm"})
     EXPECT_EQ(doubtful("nvcc", line), Words()) << line;
-  EXPECT_EQ(doubtful("clang++", "-O2 -g -std=gnu++20 -stdlib=libc++ -fgpu-rdc -ffp-contract=fast "
-                                "--target=x86_64-linux-gnu --cuda-path=/x -Xcuda-ptxas -v -nocudalib "
-                                "-mllvm -inline-threshold=9 -Xarch_sm_80 -DONE -Wl,-z,now -pthread "
-                                "-Xclang -target-sdk-version=12.8 -fplugin=lib/warplint.so"),
+  EXPECT_EQ(doubtful("clang++",
+                     "-O2 -g -std=gnu++20 -stdlib=libc++ -fgpu-rdc -ffp-contract=fast "
+                     "--target=x86_64-linux-gnu --cuda-path=/x -Xcuda-ptxas -v -nocudalib "
+                     "-mllvm -inline-threshold=9 -Xarch_sm_80 -DONE -Wl,-z,now -pthread "
+                     "-Xclang -target-sdk-version=12.8 -fplugin=lib/warplint.so"),
             Words());
 }
 
@@ -55,7 +57,7 @@ TEST(Flags, ThatNameCodeOrAFileToWriteDo) {
   for (const char *line :
        {"-fplugin=x.so", "-fpass-plugin=x.so", "-Xclang -load -Xclang x.so", "-mllvm -load=x.so",
         "--config=x.cfg", "--config x.cfg", "-Btools", "--ptxas-path=tool", "-resource-dir x",
-        "-ccc-install-dir tools", "-Xcuda-ptxas -ok.cu", "-Wp,-mllvm,-load=x.so", "-target ../x",
+        "-ccc-install-dir tools", "-Xcuda-ptxas -ok.cu", "-Wp,-o,k.cu", "-target ../x",
         "-Xarch_sm_90 -fpass-plugin=x.so", "-fmodules-cache-path=x", "-Xclang -o -Xclang k.cu"})
     EXPECT_NE(doubtful("clang++", line), Words()) << line;
 }
@@ -80,8 +82,9 @@ TEST(NvccShell, GetsNoSyntaxFromAnAcceptedFlag) {
   constexpr llvm::StringRef alphabet = "ab \"\"\\\\,;$`'()&*";
   unsigned commands = 0;
   for (unsigned round = 0; round < 600 && commands < 60; ++round) {
-    std::string word = std::array{"-DX=", "-I", "-include=", "-Xcompiler=-DX=", "-e=",
-                                  "-frandom-seed=", "-Xptxas=", "/"}[round % 8];
+    std::string word =
+        std::array{"-DX=",           "-I",       "-include=", "-Xcompiler=-DX=", "-e=",
+                   "-frandom-seed=", "-Xptxas=", "/"}[round % 8];
     for (size_t length = 1 + random() % 4; length > 0; --length)
       word += alphabet[random() % alphabet.size()];
     std::optional flags = llvm::expectedToOptional(translate("nvcc", {word}));

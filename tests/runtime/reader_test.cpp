@@ -83,6 +83,21 @@ TEST(Reader, JoinsRunsWhosePointersMovedButNotThoseWithOtherValues) {
     EXPECT_EQ(recording.launches[index].counters.get("n"), index + 1);
 }
 
+TEST(Reader, CountsNoLaunchOfTheSecondRunAgain) {
+  // A functor with a counter on the host's heap, which moves by any multiple of 16 bytes.
+  std::string first = header + launchLine(R"("arguments":["30a2c40100000000"],"instructions":[])");
+  Recording moved = llvm::cantFail(readRecording(
+      first + launchLine(R"("run":2,"arguments":["b017ee0000000000"],"counters":{"n":1})")));
+  ASSERT_EQ(moved.launches.size(), 1U);
+  EXPECT_EQ(moved.launches[0].counters.get("n"), 1U);
+
+  Recording other = llvm::cantFail(readRecording(
+      first + launchLine(R"("run":2,"arguments":["0700000000000000"],"counters":{"n":1})")));
+  ASSERT_EQ(other.launches.size(), 1U);
+  EXPECT_TRUE(other.launches[0].counters.empty());
+  EXPECT_NE(other.notices.back().find("counters of 1 launch are left out"), std::string::npos);
+}
+
 TEST(Signature, IsTheSameForNvccAndClang) {
   EXPECT_EQ(signatureOf("_Z8in_graphPf"), signatureOf("_ZL8in_graphPf"));
   EXPECT_EQ(signatureOf("__nv_static_25__5e0a_4_a_cu_3a1b__Z8in_graphPf"), "in_graph(float*)");

@@ -14,13 +14,29 @@ async function stop(): Promise<void> {
   await old?.dispose().catch(() => undefined);
 }
 
+/** The options that name no program, and the values of options. */
+const harmless =
+  /^([^-]|--$|-[pIDU]|-(std|arch|isystem|include)(=|$)|--(arch|argv|checks|code|compiler|config|gpu|kernel|min-gain|object-dir)(=|$))/;
+
+/** A workspace's settings come with the project, so they cannot allow its programs to run. */
+function argumentsOf(settings: vscode.WorkspaceConfiguration): string[] {
+  const own = settings.inspect<string[]>("arguments")?.globalValue ?? [];
+  const all = settings.get<string[]>("arguments", []);
+  const refused = all.find((word) => !harmless.test(word));
+  if (refused === undefined || JSON.stringify(all) === JSON.stringify(own)) return all;
+  void vscode.window.showWarningMessage(
+    `The workspace's "warplint.arguments" are not used: only the user's settings may give "${refused}".`,
+  );
+  return own;
+}
+
 async function start(outputChannel: vscode.LogOutputChannel): Promise<void> {
   const settings = vscode.workspace.getConfiguration("warplint");
   const command = settings.get("path", "warplint");
   client = new LanguageClient(
     "warplint",
     "warplint",
-    { command, args: ["lsp", ...settings.get<string[]>("arguments", [])] },
+    { command, args: ["lsp", ...argumentsOf(settings)] },
     {
       documentSelector: [
         { scheme: "file", language: "cuda-cpp" },
