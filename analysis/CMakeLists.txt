@@ -16,5 +16,10 @@ foreach(folder pattern remedy checks)
 endforeach()
 warplint_library(analysis/cost HEADERS ir USES analysis/predict)
 warplint_library(analysis/equivalence HEADERS ir USES analysis/source)
+# The executor's inner loops need -O2 even under Check, and so cannot share the precompiled header.
+foreach(file choices effects executor floats inputs integers memory)
+  set_source_files_properties(equivalence/${file}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS $<$<CONFIG:Check>:-O2>)
+endforeach()
 warplint_library(analysis HEADERS ir USES analysis/checks analysis/cost analysis/machine
                                           analysis/equivalence analysis/source)

@@ -1,16 +1,305 @@
+// Which trials and data sets are run, and the verdict that their outcomes make.
+
 #include "analysis/equivalence/equivalence.h"
 
+#include "analysis/equivalence/check.h"
+#include "analysis/equivalence/coverage.h"
+#include "support/wording.h"
+
+#include <deque>
+
 namespace warplint::equivalence {
+namespace {
+
+using Kind = Outcome::Kind;
+
+struct Entry {
+  Check check;
+  /// The data sets on which the two agreed.
+  unsigned agreements = 0;
+  /// Set if they did not agree on some data where the old kernel is not defined.
+  std::optional<Outcome> doubt;
+};
+
+/// The trials of one pairing.
+struct Series {
+  const Pairing *pairing = nullptr;
+  std::deque<Entry> entries;
+  Outcome worst;
+  /// The one that gets every data set, and the variants of its pointers.
+  Entry *main = nullptr;
+};
+
+class Comparer {
+public:
+  Comparer(Both<const Subject *> subjects, const Options &options)
+      : options(options), bench(subjects, options), subjects(subjects) {}
+
+  Comparison compare() {
+    llvm::Expected<std::vector<Pairing>> pairings = pairLaunches(subjects, bench.codes());
+    if (!pairings)
+      return {.reason = {llvm::toString(pairings.takeError())}};
+    for (const Pairing &pairing : *pairings) {
+      Series &series = all.emplace_back(&pairing);
+      for (Trial &trial : trialsOf(pairing, bench.codes(), options.given))
+        series.entries.push_back({{std::move(trial), bench}});
+      runSizes(series);
+      if (isRefuted(series) && pairing.madeUpBlock.empty())
+        return conclude();
+    }
+    for (unsigned number = 1; number < mostDataSets && bench.dependsOnData; ++number)
+      for (Series &series : all)
+        runData(series, {number});
+    for (Series &series : all)
+      runDirected(series);
+    return conclude();
+  }
+
+private:
+  static constexpr unsigned mostDataSets = 3 * DataSet::kinds;
+
+  bool hasSpent(double share) const { return bench.meter.steps > share * options.budget.usual; }
+  static bool isRefuted(const Series &series) { return series.worst.kind >= Kind::Different; }
+  uint64_t usualLimit() const { return options.budget.usual / 2; }
+
+  void take(Series &series, Entry &entry, Outcome outcome) {
+    entry.agreements += outcome.kind == Kind::Same || outcome.kind == Kind::Reordered;
+    if (outcome.kind == Kind::Doubtful)
+      entry.doubt = entry.doubt ? std::move(entry.doubt) : std::move(outcome);
+    else if (outcome.kind > series.worst.kind ||
+             (series.worst.kind == Kind::Skipped && series.worst.reason.message.empty()))
+      series.worst = std::move(outcome);
+  }
+
+  /// The first data set, at every size that the budget allows.
+  void runSizes(Series &series) {
+    bool isOnly = series.entries.size() == 1;
+    unsigned tried = 0;
+    for (Entry &entry : series.entries) {
+      bool isHuge = entry.check.trial.kind == Trial::Kind::Huge;
+      if (isRefuted(series) || (isHuge ? hasSpent(1.5) : tried >= 4 && hasSpent(1)))
+        continue;
+      take(series, entry,
+           entry.check.run({}, isOnly   ? options.budget.most
+                               : isHuge ? options.budget.wholeLaunch / 4
+                                        : usualLimit()));
+      tried += entry.agreements;
+    }
+    if (series.worst.kind == Kind::Skipped && series.entries.size() > 1 && !series.entries[0].doubt)
+      take(series, series.entries[0], series.entries[0].check.run({}, options.budget.most));
+    // The largest that is cheap, or else the cheapest.
+    auto merit = [&](const Entry &entry) {
+      auto steps = static_cast<double>(entry.check.steps);
+      return std::pair(entry.agreements != 0 && entry.check.trial.kind == Trial::Kind::Ordinary &&
+                           steps > 0,
+                       steps <= options.budget.usual / 32.0 ? steps : -steps);
+    };
+    if (!series.entries.empty())
+      series.main = &*std::ranges::max_element(series.entries, {}, merit);
+  }
+
+  void runData(Series &series, DataSet data) {
+    using Data = DataSet::Kind;
+    // Where results were not shown to be equal, only tame data can show that they differ.
+    if (series.worst.kind == Kind::Unknown && data.kind() != Data::Positive &&
+        data.kind() != Data::Sparse)
+      return;
+    bool isFirstRound = data.number < DataSet::kinds;
+    for (Entry &entry : series.entries) {
+      bool isNeeded =
+          isFirstRound && &entry == series.main &&
+          (&series == &all.front() || series.worst.kind == Kind::Skipped || !hasSpent(2));
+      double share = isFirstRound ? 0.5 + 0.5 * data.number / DataSet::kinds : 0.25;
+      bool isAffordable = entry.check.steps != 0 &&
+                          entry.check.trial.kind == Trial::Kind::Ordinary &&
+                          bench.meter.steps + entry.check.steps < share * options.budget.usual;
+      if (!isRefuted(series) && (isNeeded || isAffordable))
+        take(series, entry, entry.check.run(data, std::max(4 * entry.check.steps, usualLimit())));
+    }
+  }
+
+  void runMore(Series &series, std::vector<Trial> trials) {
+    for (Trial &trial : trials) {
+      if (series.worst.kind > Kind::Reordered || hasSpent(3))
+        return;
+      Entry &entry = series.entries.emplace_back(Entry{{std::move(trial), bench}});
+      for (unsigned number = 0; number < (bench.dependsOnData ? 3 : 1) && !entry.doubt; ++number)
+        take(series, entry,
+             entry.check.run({number},
+                             std::max(2 * series.main->check.steps, options.budget.wholeLaunch)));
+    }
+  }
+
+  /// The trials and the data that what has run so far calls for.
+  void runDirected(Series &series) {
+    if (!series.main || series.worst.kind > Kind::Reordered)
+      return;
+    for (Entry &entry : series.entries)
+      if (bench.dependsOnData && entry.agreements != 0 && !entry.check.isSampled() &&
+          series.worst.kind <= Kind::Reordered &&
+          bench.meter.steps + entry.check.steps < 1.5 * options.budget.usual)
+        take(series, entry, entry.check.runSpikes(usualLimit()));
+    const Check &main = series.main->check;
+    runMore(series, variantsOf(main.trial, bench.codes(), main.writtenBuffers()));
+    std::set<int64_t> constants = gapsOf(0).constants;
+    constants.merge(gapsOf(1).constants);
+    for (int64_t constant : constants)
+      if (constant > 1 && constant < INT32_MAX)
+        runMore(series, trialsAround(constant, *series.pairing, bench.codes(), options.given));
+  }
+
+  /// What the host's unknowns can change of a kernel's launches.
+  uint64_t variedIn(unsigned side) const {
+    uint64_t varied = 0;
+    for (const Series &series : all)
+      for (const Entry &entry : series.entries) {
+        const Start &first = series.entries[0].check.trial.starts[side],
+                    &start = entry.check.trial.starts[side];
+        varied |= (start.grid != first.grid || entry.check.isSampled() ? depends::grid : 0) |
+                  (start.block != first.block ? depends::block : 0);
+        for (auto [index, parameter] : llvm::enumerate(bench.codes()[side]->parameters))
+          if (std::pair place(parameter.position, parameter.offset);
+              start.arguments.at(place) != first.arguments.at(place))
+            varied |= depends::parameter(index);
+      }
+    return varied;
+  }
+
+  Gaps gapsOf(unsigned side) const {
+    return gapsIn(*bench.codes()[side], *bench.codes()[1 - side], bench.ways[side], variedIn(side));
+  }
+
+  /// Sizes at which the old kernel is not defined are passed over, if they are the fewer.
+  Outcome outcomeOf(const Series &series) {
+    if (series.worst.kind >= Kind::Unknown)
+      return series.worst;
+    const Outcome *doubt = nullptr;
+    int balance = 0;
+    for (const Entry &entry : series.entries) {
+      if (entry.check.trial.kind != Trial::Kind::Ordinary)
+        continue;
+      if (std::optional<Note> note = entry.doubt ? std::nullopt : entry.check.overreach())
+        return {Kind::Unknown, *note};
+      // Two of the data sets leave many kernels idle.
+      bool isDecided = entry.agreements > (entry.doubt ? 2U : 0U);
+      balance += isDecided ? 1 : entry.doubt ? -2 : 0;
+      if (entry.doubt && !isDecided && (!doubt || doubt->hazards.empty()))
+        doubt = &*entry.doubt;
+    }
+    if (doubt && balance <= 0)
+      return {doubt->hazards.empty() ? Kind::Doubtful : Kind::Hazard, doubt->reason, std::nullopt,
+              doubt->hazards};
+    if (doubt)
+      notes.push_back(doubt->reason);
+    if (series.entries.empty())
+      return {.reason = {"no sizes were found at which both kernels are launched"}};
+    return series.worst;
+  }
+
+  /// A block that was made up counts only if the old kernel can run with it, and then all must tell
+  /// the same.
+  Outcome outcomeOfAll() {
+    std::optional<Outcome> worst, unfit;
+    const Series *accepted = nullptr, *refuted = nullptr;
+    for (const Series &series : all) {
+      Outcome outcome = outcomeOf(series);
+      bool isMadeUp = !series.pairing->madeUpBlock.empty(),
+           isOpen = outcome.kind == Kind::Skipped || outcome.kind == Kind::Doubtful;
+      if (isMadeUp && !isOpen && outcome.kind != Kind::Unknown)
+        (outcome.kind <= Kind::Reordered ? accepted : refuted) = &series;
+      if (isOpen)
+        outcome.kind = Kind::Unknown;
+      if (isOpen && isMadeUp)
+        unfit = std::move(outcome);
+      else if (!worst || outcome.kind > worst->kind)
+        worst = std::move(outcome);
+    }
+    if (accepted && refuted)
+      return {Kind::Unknown,
+              {"the two agree in blocks of " + accepted->pairing->madeUpBlock +
+               " threads but not of " + refuted->pairing->madeUpBlock +
+               ", and no launch tells which is meant"}};
+    return worst ? *worst : *unfit;
+  }
+
+  Coverage coverage() const {
+    Gaps gaps = gapsOf(1);
+    Coverage coverage{.dependsOnData = bench.dependsOnData,
+                      .changedLines = gaps.changedLines,
+                      .changedLinesRun = gaps.changedLinesRun,
+                      .steps = bench.meter.steps};
+    for (const Series &series : all)
+      for (const Entry &entry : series.entries) {
+        std::vector<std::string> &sizes =
+            entry.check.isSampled() ? coverage.sampledSizes : coverage.wholeSizes;
+        if (entry.agreements != 0 && !llvm::is_contained(sizes, entry.check.trial.sizes))
+          sizes.push_back(entry.check.trial.sizes);
+        coverage.dataSets = std::max(coverage.dataSets, entry.agreements);
+        coverage.areLaunchesMadeUp |= !series.pairing->madeUpBlock.empty();
+      }
+    return coverage;
+  }
+
+  Comparison conclude() {
+    Outcome outcome = outcomeOfAll();
+    if (outcome.kind < Kind::Different &&
+        (bench.meter.isCancelled || bench.meter.steps > options.budget.most))
+      outcome = {Kind::Unknown,
+                 {bench.meter.isCancelled
+                      ? "the comparison was cancelled"
+                      : "it takes more than " + withCommas(options.budget.most) + " steps"}};
+    for (unsigned side : {1, 0})
+      if (std::optional<Note> gap =
+              outcome.kind <= Kind::Reordered ? gapsOf(side).first : std::nullopt)
+        outcome = {Kind::Unknown,
+                   {gap->message + (side == 0 ? " of the old kernel" : ""), gap->location}};
+    Verdict verdict = outcome.kind == Kind::Same        ? Verdict::Same
+                      : outcome.kind == Kind::Reordered ? Verdict::Reordered
+                      : outcome.kind == Kind::Different ? Verdict::Different
+                      : outcome.kind == Kind::Hazard    ? Verdict::Hazard
+                                                        : Verdict::Unknown;
+    llvm::append_range(notes, llvm::make_second_range(bench.notes));
+    return {verdict,         verdict == Verdict::Unknown ? outcome.reason : Note(),
+            outcome.witness, outcome.hazards,
+            notes,           coverage()};
+  }
+
+  const Options &options;
+  Bench bench;
+  Both<const Subject *> subjects;
+  std::deque<Series> all;
+  std::vector<Note> notes;
+};
+
+} // namespace
 
 llvm::StringRef nameOf(Verdict verdict) {
   static constexpr const char *names[] = {"same", "reordered", "different", "hazard", "unknown"};
   return names[static_cast<int>(verdict)];
 }
 
-Comparison compare(const Subject &, const Subject &, const Options &) {
-  return {.reason = {"kernels cannot be run yet"}};
+Comparison compare(const Subject &before, const Subject &after, const Options &options) {
+  return Comparer({&before, &after}, options).compare();
 }
 
-std::string describe(const Coverage &) { return "nothing was checked"; }
+std::string describe(const Coverage &coverage) {
+  size_t whole = coverage.wholeSizes.size(), sampled = coverage.sampledSizes.size();
+  if (whole + sampled == 0)
+    return "nothing was checked";
+  std::string text =
+      "checked " + std::string(coverage.areLaunchesMadeUp ? "in made-up launches " : "");
+  if (whole + sampled == 1)
+    text += "at " + (whole == 1 ? coverage.wholeSizes[0]
+                                : coverage.sampledSizes[0] + " (in chosen blocks)");
+  else
+    text += "at " + counted(whole + sampled, "size") +
+            (sampled == 0 ? "" : " (" + std::to_string(sampled) + " in chosen blocks)");
+  text +=
+      coverage.dependsOnData ? ", on " + counted(coverage.dataSets, "data set") : ", for all data";
+  if (coverage.changedLines != 0)
+    text += "; " + std::to_string(coverage.changedLinesRun) + " of " +
+            counted(coverage.changedLines, "changed line") + " ran";
+  return text;
+}
 
 } // namespace warplint::equivalence

@@ -1,0 +1,98 @@
+#pragma once
+
+// Runs both kernels of one trial, on one data set at a time.
+
+#include "analysis/equivalence/outputs.h"
+#include "analysis/equivalence/prepare.h"
+#include "analysis/equivalence/sampling.h"
+
+namespace warplint::equivalence {
+
+/// What all trials of a comparison share.
+class Bench {
+public:
+  Bench(Both<const Subject *> subjects, const Options &options);
+
+  Both<const Code *> codes() const { return {&wholes[0], &wholes[1]}; }
+  /// See `keepOnlyAddresses`.
+  Both<const Code *> slices();
+
+  Meter meter;
+  /// Of the runs in which the two agreed.
+  Both<std::vector<uint8_t>> ways;
+  bool dependsOnData = false;
+  /// Of hazards that make no verdict.
+  std::map<HazardKey, Note> notes;
+
+private:
+  engine::Owners owners;
+  Both<Prepared> prepared;
+  Both<Code> wholes;
+  std::optional<Both<Code>> sliced;
+};
+
+struct Outcome {
+  /// From the best to the worst.
+  enum class Kind {
+    /// It tells nothing: the launch is too large, or the old kernel refuses it.
+    Skipped,
+    Same,
+    Reordered,
+    /// They do not agree, but what the old kernel does here is not defined.
+    Doubtful,
+    Unknown,
+    Different,
+    Hazard,
+  };
+
+  Kind kind = Kind::Skipped;
+  Note reason;
+  std::optional<Witness> witness;
+  std::vector<Hazard> hazards;
+};
+
+class Check {
+public:
+  Check(Trial trial, Bench &bench);
+
+  /// No run may take more than `limit` steps. A larger launch is run in part.
+  Outcome run(DataSet data, uint64_t limit);
+  /// Gives extreme values to inputs that only one kernel reads, one at a time.
+  Outcome runSpikes(uint64_t limit);
+  /// Whether the new kernel went further in a buffer of unknown size than the old one on any data.
+  std::optional<Note> overreach() const;
+  std::vector<bool> writtenBuffers() const;
+  bool isSampled() const { return sample.has_value(); }
+
+  const Trial trial;
+  /// Of the last data set.
+  uint64_t steps = 0;
+
+private:
+  /// The offsets that a kernel accessed in a buffer.
+  struct Reach {
+    int64_t low = 0, high = 0;
+    Location lowest, highest;
+  };
+
+  Run execute(unsigned side, Plan plan);
+  Plan planFor(unsigned side) const;
+  Outcome runWhole(uint64_t most);
+  Outcome runSample();
+  bool suitsOldKernel();
+  static bool leavesBuffers(const Run &run);
+  Outcome judge(const Run &before, const Run &after);
+  Mismatch explain(const Run &before, const Run &after, Mismatch mismatch);
+  std::vector<Hazard> newHazards(const Run &before, const Run &after, bool areUnlike);
+  void keep(const Run &before, const Run &after);
+
+  Bench &bench;
+  Inputs inputs;
+  uint64_t limit = 0, oldBlockSteps = 1;
+  std::optional<Sample> sample;
+  /// No sample was found, so that it needs all of `limit`.
+  bool mustRunWhole = false, isTooLarge = false;
+  std::map<size_t, Both<Reach>> reaches;
+};
+
+} // namespace warplint::equivalence

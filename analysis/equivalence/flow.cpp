@@ -1,0 +1,234 @@
+#include "analysis/equivalence/code.h"
+
+#include "analysis/kernel/special_registers.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
+
+namespace warplint::equivalence {
+namespace {
+
+bool isFloatOp(Op op) { return op >= Op::FloatAdd && op <= Op::Opaque; }
+bool readsMemory(Op op) { return op == Op::Load || op == Op::Atomic; }
+bool accessesMemory(Op op) { return op >= Op::Load && op <= Op::StoreLater; }
+
+bool isOfGrid(const Instruction &special) {
+  using Kind = engine::SpecialRegister::Kind;
+  return llvm::is_contained({Kind::BlockIndex, Kind::GridDim}, static_cast<Kind>(special.variant));
+}
+
+template <class T> bool widen(T &flags, T more) {
+  T old = std::exchange(flags, flags | more);
+  return old != flags;
+}
+
+void markTraced(Code &code) {
+  std::vector<uint8_t> traced(code.registers);
+  for (const Preset &preset : code.presets)
+    traced[preset.target.index] = preset.kind == Preset::Kind::Undefined ||
+                                  (preset.kind == Preset::Kind::Parameter &&
+                                   code.parameters[preset.index].role.kind != Role::Kind::Pointer &&
+                                   code.parameters[preset.index].role.format != Format::Integer);
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const Instruction &at : code.instructions) {
+      bool inherits = (at.op < Op::FloatAdd && at.op != Op::Compare) || at.op == Op::Reduce;
+      if (at.result.index != 0 &&
+          (isFloatOp(at.op) || readsMemory(at.op) || at.op == Op::Shuffle ||
+           (inherits && (traced[at.a.index] | traced[at.b.index] | traced[at.c.index]) != 0)))
+        changed |= widen<uint8_t>(traced[at.result.index], 1);
+    }
+  for (Preset &preset : code.presets)
+    preset.target.isTraced = traced[preset.target.index];
+  for (Instruction &at : code.instructions)
+    for (Register *operand : {&at.result, &at.a, &at.b, &at.c})
+      operand->isTraced = traced[operand->index];
+}
+
+std::vector<uint64_t> dependencesOf(const Code &code,
+                                    const std::vector<std::pair<Register, Register>> &controls) {
+  std::vector<uint64_t> of(code.registers);
+  for (const Preset &preset : code.presets) {
+    if (preset.kind == Preset::Kind::Parameter)
+      of[preset.target.index] = depends::parameter(preset.index);
+    if (preset.target.isTraced)
+      of[preset.target.index] |= depends::data;
+  }
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Instruction &at : code.instructions) {
+      uint64_t all = of[at.a.index] | of[at.b.index] | of[at.c.index];
+      if (readsMemory(at.op))
+        all = depends::data;
+      else if (at.op == Op::Special)
+        all = isOfGrid(at) ? depends::grid : depends::block;
+      else if (at.op == Op::ActiveMask)
+        all = depends::grid | depends::block;
+      if (at.result.index != 0)
+        changed |= widen(of[at.result.index], all);
+    }
+    for (auto [value, condition] : controls)
+      changed |= widen(of[value.index], of[condition.index]);
+  }
+  return of;
+}
+
+void markChoices(Code &code, const std::vector<uint64_t> &of) {
+  std::vector<std::optional<uint64_t>> constants(code.registers);
+  std::vector<std::optional<int64_t>> compared(code.registers);
+  constants[0] = 0;
+  for (const Preset &preset : code.presets)
+    if (preset.kind == Preset::Kind::Constant)
+      constants[preset.target.index] = preset.value;
+  auto isData = [&](Register value) { return (of[value.index] & depends::data) != 0; };
+  for (Instruction &at : code.instructions) {
+    bool compares = at.op == Op::Compare || at.op == Op::Extreme;
+    if (compares || at.op == Op::Match || at.op == Op::Ballot || at.op == Op::Reduce)
+      at.choosesByData = isData(at.a) || isData(at.b);
+    else if (at.op == Op::Atomic)
+      at.choosesByData = isData(at.a) || at.result.index != 0 ||
+                         static_cast<AtomicOp>(at.variant) >= AtomicOp::Max;
+    else if (accessesMemory(at.op) || at.op == Op::Select || at.op == Op::Branch)
+      at.choosesByData = isData(at.a);
+    else if (at.op == Op::Shuffle)
+      at.choosesByData = isData(at.c);
+    std::optional<uint64_t> bits =
+        constants[at.b.index] ? constants[at.b.index] : constants[at.a.index];
+    if (!compares || !bits)
+      continue;
+    if (at.format == Format::Integer)
+      compared[at.result.index] = signedOf(*bits, at.width);
+    double number =
+        at.format == Format::Integer ? signedOf(*bits, at.width) : toDouble(*bits, at.format);
+    if (at.choosesByData && std::isfinite(number))
+      code.thresholds.insert(number);
+  }
+  for (Branch &branch : code.branches) {
+    uint32_t condition = code.instructions[branch.at].a.index;
+    branch.dependences = of[condition];
+    branch.constant = compared[condition];
+  }
+}
+
+/// Follows the results of float operations to the stores that move them as integers.
+void markFormats(Code &code) {
+  std::vector<Format> ofRegister(code.registers), ofObject(code.objects.size());
+  bool changed = true;
+  auto give = [&](Format &target, Format format) {
+    if (target == Format::Integer && format != Format::Integer) {
+      target = format;
+      changed = true;
+    }
+  };
+  while (std::exchange(changed, false))
+    for (const Instruction &at : code.instructions) {
+      Format &result = ofRegister[at.result.index];
+      if (isFloatOp(at.op) && at.format != Format::Integer) {
+        give(result, at.format);
+        Format own = at.op == Op::FloatFma && at.number != 0 ? Format::Half : at.format;
+        code.precision = code.precision == Format::Integer ? own : std::min(code.precision, own);
+      } else if (at.op == Op::Store) {
+        give(code.sites[at.number].format, ofRegister[at.b.index]);
+        give(ofObject[code.sites[at.number].object], ofRegister[at.b.index]);
+      } else if (at.op == Op::Load && code.sites[at.number].object != 0) {
+        give(result, ofObject[code.sites[at.number].object]);
+      } else if (at.op == Op::Atomic) {
+        give(code.sites[at.number].format,
+             std::max(ofRegister[at.b.index], ofRegister[at.c.index]));
+        give(code.precision, at.format);
+      } else if (llvm::is_contained({Op::Move, Op::And, Op::Or, Op::ShiftLeft, Op::ShiftRight,
+                                     Op::Select, Op::Shuffle},
+                                    at.op)) {
+        for (Register operand : {at.a, at.b, at.c})
+          give(result, ofRegister[operand.index]);
+      }
+    }
+}
+
+/// Carries roles from the uses of values back to the loads that give them, also through shared and
+/// local variables.
+class Roles {
+public:
+  explicit Roles(Code &code)
+      : code(code), ofRegister(code.registers), ofObject(code.objects.size()) {}
+
+  void assign() {
+    for (const Branch &branch : code.branches)
+      if (branch.leavesLoop)
+        give(code.instructions[branch.at].a, {Kind::Bound});
+    while (std::exchange(changed, false))
+      for (const Instruction &at : llvm::reverse(code.instructions))
+        passBack(at);
+    for (const Instruction &at : code.instructions)
+      if (readsMemory(at.op))
+        settle(code.sites[at.number], at);
+  }
+
+private:
+  using Kind = Role::Kind;
+
+  void raise(Role &role, Role other) {
+    if (other.kind > role.kind) {
+      role = other;
+      changed = true;
+    }
+  }
+
+  void give(Register value, Role role) { raise(ofRegister[value.index], role); }
+
+  void passBack(const Instruction &at) {
+    Role role = at.result.index != 0 ? ofRegister[at.result.index] : Role{};
+    Role integer = role.kind >= Kind::Index ? role : Role{Kind::Number};
+    Format read = at.op == Op::Convert ? at.source : at.format;
+    if (accessesMemory(at.op)) {
+      const Site &site = code.sites[at.number];
+      give(at.a, {Kind::Index});
+      if (site.object != 0 && readsMemory(at.op))
+        raise(ofObject[site.object], site.role.kind == Kind::None ? role : site.role);
+      else if (site.object != 0)
+        give(at.b, ofObject[site.object]);
+    } else if (read != Format::Integer) {
+      for (Register operand : {at.a, at.b, at.c})
+        give(operand, {Kind::Real, read});
+    } else if (at.op == Op::Move || at.op == Op::Or) {
+      give(at.a, role);
+      give(at.b, role);
+    } else if (at.op == Op::ShiftLeft || at.op == Op::ShiftRight) {
+      give(at.a, role.kind == Kind::None ? integer : role);
+    } else if (at.op == Op::Select || at.op == Op::Shuffle) {
+      give(at.b, role);
+      give(at.c, at.op == Op::Select ? role : Role{Kind::Index});
+    } else if ((at.op == Op::And && at.width > 1) || at.op == Op::Remainder) {
+      // A truncation keeps the role, and a mask makes an index of any number.
+      give(at.a, role.kind == Kind::Real || at.variant == 1 ? role : Role{Kind::Number});
+    } else if (at.op <= Op::Extreme || at.op == Op::Convert) {
+      give(at.a, integer);
+      give(at.b, integer);
+    }
+  }
+
+  void settle(Site &site, const Instruction &at) {
+    if (site.role.kind == Kind::None && at.result.index != 0)
+      site.role = ofRegister[at.result.index];
+    if (site.role.kind == Kind::None)
+      site.role = at.op == Op::Atomic || site.bytes < 4 ? Role{Kind::Number}
+                                                        : Role{Kind::Real, Format::Float};
+    site.role.bytes = site.role.kind == Kind::Real      ? widthOf(site.role.format) / 8
+                      : site.role.kind == Kind::Pointer ? 8
+                                                        : std::bit_floor(site.bytes);
+  }
+
+  Code &code;
+  std::vector<Role> ofRegister, ofObject;
+  bool changed = true;
+};
+
+} // namespace
+
+void analyzeFlow(Code &code, const std::vector<std::pair<Register, Register>> &controls) {
+  markTraced(code);
+  markFormats(code);
+  markChoices(code, dependencesOf(code, controls));
+  Roles(code).assign();
+}
+
+} // namespace warplint::equivalence

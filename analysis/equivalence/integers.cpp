@@ -1,0 +1,115 @@
+#include "analysis/equivalence/arithmetic.h"
+
+#include <llvm/ADT/APInt.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace warplint::equivalence {
+namespace {
+
+template <class Operation>
+void apply(uint64_t *__restrict out, const uint64_t *__restrict a, const uint64_t *__restrict b,
+           LaneMask lanes, Operation operation) {
+  if (lanes != allLanes)
+    return forEachLane(lanes, [&](unsigned lane) { out[lane] = operation(a[lane], b[lane]); });
+  for (unsigned lane = 0; lane < 32; ++lane)
+    out[lane] = operation(a[lane], b[lane]);
+}
+
+/// As a GPU has it, a division by zero gives all ones.
+uint64_t divide(const Instruction &at, uint64_t a, uint64_t b) {
+  bool isQuotient = at.op == Op::Divide;
+  if (b == 0)
+    return ~uint64_t{0};
+  if (at.variant == 0)
+    return isQuotient ? a / b : a % b;
+  int64_t x = signedOf(a, at.width), y = signedOf(b, at.width);
+  if (y == -1)
+    return isQuotient ? -a : 0;
+  return isQuotient ? x / y : x % y;
+}
+
+uint64_t multiplyHigh(const Instruction &at, uint64_t a, uint64_t b) {
+  llvm::APInt x(at.width, a), y(at.width, b);
+  return (at.variant != 0 ? llvm::APIntOps::mulhs(x, y) : llvm::APIntOps::mulhu(x, y))
+      .getZExtValue();
+}
+
+void computeWord(const Instruction &at, Registers registers, LaneMask lanes, unsigned word) {
+  uint64_t *out = registers(at.result, word).data();
+  const uint64_t *a = registers(at.a, word).data(), *b = registers(at.b, word).data();
+  const unsigned width = at.width;
+  const uint64_t mask = maskOf(width), number = at.number;
+  auto each = [&](auto operation) {
+    apply(out, a, b, lanes, [=](uint64_t x, uint64_t y) { return operation(x, y) & mask; });
+  };
+  switch (at.op) {
+  case Op::Move:
+    return each([](uint64_t x, uint64_t) { return x; });
+  case Op::Add:
+    return each(std::plus<>());
+  case Op::Subtract:
+    return each(std::minus<>());
+  case Op::Multiply:
+    return each(std::multiplies<>());
+  case Op::Index:
+    return apply(out, a, b, lanes,
+                 [=](uint64_t x, uint64_t y) { return x + signedOf(y, width) * number; });
+  case Op::And:
+    return each(std::bit_and<>());
+  case Op::Or:
+    return each(std::bit_or<>());
+  case Op::Xor:
+    return each(std::bit_xor<>());
+  case Op::SignExtend:
+    return each(
+        [sign = uint64_t{1} << (number - 1)](uint64_t x, uint64_t) { return (x ^ sign) - sign; });
+  case Op::MultiplyHigh:
+    return each([&](uint64_t x, uint64_t y) { return multiplyHigh(at, x, y); });
+  case Op::Divide:
+  case Op::Remainder:
+    return each([&](uint64_t x, uint64_t y) { return divide(at, x, y); });
+  case Op::ShiftLeft:
+    return each([=](uint64_t x, uint64_t y) { return y < width ? x << y : 0; });
+  case Op::ShiftRight:
+    if (at.variant == 0)
+      return each([=](uint64_t x, uint64_t y) { return y < width ? x >> y : 0; });
+    return each(
+        [=](uint64_t x, uint64_t y) { return signedOf(x, width) >> std::min<uint64_t>(y, 63); });
+  case Op::CountOnes:
+    return each([](uint64_t x, uint64_t) { return std::popcount(x); });
+  case Op::CountLeadingZeros:
+    return each([=](uint64_t x, uint64_t) { return width - std::bit_width(x); });
+  default:
+    return each([=](uint64_t x, uint64_t) { return llvm::reverseBits(x) >> (64 - width); });
+  }
+}
+
+/// A random divisor or distance would nearly always give 0, and so would the count of a random
+/// word's leading zeros. Those results are hashed instead.
+void rehash(const Instruction &at, Registers registers, LaneMask lanes, unsigned word) {
+  Register decisive = at.op == Op::CountLeadingZeros ? at.a : at.b;
+  if (!decisive.isTraced)
+    return;
+  uint64_t salt = static_cast<uint64_t>(at.op) * 2 + at.variant;
+  forEachLane(lanes, [&](unsigned lane) {
+    if (registers(decisive, word)[lane] != registers(decisive)[lane])
+      registers(at.result, word)[lane] =
+          mix(mix(salt, registers(at.a, word)[lane]), registers(at.b, word)[lane]) &
+          maskOf(at.width);
+  });
+}
+
+} // namespace
+
+void computeIntegers(const Instruction &at, Registers registers, LaneMask lanes) {
+  computeWord(at, registers, lanes, 0);
+  if (!at.result.isTraced)
+    return;
+  for (unsigned word : {1, 2}) {
+    computeWord(at, registers, lanes, word);
+    if ((at.op >= Op::Divide && at.op <= Op::ShiftRight) || at.op == Op::CountLeadingZeros)
+      rehash(at, registers, lanes, word);
+  }
+}
+
+} // namespace warplint::equivalence

@@ -1,0 +1,213 @@
+// What two runs say about their kernels.
+
+#include "analysis/equivalence/check.h"
+
+#include "support/wording.h"
+
+namespace warplint::equivalence {
+namespace {
+
+using Kind = Outcome::Kind;
+
+/// An index that has overflowed lands further before its buffer than any halo reaches.
+constexpr int64_t overflowed = -(int64_t{1} << 28);
+
+bool has(const Run &run, Hazard::Kind kind) {
+  return llvm::any_of(run.hazards, [&](const auto &entry) { return entry.first.kind == kind; });
+}
+
+/// Reads of what nothing wrote, and accesses beside a buffer, spoil only the results that use them.
+const Hazard *undefinedBehaviour(const Run &run) {
+  for (const auto &[key, hazard] : run.hazards) {
+    bool isBesideArray = key.kind == Hazard::Kind::OutOfBounds &&
+                         (key.detail == 0 || (key.space == Space::Global && !key.array.empty()));
+    if (key.kind != Hazard::Kind::UnwrittenRead && !isBesideArray)
+      return &hazard;
+  }
+  return nullptr;
+}
+
+/// A variable that the old kernel lacks may be any of its variables under a new name.
+bool sharesHazard(const Run &before, const HazardKey &key) {
+  bool isRenamed = key.space != Space::Global &&
+                   llvm::none_of(before.code->objects,
+                                 [&](const Object &object) { return object.name == key.array; });
+  return llvm::any_of(llvm::make_first_range(before.hazards), [&](const HazardKey &old) {
+    return old.kind == key.kind && old.space == key.space &&
+           (isRenamed || old.array == key.array) &&
+           (key.kind == Hazard::Kind::Race ? old.detail >= key.detail : old.detail == key.detail);
+  });
+}
+
+bool agree(const Mismatch &mismatch, bool sawTie) {
+  return mismatch.match <= Match::Reordered && (sawTie || !mismatch.hasEqualBits);
+}
+
+} // namespace
+
+bool Check::leavesBuffers(const Run &run) {
+  return has(run, Hazard::Kind::OutOfBounds) ||
+         llvm::any_of(run.buffers, [](const BufferUse &use) { return use.low < overflowed; });
+}
+
+std::vector<Hazard> Check::newHazards(const Run &before, const Run &after, bool areUnlike) {
+  std::vector<Hazard> hazards;
+  for (const auto &[key, hazard] : after.hazards)
+    if (!sharesHazard(before, key) && (areUnlike || key.kind != Hazard::Kind::UnwrittenRead))
+      hazards.push_back(hazard);
+  for (auto [buffer, use] : llvm::enumerate(after.buffers))
+    if (!use.bytes && use.low < overflowed && !leavesBuffers(before))
+      hazards.push_back({Hazard::Kind::OutOfBounds,
+                         "thread " + std::to_string(use.lowest.thread) + " accesses memory " +
+                             withCommas(-use.low) + " bytes before " +
+                             inQuotes(inputs.buffers[buffer].name),
+                         "", after.eventOf(use.lowest)});
+  for (Hazard &hazard : hazards)
+    hazard.sizes = trial.sizes;
+  return hazards;
+}
+
+/// Leaves out what the old kernel takes from unwritten memory, and what only the winner of a tie or
+/// the rounding before a comparison decides.
+Mismatch Check::explain(const Run &before, const Run &after, Mismatch mismatch) {
+  Scope scope{sample && sample->required ? &*sample->required : nullptr};
+  Plan plan = planFor(0);
+  ++plan.garbage;
+  plan.spoilsOutside = true;
+  Run rerun = execute(0, plan);
+  if (rerun.end == Run::End::Finished)
+    mismatch = compareOutputs(before, after, inputs, {scope.required, &rerun});
+  if (agree(mismatch, before.sawTie || after.sawTie))
+    return mismatch;
+  llvm::DenseMap<uint64_t, uint64_t> firstBits;
+  inputs.identifiesEquals = before.sawTie || after.sawTie;
+  Both<Run> runs;
+  for (unsigned side : {0, 1}) {
+    plan = planFor(side);
+    plan.firstBits = &firstBits;
+    runs[side] = execute(side, plan);
+  }
+  bool isExplained =
+      runs[0].end == Run::End::Finished && runs[1].end == Run::End::Finished &&
+      agree(compareOutputs(runs[0], runs[1], inputs, scope), inputs.identifiesEquals);
+  inputs.identifiesEquals = false;
+  return isExplained ? Mismatch{Match::Reordered} : mismatch;
+}
+
+void Check::keep(const Run &before, const Run &after) {
+  // Made-up indices may well be out of range or equal, but ascending ones are not.
+  bool isTelling = trial.kind == Trial::Kind::Ordinary &&
+                   (!before.choseByData || inputs.data.kind() == DataSet::Kind::Ascending);
+  for (auto [side, run] : llvm::enumerate(std::array{&before, &after})) {
+    for (auto [all, ways] : llvm::zip(bench.ways[side], run->ways))
+      all |= ways;
+    for (const auto &[key, hazard] : run->hazards)
+      if (isTelling && (side == 0 || !sharesHazard(before, key)))
+        bench.notes.try_emplace(key,
+                                Note{(side == 1 ? "in the new kernel, to no effect, "
+                                      : sharesHazard(after, key) ? "in both kernels, "
+                                                                 : "in the old kernel only, ") +
+                                         hazard.message + " (at " + trial.sizes + ")",
+                                     hazard.event.location});
+    for (auto [buffer, use] : llvm::enumerate(run->buffers)) {
+      if (sample || use.bytes || use.low > use.high || trial.kind != Trial::Kind::Ordinary)
+        continue;
+      Reach &reach = reaches[buffer][side];
+      // The old kernel's last struct is there whole.
+      int64_t record = side == 0 ? std::max(run->code->sites[use.highest.site].recordBytes, 1U) : 1;
+      if (int64_t high = (use.high + record - 1) / record * record; high > reach.high) {
+        reach.high = high;
+        reach.highest = run->eventOf(use.highest).location;
+      }
+      if (use.low < reach.low) {
+        reach.low = use.low;
+        reach.lowest = run->eventOf(use.lowest).location;
+      }
+    }
+  }
+}
+
+Outcome Check::judge(const Run &before, const Run &after) {
+  bench.dependsOnData |= before.choseByData || after.choseByData;
+  if (before.end == Run::End::Trapped)
+    return {.reason = {"the old kernel ends in " + before.cause.message +
+                           " on the sizes and data that were tried",
+                       before.cause.location}};
+  for (const Run *run : {&before, &after})
+    if (run->end == Run::End::Unsupported)
+      return {Kind::Unknown, {run->cause.message + " cannot be run", run->cause.location}};
+  if (trial.kind == Trial::Kind::Huge && leavesBuffers(before))
+    return {.reason = {"the old kernel goes out of bounds at " + trial.sizes}};
+
+  Scope scope{sample && sample->required ? &*sample->required : nullptr};
+  bool sawTie = before.sawTie || after.sawTie;
+  Mismatch mismatch = compareOutputs(before, after, inputs, scope);
+  if (after.end == Run::End::Trapped)
+    mismatch = {Match::Different, Witness{"",
+                                          "the launch",
+                                          {"finishes"},
+                                          {"ends in " + after.cause.message,
+                                           Event{after.cause.location.value_or(Location())}}}};
+  else if (!agree(mismatch, sawTie) && newHazards(before, after, false).empty())
+    mismatch = explain(before, after, std::move(mismatch));
+  bool isAlike = agree(mismatch, sawTie);
+  Outcome outcome{.hazards = newHazards(before, after, !isAlike)};
+  if (isAlike && outcome.hazards.empty()) {
+    keep(before, after);
+    return {mismatch.match == Match::Reordered ? Kind::Reordered : Kind::Same};
+  }
+
+  if (const Hazard *hazard = undefinedBehaviour(before)) {
+    outcome.kind = Kind::Doubtful;
+    outcome.reason = {
+        "at " + trial.sizes +
+            " the results differ, but the old kernel's are not defined: " + hazard->message,
+        hazard->event.location};
+    return outcome;
+  }
+  if (const std::optional<Note> &opaque = before.opaque ? before.opaque : after.opaque)
+    return {Kind::Unknown,
+            {"the two do not compute alike, and the values of " + inQuotes(opaque->message) +
+                 " are not known",
+             opaque->location}};
+  if (mismatch.witness)
+    mismatch.witness->sizes =
+        trial.sizes +
+        (trial.starts[1].isValid(*after.code) ? "" : ", where no GPU starts the new launch");
+  // Blocks that are only in proportion may share the terms of a sum, or the lines to print,
+  // otherwise.
+  bool isUnsure = sample && !sample->required && trial.starts[1].isValid(*after.code) &&
+                  (sample->isGuess || mismatch.isInPrinting || before.usedGlobalAtomics ||
+                   after.usedGlobalAtomics);
+  if (mismatch.match == Match::Different && !isUnsure)
+    outcome.witness = mismatch.witness;
+  if (!outcome.hazards.empty()) {
+    outcome.kind = Kind::Hazard;
+    return outcome;
+  }
+  if (isUnsure) {
+    mustRunWhole = true;
+    return {};
+  }
+
+  Plan plan = planFor(0);
+  plan.isReversed = !plan.isReversed;
+  if (before.choseByData &&
+      compareOutputs(before, execute(0, plan), inputs).match > Match::Reordered)
+    return {inputs.data.number % 2 == 0 ? Kind::Unknown : Kind::Skipped,
+            {"the results differ, but the old kernel's depend on the order of its atomics"}};
+  if (outcome.witness) {
+    outcome.kind = Kind::Different;
+    return outcome;
+  }
+  const Witness &witness = *mismatch.witness;
+  const std::optional<Event> &store =
+      witness.after.store ? witness.after.store : witness.before.store;
+  return {Kind::Unknown,
+          {inQuotes(witness.element) + " is " + witness.before.value + " and then " +
+               witness.after.value + " at " + trial.sizes +
+               ", from computations that were not shown to be equal",
+           store ? std::optional(store->location) : std::nullopt}};
+}
+
+} // namespace warplint::equivalence

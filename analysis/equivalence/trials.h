@@ -1,0 +1,62 @@
+#pragma once
+
+// From the launches of two kernels to the pairs of launches that are run.
+
+#include "analysis/equivalence/run.h"
+#include "analysis/report/launch_function.h"
+
+namespace warplint::equivalence {
+
+/// Of the old kernel and of the new one.
+template <class T> using Both = std::array<T, 2>;
+
+struct Trial {
+  enum class Kind {
+    Ordinary,
+    /// Near 2^31 elements.
+    Huge,
+    /// An ordinary one with pointers made equal, null or less aligned. The host may never do that.
+    Variant,
+  };
+
+  struct Buffer {
+    std::string name;
+    symbolic::Buffer::Kind kind = symbolic::Buffer::Kind::Unknown;
+    bool isRestricted = false;
+  };
+
+  Kind kind = Kind::Ordinary;
+  std::string sizes;
+  std::vector<Buffer> buffers;
+  Both<Start> starts;
+};
+
+/// A launch of the old kernel, and that of the new one which takes its place. Each has a field for
+/// every integer and pointer that its kernel reads.
+struct Pairing {
+  Both<symbolic::LaunchFunction> functions;
+  Sizes usual;
+  /// For each parameter of the new kernel, its position in the old one's, or a position past those.
+  std::vector<uint32_t> positions;
+  /// Whether the buffers that the two name alike are the same, wherever they are passed.
+  bool sharesNames = false;
+  /// If its block is made up, that: "32x8".
+  std::string madeUpBlock;
+};
+
+/// The reason if they cannot be paired.
+llvm::Expected<std::vector<Pairing>> pairLaunches(Both<const Subject *> subjects,
+                                                  Both<const Code *> codes);
+
+/// Small, ragged, empty and huge ones, the most telling first.
+std::vector<Trial> trialsOf(const Pairing &pairing, Both<const Code *> codes, const Sizes &given);
+
+/// Those in which a size is at or beside `value`.
+std::vector<Trial> trialsAround(int64_t value, const Pairing &pairing, Both<const Code *> codes,
+                                const Sizes &given);
+
+/// `written` has a flag for each buffer.
+std::vector<Trial> variantsOf(const Trial &trial, Both<const Code *> codes,
+                              const std::vector<bool> &written);
+
+} // namespace warplint::equivalence
