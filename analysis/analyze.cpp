@@ -6,6 +6,7 @@
 #include "analysis/pairing.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
+#include "analysis/predict/sizing.h"
 #include "analysis/source/compile.h"
 #include "analysis/source/work.h"
 #include "support/wording.h"
@@ -157,6 +158,7 @@ void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Laun
       LaunchInfo{number, given,
                  assumptionsOf(kernel.kernel, forecast.scenario, forecast.run, source::arguments,
                                /*mostValues=*/SIZE_MAX)});
+  info.launch.sizes = sizesOf(forecast.scenario, forecast.run);
   if (!invalid.empty())
     info.incomplete = "the launch cannot start: " + invalid;
   else if (forecast.run.endlessLoop)

@@ -38,15 +38,15 @@ Footprint blend(const Footprint &missed, const Footprint &hit, double rate) {
 class Hierarchy {
 public:
   Hierarchy(llvm::ArrayRef<Chains> all, const Geometry &geometry, const Device &device,
-            double scale, bool isPacked)
-      : all(all), geometry(geometry), device(device), scale(scale), isPacked(isPacked) {
+            bool isPacked)
+      : all(all), geometry(geometry), device(device), isPacked(isPacked) {
     for (size_t n = 0; n < all[0].block.size(); ++n)
       inL1.push_back(geometry.resident * held([&](const Chains &it) {
                        return it.isRead ? it.block[n].once : Footprint();
                      }));
     for (size_t n = 0; n < all[0].waves.size(); ++n)
       inL2.push_back(held([&](const Chains &it) { return it.waves[n].once; }));
-    inAll = scale * held([](const Chains &it) { return it.launch.overall; });
+    inAll = held([](const Chains &it) { return it.launch.overall; });
   }
 
   StreamTraffic of(const Chains &chains) const {
@@ -99,7 +99,7 @@ private:
         unshared(chains, geometry.resident, geometry.wave, chains.waves[waveScope()].once);
     l2 = blend(l2, l2 * together, l1HitRate(inL1.front(), geometry));
     double later = unshared(chains, std::max(geometry.blocks / device.sms, geometry.resident),
-                            geometry.blocks, chains.launch.once * scale);
+                            geometry.blocks, chains.launch.once);
     // What an SM finds again from any earlier block must outlast all that came in between.
     double stays =
         l1HitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes), geometry);
@@ -134,7 +134,6 @@ private:
   llvm::ArrayRef<Chains> all;
   const Geometry &geometry;
   const Device &device;
-  double scale;
   bool isPacked;
   /// The bytes that a cache would need for each scope of its chain, and for the launch.
   std::vector<double> inL1, inL2;
@@ -186,7 +185,7 @@ double l2HitRate(double between, const Device &device) {
 
 std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
                                    const Device &device, std::vector<unsigned> sites,
-                                   llvm::ArrayRef<double> sectors, double scale) {
+                                   llvm::ArrayRef<double> sectors) {
   std::vector<Chains> all;
   std::vector<Region> regions = regionsOf(kernel, run, std::move(sites));
   for (auto [number, region] : llvm::enumerate(regions))
@@ -202,7 +201,7 @@ std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const G
     return {};
   measure(all, geometry, device);
 
-  Hierarchy actual(all, geometry, device, scale, false), packed(all, geometry, device, scale, true);
+  Hierarchy actual(all, geometry, device, false), packed(all, geometry, device, true);
   std::vector<ArrayUse> uses;
   uses.reserve(all.size());
   for (const Chains &chains : all)

@@ -33,11 +33,9 @@ struct ArrayUse {
   StreamTraffic actual, packed;
 };
 
-/// Follows the requests of global `sites` through L1 and L2. `sectors` is as for `Stream`. Where
-/// the scenario is a sample of a launch that is `scale` times its size, the result is for the
-/// sample.
+/// Follows the requests of global `sites` through L1 and L2. `sectors` is as for `Stream`.
 std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
                                    const Device &device, std::vector<unsigned> sites,
-                                   llvm::ArrayRef<double> sectors, double scale);
+                                   llvm::ArrayRef<double> sectors);
 
 } // namespace warplint::engine

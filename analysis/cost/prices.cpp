@@ -3,6 +3,8 @@
 #include "analysis/report/findings.h"
 #include "support/wording.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <cmath>
 
 namespace warplint::engine {
@@ -47,7 +49,10 @@ LaunchCost costOf(const Workload &workload, const Device &device, const Timer &t
                   .ideal = trafficOf(ideal.demand),
                   .assumptions = workload.assumptions,
                   .guessesTrips = workload.guessesTrips,
-                  .arrays = workload.arrays};
+                  .arrays = workload.arrays,
+                  .occupancy = rounded(workload.geometry.resident * workload.geometry.warpsOfBlock /
+                                           device.warpsPerSm,
+                                       storedDigits)};
   auto bound = [&](Demand SiteLoad::*which) {
     return stored(Timer(workload, device, which).time().nanoseconds);
   };
@@ -78,7 +83,9 @@ std::string reachOf(const Workload &workload, llvm::ArrayRef<unsigned> sites) {
                                                                           : "the waste ends in L1";
 }
 
-std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach, bool isOfRemedy) {
+/// It leaves out the assumptions that the `earlier` notes of its finding state.
+std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach, bool isOfRemedy,
+                   llvm::ArrayRef<Note> earlier) {
   const char *condition = isOfRemedy ? " with that change" : " if this were ideal";
   auto time = static_cast<double>(cost.nanoseconds);
   auto ideal = static_cast<double>(cost.idealNanoseconds);
@@ -89,8 +96,15 @@ std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach
                                       gainText(gain) + " as fast)";
   if (time / gain > noticeableWaste * ideal)
     text += "; " + durationText(ideal) + " with all its findings cured";
-  if (!cost.assumptions.empty())
-    text += "; this assumes " + listed(cost.assumptions);
+  std::vector<std::string> assumptions = cost.assumptions;
+  std::erase_if(assumptions, [&](const std::string &assumption) {
+    return llvm::any_of(earlier, [&](const Note &note) {
+      size_t at = note.message.find(assumption);
+      return at != std::string::npos && !llvm::isDigit(note.message[at + assumption.size()]);
+    });
+  });
+  if (!assumptions.empty())
+    text += "; this assumes " + listed(assumptions);
   return text;
 }
 
@@ -215,7 +229,7 @@ void Prices::priceFinding(Finding &finding, const Report &report,
     if (before - after > mostSaved) {
       mostSaved = before - after;
       finding.gain = rounded(before / after, storedDigits);
-      note = noteOn(*cost, before / after, reachOf(workload, sites), isOfRemedy);
+      note = noteOn(*cost, before / after, reachOf(workload, sites), isOfRemedy, finding.notes);
     }
   }
   if (!finding.gain)

@@ -140,20 +140,20 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<RequestS
   }
 }
 
-ArrayFootprint describe(const ArrayUse &use, const Kernel &kernel, double scale) {
+ArrayFootprint describe(const ArrayUse &use, const Kernel &kernel) {
   return {kernel.descriptions[use.sites[0]].array,
           use.isRead ? Op::Load : Op::Store,
           wholeNumber(use.sectors[0]),
           wholeNumber(use.sectors[1]),
           wholeNumber(use.sectors[2]),
-          wholeNumber(use.sectors[3] * scale)};
+          wholeNumber(use.sectors[3])};
 }
 
 } // namespace
 
 SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
-                      llvm::ArrayRef<double> passes, const Geometry &geometry, const Device &device,
-                      double scale) {
+                      llvm::ArrayRef<double> passes, const Geometry &geometry,
+                      const Device &device) {
   const Kernel &kernel = prepared.kernel;
   const Gpu &gpu = prepared.options.gpus[0];
   size_t count = kernel.sites.size();
@@ -191,11 +191,11 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
     }
   }
   for (ArrayUse &use :
-       followCaches(kernel, forecast.run, geometry, device, std::move(followed), sectors, scale)) {
+       followCaches(kernel, forecast.run, geometry, device, std::move(followed), sectors)) {
     if (gpu.loadCache == LoadCache::L2Only)
       use.actual.l2 = use.packed.l2 = {};
     shareOut(use, kernel, known, result.sites);
-    result.arrays.push_back(describe(use, kernel, scale));
+    result.arrays.push_back(describe(use, kernel));
   }
 
   for (auto [number, site, load] : llvm::enumerate(kernel.sites, result.sites)) {

@@ -5,15 +5,14 @@
 namespace warplint::engine {
 
 struct SiteDemands {
-  /// With their requests and demands, for the scenario's own grid.
+  /// With their requests and demands.
   std::vector<SiteLoad> sites;
   std::vector<ArrayFootprint> arrays;
 };
 
-/// `passes` has, for each site, how often a warp runs its basic block. See `followCaches` for
-/// `scale`.
+/// `passes` has, for each site, how often a warp runs its basic block.
 SiteDemands demandsOf(const PreparedKernel &kernel, const Forecast &forecast,
-                      llvm::ArrayRef<double> passes, const Geometry &geometry, const Device &device,
-                      double scale);
+                      llvm::ArrayRef<double> passes, const Geometry &geometry,
+                      const Device &device);
 
 } // namespace warplint::engine

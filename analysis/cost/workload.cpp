@@ -11,24 +11,8 @@
 namespace warplint::engine {
 namespace {
 
-/// The threads of a launch whose size is unknown. Its start and its last wave then hardly count.
-constexpr double nominalThreads = 1 << 24;
 /// What an instruction takes longer when it is first fetched, by kernels/rates.cu.
 constexpr double fetchCycles = 5.4;
-
-/// The blocks that run the basic block with the most instructions. Under an assumed `n`, a guard
-/// `i < n` may leave most of an assumed grid idle.
-double busyBlocks(const Work &work, const Census &census) {
-  double most = 0, blocks = 1;
-  for (auto [block, attendance] : llvm::zip(work.blocks, census.blocks))
-    if (double each =
-            attendance.times / std::max(attendance.blocks, 1.0) * sumOf(block.instructions);
-        each > most) {
-      most = each;
-      blocks = attendance.blocks;
-    }
-  return blocks;
-}
 
 /// Where one pass over some code falls, when `attendance` makes all of them.
 struct Shares {
@@ -51,34 +35,22 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   const Scenario &scenario = forecast.scenario;
   Workload workload{.loadRounds = kernel.work.loadRounds, .guessesTrips = census.guessesTrips};
   double blocks = static_cast<double>(scenario.grid[0]) * scenario.grid[1] * scenario.grid[2];
-  double scale = 1;
-  if (!isKnown(scenario.launch->grid)) {
-    blocks = std::ceil(nominalThreads / scenario.block[0] / scenario.block[1] / scenario.block[2]);
-    scale = blocks / busyBlocks(kernel.work, census);
-    workload.assumptions.emplace_back("a launch that fills the GPU");
-  }
-  for (const AssumedValue &value : census.assumed)
-    if (value.kind == ValueKind::Integer)
-      workload.assumptions.push_back(describe(value, *kernel.explainer));
+  std::vector<AssumedValue> integers;
+  llvm::copy_if(census.assumed, std::back_inserter(integers),
+                [](const AssumedValue &value) { return value.kind == ValueKind::Integer; });
+  workload.assumptions = describeChoice(scenario, integers, *kernel.explainer);
   if (census.guessesTrips)
     workload.assumptions.emplace_back("a few dozen trips of each loop that ends on data");
   const Geometry &geometry = workload.geometry =
       geometryOf(kernel, scenario, forecast.run, device, blocks);
 
-  struct Scaled {
-    double factor = 0, times = 0;
-    Shares shares;
-    bool isRetried = false;
-  };
-  llvm::DenseMap<const llvm::BasicBlock *, Scaled> byBlock;
+  llvm::DenseMap<const llvm::BasicBlock *, Attendance> byBlock;
   for (auto [work, seen] : llvm::zip(kernel.work.blocks, census.blocks)) {
-    double factor = seen.times > 0 ? std::min(scale, blocks / seen.blocks) : 0;
-    Attendance all{seen.times * factor, seen.warps * factor, seen.blocks * factor};
-    Shares shares = sharesOf(all, geometry, device);
-    byBlock[work.block] = {factor, seen.times, shares, seen.isRetried};
+    Shares shares = sharesOf(seen, geometry, device);
+    byBlock[work.block] = seen;
     for (auto [sum, each] : llvm::zip(workload.instructions, work.instructions))
-      sum += each * all.times * shares.sm;
-    workload.serialCycles += work.cycles * all.times * shares.serial;
+      sum += each * seen.times * shares.sm;
+    workload.serialCycles += work.cycles * seen.times * shares.serial;
     workload.serialCycles += seen.times > 0 ? fetchCycles * sumOf(work.instructions) : 0;
   }
   workload.serialCycles += (blocks / geometry.wave - 1) * device.turnover;
@@ -87,18 +59,19 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   passes.reserve(kernel.sites.size());
   for (const Site &site : kernel.sites)
     passes.push_back(byBlock.lookup(site.at->getParent()).times);
-  SiteDemands demands = demandsOf(prepared, forecast, passes, geometry, device, scale);
+  SiteDemands demands = demandsOf(prepared, forecast, passes, geometry, device);
   workload.sites = std::move(demands.sites);
   workload.arrays = std::move(demands.arrays);
   for (auto [site, load] : llvm::zip(kernel.sites, workload.sites)) {
-    Scaled block = byBlock.lookup(site.at->getParent());
-    if (block.isRetried && load.requests > block.times)
-      block.factor *= block.times / load.requests;
-    load.requests *= block.factor;
-    load.smShare = block.shares.sm;
-    load.serialShare = block.shares.serial;
+    Attendance block = byBlock.lookup(site.at->getParent());
+    Shares shares = sharesOf(block, geometry, device);
+    load.smShare = shares.sm;
+    load.serialShare = shares.serial;
+    if (!block.isRetried || load.requests <= block.times)
+      continue;
     for (Demand *demand : {&load.actual, &load.cured, &load.least, &load.most})
-      *demand = *demand * block.factor;
+      *demand = *demand * (block.times / load.requests);
+    load.requests = block.times;
   }
   for (const SiteGroup &group : prepared.groups)
     workload.accesses.push_back(group.sites);

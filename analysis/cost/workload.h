@@ -29,12 +29,11 @@ struct Workload {
   /// Of the warps that take one place on an SM, one after another, without `loadRounds`.
   double serialCycles = 0;
   std::vector<ArrayFootprint> arrays;
-  /// What the time rests on, beside the launch's own assumptions.
+  /// What the time rests on.
   std::vector<std::string> assumptions;
   bool guessesTrips = false;
 };
 
-/// If the launch's size is unknown, that of one like it that fills the device many times over.
 Workload workloadOf(const PreparedKernel &kernel, const Forecast &forecast, const Census &census,
                     const Device &device);
 

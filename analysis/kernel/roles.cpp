@@ -75,6 +75,64 @@ Roles::Roles(const Function &kernel, ArrayRef<const Value *> addresses, Indices 
   for (const Value *address : addresses)
     seeAddress(indices.of(address));
   findByteStrides(addresses);
+  findWindows(kernel);
+}
+
+/// A loop from `-r` to `r` has a radius. Loops of unknown length within one another, as over a
+/// window or a ratio's cells, are the shorter the more of them make one address.
+void Roles::findWindows(const Function &kernel) {
+  constexpr int64_t radius = 4, sideOfTwo = 32, sideOfMore = 4;
+  auto placeOf = [&](const Monomial &monomial) {
+    return monomial.size() == 1 ? argumentPlaceOf(indices.atom(monomial[0])) : std::nullopt;
+  };
+  std::map<unsigned, ArgumentPlace> limits;
+  std::set<ArgumentPlace> extents;
+  for (const Instruction &instruction : instructions(kernel)) {
+    if (!isa<ICmpInst>(instruction))
+      continue;
+    Polynomial difference = indices.of(instruction.getOperand(0));
+    difference.add(indices.of(instruction.getOperand(1)), -1);
+    const auto *counter = find_if(difference.terms, [&](const auto &term) {
+      return term.first.size() == 1 && indices.isCounter(term.first[0]);
+    });
+    bool followsThread = any_of(difference.terms, [&](const auto &term) {
+      return (indices.variation(term.first) & (varies::thread | varies::block)) != 0;
+    });
+    for (const auto &[monomial, coefficient] : difference.terms) {
+      std::optional<ArgumentPlace> place = placeOf(monomial);
+      if (place && followsThread && isBound(*place))
+        extents.insert(*place);
+      if (!place || followsThread || counter == difference.terms.end())
+        continue;
+      limits.emplace(counter->first[0], *place);
+      if (coefficient == -2 * counter->second &&
+          any_of(indices.of(indices.atom(counter->first[0])).terms, [&](const auto &start) {
+            return placeOf(start.first) == place && start.second < 0;
+          }))
+        windows[*place] = radius;
+    }
+  }
+  for (const Instruction &instruction : instructions(kernel)) {
+    const Value *address = limits.size() < 2 ? nullptr : getLoadStorePointerOperand(&instruction);
+    if (!address)
+      continue;
+    std::map<unsigned, ArgumentPlace> loops;
+    for (const auto &[monomial, coefficient] : indices.of(address).terms)
+      for (unsigned atom : monomial)
+        if (auto limit = limits.find(atom); limit != limits.end())
+          loops.insert(*limit);
+    bool isSquare = loops.size() == 2 && loops.begin()->second == loops.rbegin()->second;
+    int64_t side = loops.size() > 2 || isSquare ? sideOfMore : sideOfTwo;
+    for (const auto &[atom, place] : loops)
+      if (loops.size() >= 2)
+        windows[place] = std::min(windows.try_emplace(place, side).first->second, side);
+  }
+  std::erase_if(windows, [&](auto &it) { return extents.contains(it.first); });
+}
+
+bool Roles::isSize(ArgumentPlace place) const {
+  auto found = roles.find(place);
+  return found != roles.end() && found->second == Role::Size && !windows.contains(place);
 }
 
 /// In `*(float *)(bytes + i * stride)` the stride is that of the elements. It is a pitch if the
@@ -182,6 +240,8 @@ int64_t Roles::valueFor(ArgumentPlace place, bool isRound) const {
     return *hint->second.usual;
   if (auto stride = byteStrides.find(place); stride != byteStrides.end())
     return isRound ? stride->second : stride->second * sizesByDegree.back().odd;
+  if (auto window = windows.find(place); window != windows.end())
+    return isRound ? window->second : window->second + 1;
   auto found = roles.find(place);
   switch (found == roles.end() ? Role::Unused : found->second) {
   case Role::Offset:

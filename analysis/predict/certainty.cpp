@@ -18,13 +18,20 @@ std::string Judge::whatIsOpaque(Sources sources) const {
 
 std::vector<std::string> assumptionsOf(const Kernel &kernel, const Scenario &scenario,
                                        const Run &run, Sources sources, size_t mostValues) {
-  std::vector<std::string> assumptions = shapeAssumptions(scenario);
-  size_t values = 0;
+  std::vector<AssumedValue> values, ofGrid;
   for (const AssumedValue &value : run.assumed)
-    if ((value.source & sources) != 0 && ++values <= mostValues)
-      assumptions.push_back(describe(value, *kernel.explainer));
-  if (values > mostValues)
-    assumptions.push_back("values for " + counted(values - mostValues, "more argument"));
+    if ((value.source & sources) != 0)
+      (llvm::any_of(scenario.names,
+                    [&](const HostName &it) { return it.makesGrid && it.place == value.place; })
+           ? ofGrid
+           : values)
+          .push_back(value);
+  size_t omitted = values.size() - std::min(values.size(), mostValues);
+  values.resize(values.size() - omitted);
+  llvm::append_range(values, ofGrid);
+  std::vector<std::string> assumptions = describeChoice(scenario, values, *kernel.explainer);
+  if (omitted > 0)
+    assumptions.push_back("values for " + counted(omitted, "more argument"));
   return assumptions;
 }
 

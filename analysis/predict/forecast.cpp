@@ -1,5 +1,6 @@
 #include "analysis/predict/forecast.h"
 
+#include "analysis/predict/sizing.h"
 #include "analysis/warp/translate.h"
 #include "support/wording.h"
 
@@ -51,24 +52,23 @@ PreparedKernel::PreparedKernel(const Kernel &kernel, const Location &home,
   }
 }
 
-Forecast PreparedKernel::run(const Launch &launch, bool isFirstChoice,
-                             std::function<bool()> isCancelled, bool staysApart) {
-  Scenario scenario = makeScenario(axes, launch, isFirstChoice);
-  scenario.staysApart = staysApart;
-  scenario.assume = [this, isFirstChoice](ArgumentPlace place) {
-    return kernel.explainer->roles().valueFor(place, isFirstChoice);
-  };
-  uint64_t steps = budgetFor(launch, kernel, code, options.stepBudget);
-  Limits limits{isFirstChoice ? steps : steps / 2, options.shortcuts, std::move(isCancelled),
-                /*isCoarse=*/!isFirstChoice};
-  return {scenario, runLaunch(code, kernel.sites, scenario, limits)};
+Run PreparedKernel::run(const Scenario &scenario, bool isCoarse,
+                        std::function<bool()> isCancelled) const {
+  uint64_t steps = budgetFor(*scenario.launch, kernel, code, options.stepBudget);
+  return runLaunch(
+      code, kernel.sites, scenario,
+      {isCoarse ? steps / 2 : steps, options.shortcuts, std::move(isCancelled), isCoarse});
 }
 
 std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
   // There are no totals to give, so a large grid need not be covered.
   if (launch.grid[0] > 1U)
     launch.grid[0].reset();
-  Forecast other = run(launch, /*isFirstChoice=*/false, nullptr);
+  Scenario scenario = makeScenario(axes, launch, /*isFirstChoice=*/false);
+  scenario.assume = [this](ArgumentPlace place) {
+    return kernel.explainer->roles().valueFor(place, /*isRound=*/false);
+  };
+  Forecast other{scenario, run(scenario, /*isCoarse=*/true)};
   Costs costs(llvm::ArrayRef(options.gpus).take_front(), other.run.tally.patterns);
   std::vector<Effort> efforts(groups.size());
   for (auto [group, effort] : llvm::zip(groups, efforts))
@@ -90,8 +90,9 @@ void PreparedKernel::weighReconvergence(Forecast &forecast) {
   };
   if (llvm::none_of(forecast.sites, isOpen))
     return;
-  Forecast apart =
-      run(*forecast.scenario.launch, /*isFirstChoice=*/true, nullptr, /*staysApart=*/true);
+  Scenario scenario = forecast.scenario;
+  scenario.staysApart = true;
+  Forecast apart{scenario, run(scenario, /*isCoarse=*/false)};
   apart.sites = predict(kernel, code, apart.scenario, apart.run, options.gpus);
   for (const SiteGroup &group : groups) {
     std::array<uint64_t, 2> requests{};
@@ -117,8 +118,11 @@ void PreparedKernel::weighReconvergence(Forecast &forecast) {
   }
 }
 
-Forecast PreparedKernel::forecast(const Launch &launch, std::function<bool()> isCancelled) {
-  Forecast result = run(launch, /*isFirstChoice=*/true, std::move(isCancelled));
+Forecast PreparedKernel::forecast(const Launch &launch, const std::function<bool()> &isCancelled) {
+  auto [scenario, counted] = sizeLaunch(kernel, axes, launch, [&](const Scenario &sized) {
+    return run(sized, /*isCoarse=*/false, isCancelled);
+  });
+  Forecast result{std::move(scenario), std::move(counted)};
   result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
   weighReconvergence(result);
   // Other values may take a loop to iterations that were not seen, and whose lanes lie otherwise.

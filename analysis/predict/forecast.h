@@ -12,6 +12,14 @@ struct SiteGroup {
   Access access;
 };
 
+/// Look-ups in a table by a byte or a hash of data, as if all entries were as likely.
+struct Lookup {
+  /// From the first entry that was seen to the last.
+  uint64_t tableBytes = 0;
+  /// Some of the requests.
+  std::vector<Request> samples;
+};
+
 /// The counts of a kernel in one scenario.
 struct Forecast {
   Scenario scenario;
@@ -21,6 +29,8 @@ struct Forecast {
   std::vector<Prediction> groups;
   /// Where the loop of `Run::endlessLoop` stands.
   std::optional<Location> endlessLoop;
+  /// By the number of the site.
+  std::map<unsigned, Lookup> lookups;
 };
 
 /// A kernel, ready to be run for any launch.
@@ -30,7 +40,7 @@ public:
   PreparedKernel(const Kernel &kernel, const Location &home, const AnalysisOptions &options);
 
   /// `launch` must outlive the result.
-  Forecast forecast(const Launch &launch, std::function<bool()> isCancelled);
+  Forecast forecast(const Launch &launch, const std::function<bool()> &isCancelled);
 
   /// What each group costs with other plausible values for all that is unknown.
   std::vector<Effort> effortsOtherwise(Launch launch);
@@ -41,8 +51,8 @@ public:
   std::vector<SiteGroup> groups;
 
 private:
-  Forecast run(const Launch &launch, bool isFirstChoice, std::function<bool()> isCancelled,
-               bool staysApart = false);
+  Run run(const Scenario &scenario, bool isCoarse,
+          std::function<bool()> isCancelled = nullptr) const;
   void weighReconvergence(Forecast &forecast);
 
   Axes axes;

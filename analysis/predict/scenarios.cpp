@@ -115,32 +115,44 @@ Scenario makeScenario(const Axes &axes, const Launch &launch, bool isFirstChoice
   }
   if (!isKnown(launch.block))
     scenario.block = plausibleBlock(axes, launch.block, isFirstChoice);
-  if (!isKnown(launch.grid)) {
-    Shape usual = isFirstChoice ? Shape{32, 16, 2} : Shape{29, 7, 3};
-
-    for (unsigned axis = 0; axis < 3; ++axis)
-      scenario.grid[axis] = launch.grid[axis].value_or(axes.blocks[axis] ? usual[axis] : 1);
-  }
+  constexpr Shape oddGrid{29, 7, 3};
+  for (unsigned axis = 0; axis < 3 && !isFirstChoice; ++axis)
+    scenario.grid[axis] = launch.grid[axis].value_or(axes.blocks[axis] ? oddGrid[axis] : 1);
   return scenario;
 }
 
-std::vector<std::string> shapeAssumptions(const Scenario &scenario) {
+std::vector<std::string> describeChoice(const Scenario &scenario, ArrayRef<AssumedValue> values,
+                                        const Explainer &explainer) {
   std::vector<std::string> assumptions;
+  auto add = [&](const std::string &name, int64_t value) {
+    if (std::string text = name + " = " + std::to_string(value); !is_contained(assumptions, text))
+      assumptions.push_back(text);
+  };
+  std::set<std::string> told;
+  for (const AssumedValue &value : values) {
+    auto host =
+        find_if(scenario.names, [&](const HostName &it) { return it.place == value.place; });
+    std::string name = explainer.nameOf(value.origin);
+    if (host != scenario.names.end()) {
+      told.insert(host->name);
+      name = name.empty() ? host->name : name;
+    }
+    const auto *load = dyn_cast<LoadInst>(value.origin);
+    add(load && name.empty()
+            ? "the field at byte " + std::to_string(value.place.second) + " of " +
+                  inQuotes(explainer.nameOf(pointeeOf(load->getPointerOperand()).object))
+            : inQuotes(name),
+        value.value);
+  }
+  for (const HostName &host : scenario.names)
+    if (host.makesGrid && !host.name.empty() && told.insert(host.name).second)
+      add(inQuotes(host.name), host.value);
   if (!isKnown(scenario.launch->block))
     assumptions.push_back("blocks of " + shapeText(scenario.block) + " threads");
   if (!isKnown(scenario.launch->grid))
     assumptions.push_back("a grid of " + shapeText(scenario.grid) +
                           (scenario.grid == Shape{1, 1, 1} ? " block" : " blocks"));
   return assumptions;
-}
-
-std::string describe(const AssumedValue &value, const Explainer &explainer) {
-  std::string name = explainer.nameOf(value.origin);
-  std::string text = inQuotes(name);
-  if (const auto *load = dyn_cast<LoadInst>(value.origin); load && name.empty())
-    text = "the field at byte " + std::to_string(value.place.second) + " of " +
-           inQuotes(explainer.nameOf(pointeeOf(load->getPointerOperand()).object));
-  return text + " = " + std::to_string(value.value);
 }
 
 } // namespace warplint::engine

@@ -32,14 +32,15 @@ struct Axes {
 
 Axes axesOf(const llvm::Function &kernel);
 
-/// The launch with a plausible shape where it has none. Counts are given for the first choice; the
-/// second shows which findings rest on the choice. `assume` is left to be set.
+/// The launch with a plausible block and a small grid where it has none. The first choice is where
+/// `sizeLaunch` starts; the second shows which findings rest on the choice. `assume` is left to be
+/// set.
 Scenario makeScenario(const Axes &axes, const Launch &launch, bool isFirstChoice);
 
-/// What the scenario assumes of the launch's shape: "blocks of 32x8 threads".
-std::vector<std::string> shapeAssumptions(const Scenario &scenario);
-
-/// "'n' = 1024"
-std::string describe(const AssumedValue &value, const Explainer &explainer);
+/// What was assumed, in the user's names: `values`, which matter most, the sizes that the grid
+/// follows from, and the launch's shape. "'width' = 1024", "'n' = 65536", "a grid of 256 blocks".
+std::vector<std::string> describeChoice(const Scenario &scenario,
+                                        llvm::ArrayRef<AssumedValue> values,
+                                        const Explainer &explainer);
 
 } // namespace warplint::engine

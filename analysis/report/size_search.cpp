@@ -135,18 +135,19 @@ void SizeSearch::classify(unsigned number, bool isInBlock) {
     }
     if (isInBlock)
       continue;
-    if (double low = threadsAt(512); low > 0 && threadsAt(1 << 16) > low) {
+    for (int64_t low : {512, 32768, 32}) {
+      if (threadsAt(low) <= 0 || threadsAt(4 * low) <= threadsAt(low))
+        continue;
       variable.use = Use::Grid;
+      int64_t end = 16 * low;
       auto nextStep = [&](int64_t from) {
         double before = threadsAt(from);
-        return *llvm::partition_point(llvm::seq<int64_t>(from + 1, 1 << 18),
+        return *llvm::partition_point(llvm::seq(from + 1, end),
                                       [&](int64_t size) { return threadsAt(size) == before; });
       };
-      if (!variable.isExponent) {
-        int64_t step = nextStep(512);
-        if (threadsAt(1 << 17) != threadsAt(step))
-          variable.tile = nextStep(step) - step;
-      }
+      if (int64_t first = nextStep(low), second = nextStep(std::min(first, end - 1));
+          second < end && !variable.isExponent)
+        variable.tile = second - first;
       return;
     }
     if (threadsAt(1) > std::max(threadsAt(32), 0.0))

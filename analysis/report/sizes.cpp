@@ -25,13 +25,15 @@ std::optional<Point> plausiblePoint(const SizeSearch &search, double threads) {
     return point;
   };
   // The growing sizes have a product of at most `threads`, also where the grid stops growing.
-  double size = growing == 0 ? 1 : std::exp2(std::floor(std::log2(threads) / growing));
-  for (; size > 1; size /= 2) {
-    SizeSearch::Measure at = search.measure(pointAt(size));
-    bool isTooLarge =
-        at.threads < 0 || at.threads > threads || at.largestBuffer > largestPlausibleBuffer;
-    if (!isTooLarge || search.measure(pointAt(size / 2)).threads == 0)
+  double largest = growing == 0 ? 1 : std::exp2(std::floor(std::log2(threads) / growing));
+  double size = 1;
+  for (double now = 0; size < largest; size *= 2) {
+    SizeSearch::Measure next = search.measure(pointAt(2 * size));
+    // Fewer threads than before mean that a product has overflowed.
+    if (now > 0 && (next.threads < now || next.threads > threads ||
+                    next.largestBuffer > largestPlausibleBuffer))
       break;
+    now = next.threads;
   }
   Point point = pointAt(size);
   return search.repair(point) ? std::optional(point) : std::nullopt;
@@ -140,6 +142,14 @@ std::optional<Sizes> plausibleSizes(Functions functions, const Sizes &given, con
       return search.sizesAt(*point);
   }
   return std::nullopt;
+}
+
+const Unknown *unknownAt(const LaunchFunction &function, TermId id) {
+  const Term &term = function.terms[id];
+  if (term.kind == Term::Kind::Operation && term.opcode == Opcode::Convert &&
+      term.target.kind != Format::Kind::Float)
+    return unknownAt(function, term.operands[0]);
+  return term.kind == Term::Kind::Unknown ? &function.unknowns[term.value] : nullptr;
 }
 
 std::vector<Sizes> familyOf(Functions functions, Family family, const Sizes &given,

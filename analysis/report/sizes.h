@@ -22,6 +22,9 @@ inline constexpr double plausibleThreads = 1 << 24;
 std::optional<Sizes> plausibleSizes(Functions functions, const Sizes &given = {},
                                     const Sizes &usual = {}, double threads = plausibleThreads);
 
+/// The unknown that the term is, perhaps converted to another integer. Null if it is none.
+const Unknown *unknownAt(const LaunchFunction &function, TermId term);
+
 enum class Family {
   /// One block and a few, in whole tiles.
   Small,

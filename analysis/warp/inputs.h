@@ -9,6 +9,22 @@
 
 namespace warplint::engine {
 
+/// What the host code calls a value that was chosen for it.
+struct HostName {
+  /// May be empty.
+  std::string name;
+  int64_t value = 0;
+  /// Where the kernel gets it, if it does.
+  std::optional<ArgumentPlace> place;
+  bool makesGrid = false;
+};
+
+/// What a load finds in a run that only estimates: for element `i` of its array, `i * step +
+/// start`.
+struct MadeUpValue {
+  int64_t start = 0, step = 0;
+};
+
 /// A launch, with something assumed for all that is not known of it.
 struct Scenario {
   const Launch *launch = nullptr;
@@ -18,6 +34,13 @@ struct Scenario {
   bool staysApart = false;
   /// The value to assume for an unknown integer.
   std::function<int64_t(ArgumentPlace)> assume;
+  /// The values of the host's unknowns from which all that follows.
+  Sizes sizes;
+  std::vector<HostName> names;
+  /// For estimates: the integers that lanes load from different places are random, and not opaque.
+  bool drawsData = false;
+  /// For estimates, by the load.
+  std::map<const llvm::Value *, MadeUpValue> madeUp;
 };
 
 /// An argument whose value was assumed.

@@ -35,6 +35,8 @@ struct Run {
   /// For each block, the doubt of its branch's condition.
   std::vector<Doubt> branches;
   std::vector<AssumedValue> assumed;
+  /// For each `match.any` whose operand is known, the most different values that it saw.
+  std::map<const llvm::Value *, unsigned> matchedValues;
   /// The budget ran out, so some requests stand for others that were not seen.
   bool sampled = false;
   /// The budget ran out altogether, so some requests are missing.

@@ -12,8 +12,9 @@ __global__ void busy(float *out, const float *in) {
   out[GID] = v;
 }
 
-// CHECK: findings.cu:[[@LINE+2]]:{{.*}} warning: load from 'in'
-// CHECK: note: the waste reaches DRAM; limited by DRAM reads, the kernel takes about {{[0-9]+}} us on an H100, and {{[0-9]+}} us with that change (3.{{[0-9]}} times as fast); this assumes a launch that fills the GPU{{$}}
+// CHECK: findings.cu:[[@LINE+3]]:{{.*}} warning: load from 'in'
+// CHECK: note: this assumes blocks of 256 threads, a grid of 65536 blocks and
+// CHECK: note: the waste reaches DRAM; limited by DRAM reads, the kernel takes about {{[0-9]+}} us on an H100, and {{[0-9]+}} us with that change (3.{{[0-9]}} times as fast){{$}}
 __global__ void unlaunched(float *out, const float *in) { out[GID] = in[GID * 8]; }
 
 // CHECK: findings.cu:[[@LINE+2]]:{{.*}} warning: store to 'out'
