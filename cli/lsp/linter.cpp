@@ -78,10 +78,10 @@ Outcome Linter::run(bool proveFixes) {
   return withRecording(proveFixes, [&](const Settings &settings) { return lint(parse, settings); });
 }
 
-Outcome Linter::refine() {
+Outcome Linter::refine(bool proveFixes) {
   Source saved = job->source;
   saved.contents.clear();
-  return withRecording(true, [&](const Settings &settings) { return lint(saved, settings); });
+  return withRecording(proveFixes, [&](const Settings &settings) { return lint(saved, settings); });
 }
 
 /// An unsaved document counts only if the unit reads it, which only a parse can tell.

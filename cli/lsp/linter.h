@@ -24,8 +24,8 @@ public:
 
   /// Whether the settings allow machine code.
   bool canRefine() const { return job && job->settings.analysis.code != CodeChoice::Source; }
-  /// As `run` with fixes, but for the files on disk, and it runs the project's compiler.
-  Outcome refine();
+  /// As `run`, but for the files on disk, and it runs the project's compiler.
+  Outcome refine(bool proveFixes);
 
   /// The user's files that the last `update` and `run` read, or looked for in vain.
   std::set<std::string> inputs() const;

@@ -13,6 +13,9 @@
 namespace warplint::lsp {
 namespace {
 
+/// `CodeActionTriggerKind.Automatic`
+constexpr int64_t automaticTrigger = 2;
+
 namespace json = llvm::json;
 using llvm::lsp::ErrorCode;
 
@@ -190,9 +193,14 @@ private:
     const json::Value *only = member(message.parameters, {"context", "only"});
     if (only && only->getAsArray() && !llvm::is_contained(*only->getAsArray(), "quickfix"))
       return connection.reply(*message.id, json::Array());
+    // An editor asks of its own accord whenever the cursor moves. That starts the search for fixes,
+    // which takes seconds, and does not wait for it.
+    const json::Value *trigger = member(message.parameters, {"context", "triggerKind"});
+    bool waits = trigger == nullptr || trigger->getAsInteger() != automaticTrigger;
     auto answer = [=, this](const Report &report, bool hasFixes) -> std::optional<json::Value> {
       std::vector<const Finding *> findings = findingsAt(report, path, parameters.range);
-      if (!hasFixes && llvm::any_of(findings, [](auto *it) { return !it->remedies.empty(); }))
+      if (!hasFixes && llvm::any_of(findings, [](auto *it) { return !it->remedies.empty(); }) &&
+          !workspace.resultsFor(path, /*withFixes=*/true) && waits)
         return std::nullopt;
       return actionsFor(client, codeActions(findings, filesOf(workspace)));
     };

@@ -52,11 +52,11 @@ llvm::Expected<std::string> answer(llvm::StringRef message, Linter &linter, Fram
   auto depth = static_cast<Depth>(number);
   if (llvm::Error error = linter.update(contents))
     return error;
-  if (depth == Depth::MachineCode && !linter.canRefine())
+  if (runsCompilerAt(depth) && !linter.canRefine())
     return "{}";
   auto run = Child::start([&] {
-    std::string outcome =
-        toJson(depth == Depth::MachineCode ? linter.refine() : linter.run(depth == Depth::Fixes));
+    bool fixes = provesFixesAt(depth);
+    std::string outcome = toJson(runsCompilerAt(depth) ? linter.refine(fixes) : linter.run(fixes));
     return replyWith(linter, "outcome", outcome);
   });
   if (!run)

@@ -9,8 +9,13 @@
 
 namespace warplint::lsp {
 
-/// What a run is for. Each does all that those before it do.
-enum class Depth { Findings, Fixes, MachineCode };
+/// What a run is for. The first two count from source.
+enum class Depth { Findings, Fixes, MachineCode, MachineFixes };
+
+inline bool runsCompilerAt(Depth depth) { return depth >= Depth::MachineCode; }
+inline bool provesFixesAt(Depth depth) {
+  return depth == Depth::Fixes || depth == Depth::MachineFixes;
+}
 
 /// A process that lints one document. It holds the preamble, and makes each run in a copy of
 /// itself, so that a run can be killed, can crash, and leaves no memory behind.

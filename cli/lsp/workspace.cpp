@@ -63,7 +63,7 @@ void Workspace::invalidate(Unit &unit) {
     unit.worker->cancel();
   unit.due =
       Clock::now() + std::clamp<Clock::duration>(unit.lastRunTime / 4, shortestPause, longestPause);
-  unit.wantsFixes = unit.hasFixes = unit.isRefined = false;
+  unit.wantsFixes = unit.hasFixes = unit.isRefined = unit.hasMachineCode = false;
 }
 
 void Workspace::invalidateReaders(const std::string &path) {
@@ -142,14 +142,15 @@ int Workspace::prepareToWait(std::vector<pollfd> &waiting) {
   for (auto &[path, unit] : units) {
     bool isDue = unit.due ? *unit.due <= now : unit.wantsFixes && !unit.hasFixes;
     if (isDue && !unit.running && running < maxRunning) {
-      start(path, unit, unit.due ? Depth::Findings : Depth::Fixes);
+      Depth fixes = unit.hasMachineCode ? Depth::MachineFixes : Depth::Fixes;
+      start(path, unit, unit.due ? Depth::Findings : fixes);
       ++running;
-    } else if (isDue && !unit.due && unit.isRefining()) {
+    } else if (isDue && !unit.due && unit.running && unit.depth == Depth::MachineCode) {
       if (!std::exchange(unit.isPreempted, true))
         unit.worker->cancel();
     } else if (runsCompiler && refining == 0 && !isDue && !unit.due && !unit.running &&
                !unit.isRefined && isSaved(path, unit)) {
-      start(path, unit, Depth::MachineCode);
+      start(path, unit, unit.wantsFixes ? Depth::MachineFixes : Depth::MachineCode);
       ++refining;
     } else if (unit.due > now) {
       next = std::min(next, *unit.due);
@@ -174,19 +175,20 @@ bool Workspace::accept(const std::string &path, Unit &unit, Worker::Reply reply)
     unit.deaths = 0;
   }
   // A failed run may not have come to all its files, and one with machine code does not watch them.
-  if (reply.outcome && unit.depth != Depth::MachineCode)
+  if (reply.outcome && !runsCompilerAt(unit.depth))
     unit.inputs.keepOnly(reply.inputs);
   for (const std::string &file : reply.inputs)
     unit.inputs.add(file);
   if (unit.due)
     return false;
 
-  if (unit.depth == Depth::MachineCode) {
+  if (runsCompilerAt(unit.depth)) {
+    unit.hasMachineCode = reply.outcome.has_value();
     unit.isRefined = reply.outcome || !wasPreempted;
     if (!reply.outcome)
       return false;
   }
-  unit.hasFixes = unit.depth != Depth::Findings;
+  unit.hasFixes = provesFixesAt(unit.depth);
   if (reply.outcome)
     unit.results.update(std::move(*reply.outcome), std::move(unit.texts));
   else if (unit.depth == Depth::Findings)

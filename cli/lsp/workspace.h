@@ -65,13 +65,13 @@ private:
     Stamps inputs;
     bool wantsFixes = false;
     bool hasFixes = false;
-    /// Whether machine code was tried for the present text.
-    bool isRefined = false;
+    /// Whether machine code was tried for the present text, and whether the results are from that.
+    bool isRefined = false, hasMachineCode = false;
     /// Whether the run in progress was told to make way for one that proves fixes.
     bool isPreempted = false;
 
     bool isCurrent() const { return !due && (!running || depth != Depth::Findings); }
-    bool isRefining() const { return running && depth == Depth::MachineCode; }
+    bool isRefining() const { return running && runsCompilerAt(depth); }
   };
 
   Unit *unitOf(const std::string &path);

@@ -124,7 +124,8 @@ std::vector<SourceRange> macrosNamed(StringRef name, Preprocessor &preprocessor)
        directive; directive = directive->getPrevious())
     if (const auto *definition = dyn_cast<DefMacroDirective>(directive)) {
       const MacroInfo &macro = *definition->getInfo();
-      if (!macro.isBuiltinMacro() &&
+      // Those that stand in for nvcc's have no text.
+      if (!macro.isBuiltinMacro() && macro.getDefinitionEndLoc().isValid() &&
           !preprocessor.getSourceManager().isInSystemHeader(macro.getDefinitionLoc()))
         ranges.emplace_back(macro.getDefinitionLoc(), macro.getDefinitionEndLoc());
     }
