@@ -10,8 +10,11 @@ inputs:
   baseline:
     description: A baseline file. Only what is new or worse then fails the step
     default: ""
+  base:
+    description: A Git revision. The step then runs `warplint compare` against it, in place of `warplint check`
+    default: ""
   args:
-    description: Further arguments of `warplint check`, such as files. Quotes keep spaces
+    description: Further arguments of the command, such as files. Quotes keep spaces
     default: ""
   archive:
     description: The path of warplint's archive. By default it is built from this action's sources, and cached
@@ -42,6 +45,7 @@ runs:
       env:
         BUILD_DIR: ${{ inputs.build-dir }}
         BASELINE: ${{ inputs.baseline }}
+        BASE: ${{ inputs.base }}
         ARGS: ${{ inputs.args }}
         ARCHIVE: ${{ inputs.archive }}
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" check'

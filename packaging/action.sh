@@ -1,5 +1,5 @@
 #!/bin/bash
-# The steps of action.yml, whose inputs come as $BUILD_DIR, $BASELINE, $ARGS and $ARCHIVE.
+# The steps of action.yml, whose inputs come as $BUILD_DIR, $BASELINE, $BASE, $ARGS and $ARCHIVE.
 #
 #   action.sh key | build | check
 set -euo pipefail
@@ -33,6 +33,7 @@ case $1 in
     [[ -z ${BUILD_DIR:-} ]] || arguments=(-p "$BUILD_DIR" "${arguments[@]}")
     [[ -z ${BASELINE:-} ]] || arguments=(--baseline "$BASELINE" "${arguments[@]}")
     [[ " ${ARGS:-}" == *" --format"* ]] || arguments=(--format github "${arguments[@]}")
+    [[ -z ${BASE:-} ]] || exec "$tree/bin/warplint" compare --base="$BASE" "${arguments[@]}"
     exec "$tree/bin/warplint" check "${arguments[@]}"
     ;;
 esac
