@@ -2,7 +2,7 @@
 
 // The one path from source to report:
 //
-//   Source ─ parse/ ─► Unit ─ examine/ ──────────────────────────────► Outcome ─ fixes/ ─► Outcome
+//   Source ─ parse/ ─► Unit ─ examine/ ───────────────────────────► Outcome ─ validate/ ─► Outcome
 //                             lower/ gives IR, and host/ the launches;
 //                             `analyze` counts; source/ adds ranges
 //                             and obeys suppressions
