@@ -145,8 +145,10 @@ private:
   std::string compare(const ComparisonJob &job) const {
     const Job &after = job.after;
     SourceComparison comparison;
+    Settings settings = after.settings;
+    settings.cacheDirectory = running.cacheFolder();
     if (after.error.empty())
-      comparison = compareSources(job.before, after.source, after.settings, how);
+      comparison = compareSources(job.before, after.source, settings, how);
     else
       comparison.problems = {{{after.source.file}, after.error}};
     if (!after.note.empty())

@@ -43,6 +43,9 @@ public:
   /// Whether a program failed or was missing, which another try may not find.
   bool hasFailed() const { return failed; }
 
+  /// Says that a compile of this source with edits failed.
+  void noteFailure() { failed = true; }
+
   /// After `finish`, what the answer rests on besides `describeCompile`. Nothing if that is not
   /// known, or if a program failed.
   const std::optional<Observations> &observations() const { return observed; }

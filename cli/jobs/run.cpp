@@ -20,10 +20,14 @@ void RunOptions::addTo(Command &command) {
         &cacheDirectory}});
 }
 
+std::string RunOptions::cacheFolder() const {
+  if (noCache)
+    return "";
+  return cacheDirectory.empty() ? defaultCacheDirectory() : cacheDirectory;
+}
+
 Outcome runJobs(llvm::ArrayRef<Job> jobs, const RunOptions &options) {
-  std::string directory =
-      options.cacheDirectory.empty() ? defaultCacheDirectory() : options.cacheDirectory;
-  Cache cache(options.noCache ? "" : directory);
+  Cache cache(options.cacheFolder());
   std::vector<Outcome> outcomes;
   std::vector<const Job *> waiting;
   llvm::StringSet<> notes;

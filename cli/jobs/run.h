@@ -12,6 +12,9 @@ struct RunOptions {
   /// Empty for the user's cache folder.
   std::string cacheDirectory;
 
+  /// Empty if there is no cache.
+  std::string cacheFolder() const;
+
   /// Adds -j, --no-cache and --cache-dir.
   void addTo(Command &command);
 };

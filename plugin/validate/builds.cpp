@@ -87,6 +87,8 @@ void Builds::finish() {
     Batch &batch = batches.front();
     llvm::Expected<Build> build = finishBuild(*batch.job);
     std::string why = build ? "" : llvm::toString(build.takeError());
+    if (!why.empty() && !batch.hasCopies)
+      settings.machineCode->noteFailure();
     if (why.empty())
       for (Candidate *candidate : batch.candidates)
         candidate->build.module = build->module;

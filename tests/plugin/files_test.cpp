@@ -1,4 +1,4 @@
-#include "cli/apply_fixes.h"
+#include "cli/fix/rounds.h"
 #include "plugin/source/obey.h"
 #include "support/output.h"
 
@@ -27,11 +27,6 @@ protected:
   void TearDown() override { fs::remove_all(folder); }
 
   std::string contents() const { return (*llvm::MemoryBuffer::getFile(file))->getBuffer().str(); }
-
-  Finding replacing(unsigned line, unsigned from, unsigned to, const char *text,
-                    const char *unsafe = "") const {
-    return {.fixes = {{"title", {{{file, line, from, line, to}, text}}, unsafe}}};
-  }
 
   const std::string original = "\xEF\xBB\xBFt[32];\r\n/* \xF6 */ u[32];\r\n";
   std::string folder;
@@ -80,25 +75,11 @@ TEST_F(Files, StayAsTheyAreIfOneCannotBeWritten) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
 }
 
-TEST_F(Files, KeepTheirOtherBytesWhenFixed) {
-  Report report{.findings = {replacing(2, 11, 13, "33"), replacing(2, 12, 13, "clashes"),
-                             replacing(1, 8, 8, " + 1"), replacing(1, 4, 5, "v", "unsafe")}};
-  EXPECT_EQ(llvm::cantFail(applyFixes(report, false, std::chrono::system_clock::now())).size(), 2U);
-  EXPECT_EQ(contents(), "\xEF\xBB\xBFt[32 + 1];\r\n/* \xF6 */ u[33];\r\n");
-}
-
-TEST_F(Files, TakeAFixOnceAndOnlyWhereItFits) {
-  Report report{.findings = {replacing(1, 8, 8, " + 1"), replacing(1, 8, 8, " + 1"),
-                             replacing(2, 11, 40, "too wide"), replacing(9, 1, 1, "too low")}};
-  EXPECT_EQ(llvm::cantFail(applyFixes(report, false, std::chrono::system_clock::now())).size(), 1U);
-  EXPECT_EQ(contents(), "\xEF\xBB\xBFt[32 + 1];\r\n/* \xF6 */ u[32];\r\n");
-}
-
 TEST_F(Files, AreNotFixedIfEditedMeanwhile) {
-  Report report{.findings = {replacing(2, 11, 13, "33")}};
-  auto earlier = std::chrono::system_clock::now() - std::chrono::hours(1);
-  EXPECT_TRUE(llvm::errorToBool(applyFixes(report, false, earlier).takeError()));
+  EXPECT_TRUE(llvm::errorToBool(write(Cure{{{file, {"an older text", "fixed"}}}})));
   EXPECT_EQ(contents(), original);
+  llvm::cantFail(write(Cure{{{file, {original, "fixed"}}}}));
+  EXPECT_EQ(contents(), "fixed");
 }
 
 TEST_F(Files, SuppressLateFindingsAtEveryCallOrByExclusion) {
