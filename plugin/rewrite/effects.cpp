@@ -18,7 +18,8 @@ bool hasHiddenEffect(const FunctionDecl &callee) {
                         return it->getType()->isPointerType() || it->getType()->isReferenceType();
                       });
   return callee.isVariadic() || callee.isNoReturn() || name.contains("clock") ||
-         name.contains("alloc") || name.contains("assert") || name == "free" ||
+         name.contains("alloc") || name.contains("assert") || name == "free" || name == "sync" ||
+         name.contains("syncthreads") || name.contains("wait") ||
          (callee.getReturnType()->isVoidType() && !takesAddress);
 }
 

@@ -6,6 +6,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/Support/Path.h>
 
 using namespace clang;
@@ -225,6 +226,20 @@ void Proof::restOnNoUseOf(StringRef macro) {
   for (const Word &word : subject.leftOut.everywhere())
     if (word.text == macro)
       return markUnsafe(word.location, "code that is left out uses '" + macro + "'");
+}
+
+void Proof::restOnPlainArgument(SourceLocation token) {
+  const SourceManager &sources = subject.ast.getSourceManager();
+  for (SourceLocation at = token; sources.isMacroArgExpansion(at);
+       at = sources.getImmediateSpellingLoc(at)) {
+    StringRef name = Lexer::getImmediateMacroName(sources.getImmediateExpansionRange(at).getBegin(),
+                                                  sources, subject.ast.getLangOpts());
+    for (SourceRange definition : macrosNamed(name, subject.unit.preprocessor))
+      if (Lexer::getSourceText(CharSourceRange::getTokenRange(definition), sources,
+                               subject.ast.getLangOpts())
+              .contains('#'))
+        markUnsafe(token, "'" + name + "' quotes or pastes its arguments");
+  }
 }
 
 void Proof::restOnNoWord(const Code &code, llvm::function_ref<bool(StringRef)> matters) {

@@ -33,6 +33,8 @@ public:
   void restOnAllUses(const clang::NamedDecl &decl);
   /// The same for a macro.
   void restOnNoUseOf(llvm::StringRef macro);
+  /// On the macros that take `token` in an argument neither quoting nor pasting it.
+  void restOnPlainArgument(clang::SourceLocation token);
   /// On the launches of `kernel` that are seen being all, and on their grids and blocks.
   void restOnLaunches(const clang::FunctionDecl &kernel);
   /// On left-out code in `code` having no word that `matters`.

@@ -61,6 +61,7 @@ SourceRange Relayout::bracketsOf(const ArraySubscriptExpr &subscript) {
   SourceLocation close = sources.getSpellingLoc(subscript.getRBracketLoc());
   if (auto other = foreign->find(close); other != foreign->end())
     proof.refuse(other->second, "the text of an access also serves another array here");
+  proof.restOnPlainArgument(subscript.getRBracketLoc());
   // Code that is left out may use the same macros for another array.
   for (SourceLocation at = subscript.getRBracketLoc(); at.isMacroID();
        at = sources.getImmediateMacroCallerLoc(at))

@@ -83,6 +83,7 @@ public:
       std::string index = member.counter ? member.counter->getNameAsString() : "";
       if (member.offset != 0 || index.empty())
         index = std::to_string(member.offset) + (index.empty() ? "" : " + " + index);
+      proof.restOnPlainArgument(member.element->getEndLoc());
       draft.replace(*member.element, llvm::formatv("{0}.items[{1}]", seed.variable, index));
     }
   }

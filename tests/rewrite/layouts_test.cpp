@@ -106,6 +106,13 @@ TEST(Swizzle, EditsAMacroThatServesOnlyThisArray) {
           "also serves another array"));
 }
 
+TEST(Swizzle, DistrustsAMacroThatQuotesTheAccess) {
+  EXPECT_TRUE(has(objectionTo(tiled(full + rows + " o[x] += SIZED(t[y][x]);",
+                                    "#define SIZED(e) (e + sizeof #e)"),
+                              "swizzle"),
+                  "unsafe: 'SIZED' quotes or pastes its arguments"));
+}
+
 TEST(Swizzle, RoundsDynamicMemoryUp) {
   std::string body = "extern __shared__ float t[];" + strided;
   std::string text = cured(tiled(body, "", ", count * 4"), "swizzle");
