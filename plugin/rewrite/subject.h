@@ -2,6 +2,7 @@
 
 #include "plugin/lower/reach.h"
 #include "plugin/rewrite/left_out.h"
+#include "plugin/rewrite/rewrite.h"
 #include "plugin/source/files.h"
 
 #include <map>
@@ -53,6 +54,8 @@ public:
   std::map<const clang::FunctionDecl *, std::map<clang::SourceLocation, uint64_t>> padded;
   /// The names of the functions that rewrites so far declare, with the array that each serves.
   std::map<std::string, clang::SourceLocation> helperOwners;
+  /// By kernel and finding. The findings of a kernel share their vectors, which are written once.
+  std::map<const clang::FunctionDecl *, std::map<const Finding *, Rewrite>> vectors;
 
 private:
   Reach reach;

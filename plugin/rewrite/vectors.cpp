@@ -1,14 +1,8 @@
-// Neighbouring elements move through a local vector, which tests their address as it runs:
-//
-//                                VectorAccess<float, 2, 8> inVector;
-//                                inVector.load(&in[2 * i]);
-//   s = in[2 * i];         ──►   s = inVector.items[0];
-//   t = in[2 * i + 1];           t = inVector.items[1];
+// Chooses the runs of neighbouring accesses that become vectors.
 
 #include "plugin/rewrite/contraction.h"
-#include "plugin/rewrite/draft.h"
-#include "plugin/rewrite/neighbours.h"
 #include "plugin/rewrite/rewriters.h"
+#include "plugin/rewrite/vector_run.h"
 #include "plugin/rewrite/vector_type.h"
 #include "support/wording.h"
 
@@ -16,14 +10,11 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
-#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
-
-constexpr uint64_t widestVector = 16;
 
 /// An access that has neighbours, by where it is written.
 struct Seed {
@@ -56,125 +47,6 @@ bool isAt(const Expr &object, const Access &access, FormReader &reader, const Su
           (base && identifierOf(base->variable) == plainName(access.array)));
 }
 
-/// Writes one run of neighbours in one kernel.
-class Merger {
-public:
-  Merger(const Neighbours &run, FormReader &reader, Draft &draft, Proof &proof)
-      : run(run), reader(reader), code(reader.code), draft(draft), proof(proof) {}
-
-  void write(const Seed &seed, const std::string &type, const Style &style) {
-    const Neighbour &first = run.members.front();
-    QualType element = first.element->getType();
-    if (!element.isTriviallyCopyableType(reader.ast) && !isSystem(*element->getAsRecordDecl()))
-      proof.refuse(first.element->getBeginLoc(), "its elements are not copied byte by byte");
-    std::string address = "&" + atStart(*first.element, first, style);
-    Lines &before = draft.around(*run.statements.front(), code).before;
-    before.push_back(llvm::formatv(
-        "{0}<{1}, {2}{3}> {4};", type, style.spell(element), length(),
-        seed.bytes == widestVector ? "" : ", " + std::to_string(seed.bytes), seed.variable));
-    if (run.loads())
-      before.push_back(
-          llvm::formatv("{0}.load({1}{2});", seed.variable, address, limit(false, style)));
-    if (run.stores())
-      draft.around(*run.statements.back(), code)
-          .after.push_back(
-              llvm::formatv("{0}.store({1}{2});", seed.variable, address, limit(true, style)));
-    for (const Neighbour &member : run.members) {
-      std::string index = member.counter ? member.counter->getNameAsString() : "";
-      if (member.offset != 0 || index.empty())
-        index = std::to_string(member.offset) + (index.empty() ? "" : " + " + index);
-      proof.restOnPlainArgument(member.element->getEndLoc());
-      draft.replace(*member.element, llvm::formatv("{0}.items[{1}]", seed.variable, index));
-    }
-  }
-
-private:
-  /// A loop's bound as it is written, so that the vector follows a template or a macro.
-  std::string length() {
-    std::set<std::string> bounds;
-    bool areWholeLoops = true;
-    for (const Neighbour &member : run.members) {
-      areWholeLoops &= member.bound && member.count == run.count;
-      if (member.bound)
-        bounds.insert(asFactor(draft.text(*member.bound)));
-    }
-    if (areWholeLoops && bounds.size() == 1)
-      return *bounds.begin();
-    if (llvm::any_of(bounds,
-                     [](const std::string &it) { return !llvm::all_of(it, llvm::isDigit); }))
-      proof.refuse(run.members.front().element->getBeginLoc(),
-                   "a named size decides whether the accesses are neighbours");
-    return std::to_string(run.count);
-  }
-
-  /// ", n - 4 * i": how many elements the guards let through; or nothing.
-  std::string limit(bool ofStores, const Style &style) {
-    int64_t least = run.covered(ofStores, /*withGuards=*/false);
-    if (least == run.count)
-      return "";
-    const Neighbour *member = nullptr;
-    for (const Neighbour &it : run.members)
-      member = it.guard && (!member || it.offset < member->offset) ? &it : member;
-    if (!member)
-      return "";
-    const auto &[index, end, isInclusive, passing] = *member->guard;
-    std::string text = atStart(*end, *member, style);
-    text = end->getType()->isSignedIntegerType() ? asFactor(text) : "(long long)" + asOperand(text);
-    text += " - " + asFactor(atStart(*index, *member, style));
-    if (int64_t rest = member->offset + isInclusive; rest != 0)
-      text += " + " + std::to_string(rest);
-    return ", " + (least == 0 ? text : llvm::formatv("llmax({0}, {1})", least, text).str());
-  }
-
-  /// The text of `value` as it would read before the run's statements, in the first turn of the
-  /// loop of `member`.
-  std::string atStart(const Expr &value, const Neighbour &member, const Style &style) {
-    Draft copy(proof, style);
-    auto isCounter = [&](const Expr *it) {
-      return member.counter && variableIn(it) == member.counter;
-    };
-    walk(&value, [&](const Stmt &part) {
-      const auto *sum = dyn_cast<BinaryOperator>(&part);
-      if (sum && sum->getOpcode() == BO_Add && sum->getOperatorLoc().isFileID() &&
-          (isCounter(sum->getLHS()) || isCounter(sum->getRHS()))) {
-        copy.replace(*sum, atStart(isCounter(sum->getLHS()) ? *sum->getRHS() : *sum->getLHS(),
-                                   member, style));
-        return false;
-      }
-      const auto *name = dyn_cast<DeclRefExpr>(&part);
-      if (const VarDecl *variable = name ? variableIn(name) : nullptr; variable && isCounter(name))
-        copy.replace(*name, "0");
-      else if (const Expr *definition = variable ? innerDefinitionOf(*variable) : nullptr)
-        copy.substitute(*name, atStart(*definition, member, style), code);
-      return true;
-    });
-    Effects effects = effectsOf(&value, reader);
-    if (effects.opaque || llvm::any_of(effects.touches, [&](const Touch &touch) {
-          return touch.isMemory() ||
-                 (touch.writes && !effects.declared.contains(touch.place.local()));
-        }))
-      proof.refuse(value.getBeginLoc(), "this address loads or changes something");
-    return copy.text(value);
-  }
-
-  /// The value of a variable that gets it among the run's statements; or null.
-  const Expr *innerDefinitionOf(const VarDecl &variable) {
-    if (llvm::none_of(run.statements,
-                      [&](const Stmt *it) { return effectsOf(it, reader).changes(variable); }))
-      return nullptr;
-    const Expr *definition = reader.definitionOf(variable);
-    if (!definition)
-      proof.refuse(variable.getLocation(), "the address may change between the accesses");
-    return definition;
-  }
-
-  const Neighbours &run;
-  FormReader &reader;
-  const Code &code;
-  Draft &draft;
-  Proof &proof;
-};
-
 /// A lambda in device code counts as the host's too, but the host cannot reach it.
 bool mayRunOnHost(const FunctionDecl &function) {
   const FunctionDecl *outer =
@@ -204,6 +76,7 @@ Rewrite merge(llvm::ArrayRef<Seed> seeds, const Occurrence &occurrence) {
     FormReader reader(subject.ast, code);
     // A helper template may have several instantiations in one kernel.
     std::map<const FunctionDecl *, Draft> drafts;
+    bool loads = false;
     std::vector<const Expr *> accesses = accessesIn(code, reader);
     for (const Seed &seed : seeds)
       for (const Expr *element : accesses) {
@@ -220,10 +93,11 @@ Rewrite merge(llvm::ArrayRef<Seed> seeds, const Occurrence &occurrence) {
         if (!function.hasAttr<CUDAGlobalAttr>() && function.getIdentifier())
           proof.restOnAllUses(function);
         checkMerge(*run, *user, reader, proof);
-        reorders |= run->loads() && findSumOfProducts(code);
-        Merger(*run, reader, drafts.try_emplace(&function, proof, style).first->second, proof)
-            .write(seed, type, style);
+        loads |= run->loads();
+        writeRun(*run, {type, seed.variable, seed.bytes}, style, reader,
+                 drafts.try_emplace(&function, proof, style).first->second, proof);
       }
+    reorders |= loads && findSumOfProducts(code);
     for (Draft &draft : llvm::make_second_range(drafts))
       draft.commit(editor);
   }
@@ -268,42 +142,61 @@ void addSeeds(const Finding &finding, const Occurrence &occurrence, Style &style
   }
 }
 
-} // namespace
-
-Rewrite vectorize(const Occurrence &occurrence) {
+/// For each finding of the kernel that has neighbours. A kernel seldom gains until all its arrays
+/// move in vectors, so the runs that meet no objection share one rewrite.
+std::map<const Finding *, Rewrite> mergeAll(const Occurrence &occurrence) {
   Subject &subject = occurrence.subject;
+  const Report &report = occurrence.report;
   std::vector<const FunctionDecl *> functions{&occurrence.kernel};
   for (const Decl *definition : subject.codeOf(occurrence.kernel).definitions)
     if (isa<FunctionDecl>(definition) && !isSystem(*definition) && definition->getBody())
       functions.push_back(cast<FunctionDecl>(definition));
   Style style(functions, subject.unit.preprocessor);
   llvm::DenseSet<const Expr *> known;
-  // A kernel seldom gains until all its arrays move in vectors, so one rewrite takes them all.
-  std::vector<Seed> all, good;
-  std::optional<Rewrite> own;
-  const Location &kernel = occurrence.report.kernelOf(*occurrence.accesses.front()).location;
-  for (const Finding &finding : occurrence.report.findings) {
-    if (finding.check != Check::SplitAccess || finding.accesses.empty() ||
-        llvm::none_of(finding.accesses, [&](unsigned index) {
-          return occurrence.report.kernelOf(occurrence.report.accesses[index]).location == kernel;
+  std::vector<Seed> good;
+  std::vector<const Finding *> cured;
+  std::map<const Finding *, Rewrite> rewrites;
+  const Location &kernel = report.kernelOf(*occurrence.accesses.front()).location;
+  for (const Finding &finding : report.findings) {
+    if (finding.check != Check::SplitAccess || llvm::none_of(finding.accesses, [&](unsigned index) {
+          return report.kernelOf(report.accesses[index]).location == kernel;
         }))
       continue;
-    size_t first = all.size();
-    addSeeds(finding, occurrence, style, known, all);
-    for (const Seed &seed : llvm::drop_begin(all, first)) {
-      Rewrite alone = merge(seed, occurrence);
-      if (!alone.refusal && alone.unsafe.empty())
-        good.push_back(seed);
-      else if (&finding == &occurrence.finding && !own)
-        own = std::move(alone);
+    std::vector<Seed> seeds;
+    addSeeds(finding, occurrence, style, known, seeds);
+    // Halving finds the few that are objected to without trying each alone.
+    for (std::vector<llvm::ArrayRef<Seed>> pending(seeds.empty() ? 0 : 1, seeds);
+         !pending.empty();) {
+      llvm::ArrayRef<Seed> some = pending.back();
+      pending.pop_back();
+      Rewrite tried = merge(some, occurrence);
+      if (!tried.refusal && tried.unsafe.empty()) {
+        llvm::append_range(good, some);
+        cured.push_back(&finding);
+      } else if (rewrites.try_emplace(&finding, std::move(tried)); some.size() > 1) {
+        pending.insert(pending.end(),
+                       {some.drop_front(some.size() / 2), some.take_front(some.size() / 2)});
+      }
     }
   }
-  std::string array = plainName(occurrence.accesses.front()->array);
-  if (llvm::any_of(good, [&](const Seed &seed) { return seed.array == array; }))
-    return merge(good, occurrence);
-  return own.value_or(Rewrite{
-      .action = "merge the accesses to " + inQuotes(array) + " into vectors",
-      .refusal = Note{{}, "a branch, a barrier or a call parts the access from its neighbours"}});
+  Rewrite all = good.empty() ? Rewrite() : merge(good, occurrence);
+  for (const Finding *finding : cured)
+    rewrites[finding] = all;
+  return rewrites;
+}
+
+} // namespace
+
+Rewrite vectorize(const Occurrence &occurrence) {
+  auto [known, isNew] = occurrence.subject.vectors.try_emplace(&occurrence.kernel);
+  if (isNew)
+    known->second = mergeAll(occurrence);
+  if (auto own = known->second.find(&occurrence.finding); own != known->second.end())
+    return own->second;
+  return {.action = "merge the accesses to " +
+                    inQuotes(plainName(occurrence.accesses.front()->array)) + " into vectors",
+          .refusal =
+              Note{{}, "a branch, a barrier or a call parts the access from its neighbours"}};
 }
 
 } // namespace warplint
