@@ -143,6 +143,8 @@ private:
         std::vector<std::string> flags = source.flags;
         std::erase_if(flags, [](const std::string &it) { return it.starts_with("-D__WARPLINT"); });
         tell("", "flags: " + (flags.empty() ? "none" : llvm::join(flags, " ")), "");
+        if (!source.untrusted.empty())
+          tell("", "counted from source: " + source.untrusted, "");
       }
     }
   }

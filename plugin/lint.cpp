@@ -22,7 +22,7 @@ Outcome lint(const Parse &parse, const Settings &settings) {
   return withUnit(parse, settings, [&](const Unit &unit) { return lint(unit, settings); });
 }
 
-Outcome lint(const Source &source, const Settings &settings) {
+Outcome lint(const Source &source, const Settings &settings, Observations *compiled) {
   llvm::Expected<Parse> parse = prepare(source);
   if (!parse)
     return failure(source.file, settings.analysis, llvm::toString(parse.takeError()));
@@ -30,7 +30,10 @@ Outcome lint(const Source &source, const Settings &settings) {
   std::optional<MachineCodeJob> machineCode;
   if (settings.analysis.code != CodeChoice::Source)
     withCode.machineCode = &machineCode.emplace(source, settings);
-  return lint(*parse, withCode);
+  Outcome outcome = lint(*parse, withCode);
+  if (compiled && machineCode)
+    compiled->merge(machineCode->observations().value_or(Observations()));
+  return outcome;
 }
 
 } // namespace warplint

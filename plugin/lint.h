@@ -10,6 +10,7 @@
 #include "analysis/report/outcome.h"
 #include "plugin/parse/parse.h"
 #include "project/settings.h"
+#include "support/observations.h"
 
 namespace warplint {
 
@@ -19,7 +20,8 @@ Outcome lint(const Unit &unit, const Settings &settings);
 /// Parses and lints, in this process.
 Outcome lint(const Parse &parse, const Settings &settings);
 
-/// Runs Clang's driver first. What goes wrong is listed among the outcome's problems.
-Outcome lint(const Source &source, const Settings &settings);
+/// Runs Clang's driver first. What goes wrong is listed among the outcome's problems. What the
+/// machine code rests on is added to `compiled`.
+Outcome lint(const Source &source, const Settings &settings, Observations *compiled = nullptr);
 
 } // namespace warplint

@@ -40,6 +40,8 @@ bool hasSideEffect(llvm::StringRef word) {
                                  "fplugin",
                                  "fpass-plugin",
                                  "load",
+                                 "fixit",
+                                 "fix-",
                                  "fdump-",
                                  "ftime-",
                                  "fopt-info",
@@ -159,7 +161,7 @@ std::vector<std::string> withoutSideEffects(llvm::ArrayRef<std::string> argument
     // As in `-Xclang -load -Xclang FILE`, where the second word is the value of the first.
     if (isAny(*argument, {OPT_Xclang})) {
       if (pluginWords == 0 && hasSideEffect(argument->getValue()))
-        pluginWords = llvm::StringRef(argument->getValue()).starts_with("-fplugin") ? 1 : 2;
+        pluginWords = llvm::StringRef(argument->getValue()).starts_with("-f") ? 1 : 2;
       if (pluginWords > 0) {
         --pluginWords;
         continue;

@@ -70,11 +70,9 @@ std::string describeTools(const std::string &toolkit) {
 }
 
 std::string hostCompilerOf(const Source &source) {
-  std::string named = llvm::sys::Process::GetEnv("NVCC_CCBIN").value_or("");
-  if (!source.isClangCommand)
-    for (const NvccArgument &argument : readNvccArguments(source.deviceArguments))
-      if (argument.option && argument.option->shortName == "ccbin")
-        named = argument.value;
+  std::string named = source.isClangCommand ? "" : namedHostCompiler(source.deviceArguments);
+  if (named.empty())
+    named = llvm::sys::Process::GetEnv("NVCC_CCBIN").value_or("");
   if (named.empty())
     return fs::can_execute(source.toolkit + "/bin/gcc") ? source.toolkit + "/bin/gcc"
                                                         : findOnPath("gcc");

@@ -28,20 +28,6 @@ CompileCommand borrowFlags(llvm::ArrayRef<CompileCommand> database, const std::s
 
 } // namespace
 
-llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words) {
-  bool takesOptions = llvm::is_contained({"env", "ionice", "nice", "taskset", "time", "timeout"},
-                                         llvm::sys::path::filename(words.front()));
-  for (auto [at, word] : llvm::enumerate(words)) {
-    if (word.starts_with("-") && word != "-E" && !takesOptions)
-      break;
-    llvm::StringRef name = llvm::sys::path::filename(word);
-    if ((name.starts_with("nvcc") || name.starts_with("clang")) && !word.ends_with(".cu") &&
-        !llvm::StringRef(word).contains('='))
-      return words.drop_front(at);
-  }
-  return words;
-}
-
 llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
                                      llvm::ArrayRef<std::string> extra) {
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files = inputFileSystem();
@@ -96,9 +82,8 @@ llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
       continue;
     std::string directory =
         absolutePath(entry.Directory, llvm::sys::path::parent_path(absolutePath(file)));
-    llvm::ArrayRef<std::string> words = withoutLaunchers(entry.CommandLine);
-    CompileCommand command{absolutePath(entry.Filename, directory), directory, words.front(),
-                           words.drop_front()};
+    CompileCommand command{absolutePath(entry.Filename, directory), directory};
+    takeCommandLine(entry.CommandLine, command);
     noteInput(command.file);
     if (isCuda(command))
       commands.push_back(std::move(command));

@@ -20,12 +20,15 @@ struct CompileCommand {
   std::vector<std::string> arguments;
   /// It is another file's, so its output is not this one's.
   bool isBorrowed = false;
+  /// A script of the build that starts the compiler, and may change its flags. Else empty.
+  std::string launcher;
 
   auto operator<=>(const CompileCommand &) const = default;
 };
 
-/// Drops what starts the compiler, as in `ccache nvcc` or `env LANG=C icecc clang++`.
-llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> words);
+/// Gives `command` the program and the arguments in `words`, without what starts the compiler, as
+/// in `ccache nvcc`. The variables that `env` sets for the compiler become flags.
+void takeCommandLine(llvm::ArrayRef<std::string> words, CompileCommand &command);
 
 /// What `command` says, followed by the flags `extra`.
 llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,

@@ -1,5 +1,6 @@
 #include "project/dependencies.h"
 
+#include "project/edited_tree.h"
 #include "support/inputs.h"
 #include "support/paths.h"
 
@@ -72,7 +73,7 @@ std::optional<Observations> observeCompile(llvm::StringRef rule, const Source &s
   Observations observations;
   bool isSettled = true;
   for (const std::string &word : prerequisitesOf(rule)) {
-    std::string path = inDirectory(word, source);
+    std::string path = inDirectory(originalPath(word), source);
     auto file = readInput(path);
     llvm::StringRef text = file ? (*file)->getBuffer() : "";
     observations.insert(hashOf(text) + " " + path);

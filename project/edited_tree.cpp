@@ -109,6 +109,10 @@ llvm::Expected<Source> writeEditedTree(const Source &source, llvm::ArrayRef<std:
   return mirrored;
 }
 
+llvm::StringRef originalPath(llvm::StringRef path) {
+  return path.contains(treeName) ? path.split(treeName).second : path;
+}
+
 llvm::Expected<std::string> withOriginalPaths(llvm::StringRef disassembly, const Source &source) {
   for (const auto &[path, text] : source.contents)
     if (disassembly.contains('"' + path + '"'))

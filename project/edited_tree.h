@@ -19,6 +19,9 @@ namespace warplint {
 llvm::Expected<Source> writeEditedTree(const Source &source, llvm::ArrayRef<std::string> inputs,
                                        const std::string &folder);
 
+/// What `path` mirrors if it lies in such a tree, and else itself.
+llvm::StringRef originalPath(llvm::StringRef path);
+
 /// `disassembly` with each path in such a tree replaced by the one that it mirrors. It is an error
 /// if the compiler found a way past the tree to a file that `source` replaces.
 llvm::Expected<std::string> withOriginalPaths(llvm::StringRef disassembly, const Source &source);

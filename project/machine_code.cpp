@@ -53,7 +53,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
 }
 
 /// Writes the cubin and its listing to the two descriptors.
-llvm::Expected<std::optional<Observations>> compile(Source source,
+llvm::Expected<std::optional<Observations>> compile(const Source &source,
                                                     llvm::ArrayRef<std::string> inputs,
                                                     const Settings &settings, int cubin,
                                                     int disassembly) {
@@ -64,11 +64,12 @@ llvm::Expected<std::optional<Observations>> compile(Source source,
   if (!opened)
     return opened.takeError();
   Tools &tools = **opened;
+  Source onDisk = source;
   if (!source.contents.empty())
-    if (llvm::Error error = writeEditedTree(source, inputs, tools.folder()).moveInto(source))
+    if (llvm::Error error = writeEditedTree(source, inputs, tools.folder()).moveInto(onDisk))
       return error;
   std::string path = tools.folder() + "/device.cubin";
-  auto command = cubinCommand(source, settings.analysis.compiler, path);
+  auto command = cubinCommand(onDisk, settings.analysis.compiler, path);
   auto start = std::chrono::system_clock::now();
   if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
     return error;
@@ -96,7 +97,7 @@ llvm::Expected<std::optional<Observations>> obtain(const Source &source,
                                                    llvm::ArrayRef<std::string> inputs,
                                                    const Settings &settings, int cubin,
                                                    int disassembly) {
-  Store store(source.contents.empty() ? settings.cacheDirectory : "");
+  Store store(settings.cacheDirectory);
   std::string key = store.isOn() ? "machine code 1\n" + describeCompile(source, settings) : "";
   if (std::optional entry = store.find(key); entry && restore(entry->value, cubin, disassembly))
     return std::move(entry->observations);
@@ -121,6 +122,8 @@ std::string describeCompile(const Source &source, const Settings &settings) {
   if (!command)
     return llvm::toString(command.takeError());
   command->push_back(source.directory);
+  for (const auto &[path, text] : source.contents)
+    llvm::append_values(*command, path, hashOf(text));
   command->push_back(describeCompiler(command->front(), compiler == Compiler::Nvcc, source,
                                       std::max(settings.compileSeconds, 1U)));
   return llvm::join(*command, llvm::StringRef("\0", 1));
@@ -152,10 +155,8 @@ void MachineCodeJob::start(llvm::ArrayRef<std::string> inputs) {
     return obtained ? "+" + llvm::join(obtained->value_or(Observations()), "\n")
                     : "-" + llvm::toString(obtained.takeError());
   });
-  if (llvm::Error error = std::move(started).moveInto(child)) {
+  if (llvm::Error error = std::move(started).moveInto(child))
     obstacle = llvm::toString(std::move(error));
-    failed = true;
-  }
 }
 
 llvm::Expected<MachineCode> MachineCodeJob::finish() {
@@ -166,7 +167,6 @@ llvm::Expected<MachineCode> MachineCodeJob::finish() {
     else if (auto lines = llvm::split(llvm::StringRef(*reply).drop_front(), '\n'); *reply != "+")
       for (observed.emplace(); llvm::StringRef line : lines)
         observed->emplace(line);
-    failed = !obstacle.empty();
   }
   if (!obstacle.empty())
     return llvm::createStringError(obstacle);

@@ -40,11 +40,8 @@ public:
   /// Waits for the code, or says why there is none. It may be asked again.
   llvm::Expected<MachineCode> finish();
 
-  /// Whether a program failed or was missing, which another try may not find.
-  bool hasFailed() const { return failed; }
-
-  /// Says that a compile of this source with edits failed.
-  void noteFailure() { failed = true; }
+  /// Says, after `finish`, that a compile of this source with edits failed.
+  void noteFailure() { observed.reset(); }
 
   /// After `finish`, what the answer rests on besides `describeCompile`. Nothing if that is not
   /// known, or if a program failed.
@@ -54,7 +51,6 @@ public:
 
 private:
   const Settings &settings;
-  bool failed = false;
   std::optional<Observations> observed;
   /// Why there is no code.
   std::string obstacle;

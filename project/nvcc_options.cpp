@@ -125,4 +125,12 @@ std::vector<NvccArgument> readNvccArguments(llvm::ArrayRef<std::string> words) {
   return arguments;
 }
 
+std::string namedHostCompiler(llvm::ArrayRef<std::string> words) {
+  std::string named;
+  for (const NvccArgument &argument : readNvccArguments(words))
+    if (argument.option && argument.option->shortName == "ccbin")
+      named = argument.value;
+  return named;
+}
+
 } // namespace warplint

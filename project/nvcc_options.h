@@ -69,4 +69,7 @@ struct NvccArgument {
 /// Groups `words`, which name no options file and lack no value.
 std::vector<NvccArgument> readNvccArguments(llvm::ArrayRef<std::string> words);
 
+/// The value of the last `-ccbin` among such words; empty if there is none.
+std::string namedHostCompiler(llvm::ArrayRef<std::string> words);
+
 } // namespace warplint

@@ -116,6 +116,16 @@ std::string Trust::ownHostCompiler(const std::string &named, const std::string &
 
 CompileCommand Trust::unwrap(CompileCommand command) const {
   constexpr int deepest = 4;
+  if (std::string launcher = std::exchange(command.launcher, "");
+      !launcher.empty() && ownProgram(launcher, command.directory).empty()) {
+    Words started{command.program};
+    llvm::append_range(started, command.arguments);
+    Words words = commandOfScript(absolutePath(launcher, command.directory), started);
+    if (words.empty())
+      command.launcher = launcher;
+    else
+      takeCommandLine(words, command);
+  }
   for (int depth = 0; depth < deepest && llvm::StringRef(command.program).contains('/') &&
                       ownProgram(command.program, command.directory).empty();
        ++depth) {
@@ -123,15 +133,17 @@ CompileCommand Trust::unwrap(CompileCommand command) const {
         commandOfScript(absolutePath(command.program, command.directory), command.arguments);
     if (words.empty())
       break;
-    llvm::ArrayRef<std::string> plain = withoutLaunchers(words);
-    command.program = plain.front();
-    command.arguments = plain.drop_front();
+    takeCommandLine(words, command);
   }
   return command;
 }
 
 std::string Trust::screen(std::string &program, std::string &toolkit, CompileFlags &flags,
-                          const CompileFlags &given, const std::string &directory) const {
+                          const CompileFlags &given, const CompileCommand &command) const {
+  const std::string &directory = command.directory;
+  if (!command.launcher.empty() && ownProgram(command.launcher, directory).empty())
+    return "'" + command.launcher + "' may change the compiler's flags, and is not run; " +
+           "--trust-build takes it to change none";
   bool isNvcc = flags.compiler == Compiler::Nvcc;
   if (!program.empty()) {
     std::string own = ownProgram(program, directory);
@@ -152,9 +164,9 @@ std::string Trust::screen(std::string &program, std::string &toolkit, CompileFla
 
   Words screened;
   if (isNvcc) {
+    std::string usersChoice = namedHostCompiler(given.deviceArguments);
     for (const auto &[option, value, written] : readNvccArguments(flags.deviceArguments)) {
-      if (!option || option->shortName != "ccbin" ||
-          llvm::is_contained(given.deviceArguments, written.back()))
+      if (!option || option->shortName != "ccbin" || value == usersChoice)
         llvm::append_range(screened, written);
       else if (std::string own = ownHostCompiler(value.trim('"').str(), directory); !own.empty())
         llvm::append_values(screened, "-ccbin", own);

@@ -14,15 +14,15 @@ public:
   /// has absolute paths that are known to lie in the project.
   Trust(std::string toolkit, std::vector<std::string> project);
 
-  /// If the program is a script of the project that only adds flags to a compiler, the command
-  /// that it would run. Else `command`.
+  /// If the program or its launcher is a script of the project that only adds flags to a compiler,
+  /// the command that it would run. Else `command`.
   CompileCommand unwrap(CompileCommand command) const;
 
   /// Puts the machine's own in the place of `program`, `toolkit` and the host compiler in `flags`.
   /// Returns why the compile must not be run all the same; empty if it may. `given` are the flags
   /// that the user gave, which need no further word.
   std::string screen(std::string &program, std::string &toolkit, CompileFlags &flags,
-                     const CompileFlags &given, const std::string &directory) const;
+                     const CompileFlags &given, const CompileCommand &command) const;
 
 private:
   /// `folder` has no symbolic links.

@@ -22,18 +22,13 @@ std::vector<std::string> commandOfScript(const std::string &path,
 
   // Words of plain characters, with spaces only between quotes.
   std::string word = R"(([[:alnum:]_+=.,/:-]|"[[:alnum:]_+=.,/: -]*"|'[[:alnum:]_+=.,/: -]*')+)";
-  llvm::Regex command("^ *(" + word + R"( +)+"\$@"( +)" + word + ")* *$");
+  llvm::Regex command("^ *(" + word + R"( +)*"\$@"( +)" + word + ")* *$");
   if (lines.size() != 1 || !command.match(lines[0]))
     return {};
   auto [before, after] = lines[0].split("\"$@\"");
   std::vector<std::string> words = shellWords(before);
   if (!words.empty() && words.front() == "exec")
     words.erase(words.begin());
-  // A variable that the script sets may change the code.
-  if (words.empty() || llvm::any_of(words, [](llvm::StringRef it) {
-        return llvm::Regex("^(NVCC_[A-Z_]*|[A-Z_]*(PATH|FLAGS|INCLUDES))=").match(it);
-      }))
-    return {};
   llvm::append_range(words, arguments);
   llvm::append_range(words, shellWords(after));
   return words;

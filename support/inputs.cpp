@@ -41,6 +41,8 @@ private:
 /// Made at start-up, so that it precedes every fork.
 SharedSet inputs;
 
+std::function<void(const std::string &)> listener;
+
 /// The time tells a new file from a deleted one whose number it got.
 uint64_t identityOf(const auto &status) {
   return llvm::hash_combine(status.getUniqueID().getDevice(), status.getUniqueID().getFile(),
@@ -70,6 +72,8 @@ public:
     auto file = ProxyFileSystem::openFileForRead(name);
     if (llvm::ErrorOr<vfs::Status> status = file ? (*file)->status() : file.getError())
       inputs.find(identityOf(*status), /*adds=*/true);
+    if (listener)
+      listener(absolutePath(name.str(), getCurrentWorkingDirectory().get()));
     return file;
   }
 };
@@ -85,12 +89,20 @@ void noteInput(llvm::StringRef path) {
 
 llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> readInput(llvm::StringRef path) {
   noteInput(path);
+  if (listener)
+    listener(absolutePath(path));
   return llvm::MemoryBuffer::getFile(path);
 }
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> inputFileSystem() {
   return llvm::makeIntrusiveRefCnt<NotingFileSystem>();
 }
+
+InputListener::InputListener(std::function<void(const std::string &)> listen) {
+  listener = std::move(listen);
+}
+
+InputListener::~InputListener() { listener = nullptr; }
 
 llvm::Error checkOutput(llvm::StringRef path) {
   fs::file_status status;

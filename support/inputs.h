@@ -7,6 +7,8 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <functional>
+
 namespace llvm::vfs {
 class FileSystem;
 } // namespace llvm::vfs
@@ -20,6 +22,14 @@ llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> readInput(llvm::StringRef pat
 
 /// The disk, with a working directory of its own. Each file that is opened through it is noted.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> inputFileSystem();
+
+/// While it lives, `listen` hears of each file that this process reads in either of those ways.
+struct InputListener {
+  explicit InputListener(std::function<void(const std::string &)> listen);
+  InputListener(const InputListener &) = delete;
+  InputListener &operator=(const InputListener &) = delete;
+  ~InputListener();
+};
 
 /// Fails if `path` is an input so far, or an existing source, configuration or database. The latter
 /// catches `-o *.cu`, which names a source that the run then does not read.

@@ -228,11 +228,12 @@ llvm::Error writeOutput(llvm::StringRef path, llvm::function_ref<void(llvm::raw_
     stream.flush();
     return llvm::Error::success();
   }
-  if (llvm::Error error = checkOutput(path))
-    return error;
   std::string text;
   llvm::raw_string_ostream buffer(text);
   write(buffer);
+  // Only now, as a report reads the sources that it quotes.
+  if (llvm::Error error = checkOutput(path))
+    return error;
   // A descriptor may be open on a log, which must keep its text.
   bool isDescriptor = path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
   if (!isDescriptor && (!fs::exists(path) || fs::is_regular_file(path)))

@@ -1,15 +1,14 @@
 #include "cli/baseline/recount.h"
 
+#include "support/inputs.h"
 #include "support/paths.h"
-
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace warplint {
 namespace {
 
 /// Whether the file has code that another warplint, with other macros, may not have seen.
 bool dependsOnMacros(const std::string &path) {
-  auto file = llvm::MemoryBuffer::getFile(path);
+  auto file = readInput(path);
   return !file ||
          llvm::any_of(std::array{"__CUDA_ARCH", "__CUDACC_", "_OPENMP", "__OPTIMIZE__"},
                       [&](const char *name) { return (*file)->getBuffer().contains(name); });

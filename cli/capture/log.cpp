@@ -1,11 +1,13 @@
 #include "cli/capture/log.h"
 
 #include "project/nvcc_options.h"
+#include "project/nvcc_words.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 #include <set>
 
@@ -28,9 +30,28 @@ bool isSource(llvm::StringRef word) {
                                                       llvm::sys::path::extension(word));
 }
 
+using Words = std::vector<std::string>;
+
+/// The arguments with the words of their option files, which may name the source. Empty if one of
+/// those cannot be read.
+Words withOptionFiles(const CompileCommand &command, bool isNvcc) {
+  Words words;
+  for (const auto &[option, value, written] : readNvccArguments(command.arguments))
+    if (isNvcc && option && option->use == NvccUse::OptionsFile)
+      for (const std::string &name : splitList(value))
+        words.push_back("@" + name);
+    else
+      llvm::append_range(words, written);
+  std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
+  std::ignore = files->setCurrentWorkingDirectory(command.directory);
+  return llvm::expectedToOptional(
+             expandResponseFiles(words, *files, llvm::cl::TokenizeGNUCommandLine))
+      .value_or(Words());
+}
+
 class LogReader {
 public:
-  void add(CompileCommand command, llvm::ArrayRef<llvm::StringRef> words) {
+  void add(CompileCommand command, llvm::ArrayRef<llvm::StringRef> words, bool mayExpand = true) {
     bool isNvcc = llvm::sys::path::filename(command.program).starts_with("nvcc");
     std::vector<llvm::StringRef> sources;
     llvm::StringRef output;
@@ -47,6 +68,10 @@ public:
         command.arguments.push_back(words[++n].str());
       }
     }
+    if (Words all = sources.empty() ? withOptionFiles(command, isNvcc) : Words();
+        !all.empty() && all != command.arguments && mayExpand)
+      return add({.directory = command.directory, .program = command.program},
+                 llvm::to_vector_of<llvm::StringRef>(all), /*mayExpand=*/false);
     for (llvm::StringRef source : sources) {
       command.file = absolutePath(source, command.directory);
       if (isCuda(command) && llvm::sys::fs::exists(command.file) &&

@@ -94,7 +94,7 @@ std::string Cache::keyOf(const Job &job) const {
   if (job.isBinary)
     key.all(describeTools(source.toolkit), absolutePath("."));
   else if (settings.analysis.code != CodeChoice::Source)
-    key.add(describeCompile(source, settings));
+    key.all(describeCompile(source, settings), settings.compileSeconds);
   return key.text;
 }
 

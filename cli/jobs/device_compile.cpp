@@ -96,14 +96,14 @@ llvm::Expected<DeviceCompile> readCompile(const CompileCommand &written,
   }
   if (!options.trustsBuild)
     compile.untrusted = trust.screen(compile.program, compile.toolkit, flags,
-                                     givenFlags(flags.compiler, options), command.directory);
+                                     givenFlags(flags.compiler, options), command);
   if (compile.untrusted.empty())
     llvm::append_range(flags.deviceArguments, flags.plugins);
   // Questions are also put for counts from source, which run nothing that the project names.
   if (!compile.toolkit.empty())
-    compile.nvcc = {
-        realPath(usersToolkit) == realPath(compile.toolkit) ? compile.toolkit + "/bin/nvcc" : "",
-        toolkitVersion(compile.toolkit)};
+    compile.nvcc = {realPath(usersToolkit) == realPath(compile.toolkit) ? usersToolkit + "/bin/nvcc"
+                                                                        : "",
+                    toolkitVersion(compile.toolkit)};
   if (!flags.targetKeyword.empty())
     llvm::append_range(flags.targets, expandTargets(compile.nvcc, flags.targetKeyword));
   return compile;

@@ -67,8 +67,7 @@ void RecordedRun::measure(llvm::ArrayRef<Job> jobs, Outcome &outcome) const {
 }
 
 llvm::Expected<std::optional<RecordedRun>>
-findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<Job> jobs,
-                llvm::function_ref<void(const std::string &)> willRead) {
+findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<Job> jobs) {
   bool isLaunchGiven =
       !options.grid.empty() || !options.block.empty() || !options.arguments.empty();
   bool isArchConfigured = false;
@@ -88,8 +87,6 @@ findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<
   }
   if (named.empty())
     return std::nullopt;
-  if (willRead)
-    willRead(named);
   auto file = readInput(named);
   if (!file)
     return llvm::createFileError(named, file.getError());

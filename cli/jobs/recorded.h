@@ -27,9 +27,8 @@ struct RecordedRun {
 };
 
 /// The recording `named`, else the first that a configuration of `jobs` names. A launch in
-/// `options` wins over the latter. `willRead` hears of the file, whether it exists or not.
+/// `options` wins over the latter.
 llvm::Expected<std::optional<RecordedRun>>
-findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<Job> jobs,
-                llvm::function_ref<void(const std::string &)> willRead = nullptr);
+findRecordedRun(std::string named, const SourceOptions &options, llvm::ArrayRef<Job> jobs);
 
 } // namespace warplint

@@ -3,6 +3,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <sys/stat.h>
+
 namespace warplint::lsp {
 
 std::optional<std::string> readFile(llvm::StringRef path) {
@@ -13,11 +15,14 @@ std::optional<std::string> readFile(llvm::StringRef path) {
 }
 
 Stamps::Stamp Stamps::stampOf(const std::string &path) {
-  llvm::sys::fs::file_status status;
-  if (llvm::sys::fs::status(path, status))
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0)
     return {};
-  return {status.getLastModificationTime().time_since_epoch().count(), status.getSize(),
-          status.getUniqueID().getFile()};
+  // `cp -p` can keep the time of modification, but not this one.
+  return {llvm::sys::toTimePoint(status.st_ctim.tv_sec, status.st_ctim.tv_nsec)
+              .time_since_epoch()
+              .count(),
+          status.st_size, status.st_ino};
 }
 
 void Stamps::add(const std::string &path) {

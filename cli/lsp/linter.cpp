@@ -3,6 +3,7 @@
 #include "cli/lsp/project.h"
 #include "plugin/lint.h"
 #include "plugin/validate/apply.h"
+#include "support/inputs.h"
 #include "support/paths.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -12,11 +13,11 @@ namespace warplint::lsp {
 
 llvm::Error Linter::plan() {
   recorded.reset();
+  // Option files and wrappers decide the flags too.
+  InputListener listener([&](const std::string &file) { jobInputs.add(file); });
   if (llvm::Error error = planDocument(path, options, jobInputs).moveInto(job); error || !job)
     return error;
-  auto willRead = [&](const std::string &file) { jobInputs.add(file); };
-  if (llvm::Error error = findRecordedRun("", options, *job, willRead).moveInto(recorded);
-      error || !recorded)
+  if (llvm::Error error = findRecordedRun("", options, *job).moveInto(recorded); error || !recorded)
     return error;
   return planDocument(path, recorded->adapt(options), jobInputs).moveInto(job);
 }
@@ -81,7 +82,8 @@ Outcome Linter::run(bool proveFixes) {
 Outcome Linter::refine(bool proveFixes) {
   Source saved = job->source;
   saved.contents.clear();
-  return withRecording(proveFixes, [&](const Settings &settings) { return lint(saved, settings); });
+  return withRecording(
+      proveFixes, [&](const Settings &settings) { return lint(saved, settings, &observations); });
 }
 
 /// An unsaved document counts only if the unit reads it, which only a parse can tell.

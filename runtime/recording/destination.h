@@ -24,20 +24,20 @@ inline bool isNamedIn(const std::string &path, const std::vector<std::string> &c
 }
 
 /// Why the recording of `command` must not replace `path`; empty if it may. A program can read any
-/// file, so only a recording is replaced, or a file that is named like one.
+/// file, so only a recording is replaced, or a `.jsonl` file so damaged that it holds no data.
 inline std::string objectionToRecordingIn(const std::string &path,
                                           const std::vector<std::string> &command) {
   namespace fs = std::filesystem;
   std::error_code missing;
   if (isNamedIn(path, command))
     return "will not write '" + path + "': it is an input of this run";
-  if (!fs::is_regular_file(path, missing) || fs::is_empty(path, missing) ||
-      (fs::canonical(path, missing).extension() == ".jsonl" &&
-       fs::hard_link_count(path, missing) == 1))
+  if (!fs::is_regular_file(path, missing) || fs::is_empty(path, missing))
     return "";
   std::string start(256, '\0');
   std::ifstream(path).read(start.data(), std::ssize(start));
-  return start.starts_with('{') && start.find(recordingFormat) != std::string::npos
+  bool isJson = start.starts_with('{') || start.starts_with('[');
+  return (isJson ? start.find(recordingFormat) != std::string::npos
+                 : fs::canonical(path, missing).extension() == ".jsonl")
              ? ""
              : "will not write '" + path + "': it exists, and is not a recording";
 }

@@ -91,6 +91,17 @@ class Settings(ServerTest):
         database(1)
         self.assertEqual(client.diagnostics(source), [])
 
+    def test_option_file_is_followed(self):
+        text = STRIDED.replace("* 8", "* STRIDE")
+        source = self.save("kernel.cu", text)
+        self.save("flags.rsp", "-DSTRIDE=1")
+        entry = {"directory": ".", "file": "kernel.cu", "command": "clang++ @flags.rsp kernel.cu"}
+        self.save("compile_commands.json", json.dumps([entry]))
+        client = self.start()
+        self.assertEqual(client.open(source, text), [])
+        self.save("flags.rsp", "-DSTRIDE=8")
+        self.assertEqual(places(client.diagnostics(source)), WARNING)
+
     def test_database_without_cuda_is_passed_over_and_a_damaged_one_named(self):
         entry = {"directory": "/", "file": "main.cpp", "command": "g++ -c main.cpp"}
         self.save("compile_commands.json", json.dumps([entry]))

@@ -94,10 +94,13 @@ TEST(DeviceArguments, WriteNothingAndFailOnNoWarning) {
   EXPECT_EQ(forDevice("nvcc", shellWords("-Xcompiler -Wall,-Werror,-MF,a.d,-save-temps -fopenmp "
                                          "-Werror=vla -fplugin=x.so -Wp,-MD,a.d")),
             "-Xcompiler -Wall -Xcompiler -fopenmp");
-  EXPECT_EQ(forDevice("clang++", shellWords("-x cuda -O2 -I inc --offload-arch=sm_80 -Werror -c "
-                                            "-fplugin=x.so -Xclang -load -Xclang y.so -MD -MF a.d "
-                                            "-Xclang -fx -save-temps=obj -Wall a.cu -o a.o")),
-            "-O2 -I inc -Xclang -fx -Wall");
+  EXPECT_EQ(
+      forDevice(
+          "clang++",
+          shellWords("-x cuda -O2 -I inc --offload-arch=sm_80 -Werror -c "
+                     "-fplugin=x.so -Xclang -load -Xclang y.so -MD -MF a.d "
+                     "-Xclang -fixit -Wp,-fixit -Xclang -fx -save-temps=obj -Wall a.cu -o a.o")),
+      "-O2 -I inc -Xclang -fx -Wall");
 }
 
 TEST(DeviceArguments, OfKokkosAreForNvcc) {
