@@ -6,10 +6,12 @@
 #include "cli/jobs/progress.h"
 #include "cli/jobs/run.h"
 #include "support/children.h"
+#include "support/inputs.h"
 #include "support/json.h"
 #include "support/output.h"
 #include "support/paths.h"
 #include "support/printable.h"
+#include "support/store.h"
 #include "support/wording.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -115,7 +117,7 @@ private:
         (sources.files.size() != 1 || how.with.empty()))
       return llvm::createStringError(
           "give two files, or one with --kernel OLD --with NEW, or --base REV");
-    return llvm::Error::success();
+    return checkOutput(output);
   }
 
   ComparisonReport compareAll(const ComparisonPlan &plan) {
@@ -136,6 +138,7 @@ private:
           outcome.files = {file};
           progress.showFiles(++done, plan.jobs.size());
         });
+    Store(running.cacheFolder()).prune();
     ComparisonReport all{.outcome = {.report = {.gpus = {Gpu()}}, .notices = plan.notices}};
     for (const ComparisonReport &report : reports)
       all.add(report);
