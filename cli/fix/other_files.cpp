@@ -30,7 +30,9 @@ Use useOf(llvm::StringRef name, llvm::StringRef text) {
   };
   Use most = Use::None;
   for (size_t at = text.find(name); at != llvm::StringRef::npos; at = text.find(name, at + 1)) {
-    if (isWordAt(at - 1) || isWordAt(at + name.size()))
+    llvm::StringRef line = text.slice(text.take_front(at).rfind('\n') + 1, at);
+    if (isWordAt(at - 1) || isWordAt(at + name.size()) || includedName(line) ||
+        line.ltrim().starts_with("//"))
       continue;
     llvm::StringRef before = text.slice(text.take_front(at).find_last_of(";{}") + 1, at);
     llvm::StringRef after = text.substr(at + name.size()).ltrim();

@@ -42,13 +42,13 @@ __global__ void turn(float *out) {
   __shared__ float tile[32][32];
   tile[threadIdx.y][threadIdx.x] = threadIdx.x;
   __syncthreads();
-  out[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+  out[blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 
 int main() {
   float *a;
-  cudaMalloc(&a, 1 << 20);
-  turn<<<1, dim3(32, 32)>>>(a);
+  cudaMalloc(&a, 1 << 21);
+  turn<<<512, dim3(32, 32)>>>(a);
 }
 """
 

@@ -98,27 +98,32 @@ class Features(ServerTest):
         client.open(self.file, text.replace("copy", "_copy_"))
         self.assertIn(r"\_copy\_\<int\>", client.hover(self.file, 2, 12))
 
-    def test_a_fix_shows_its_counts_and_cures(self):
+    def test_a_fix_shows_its_gain_and_cures(self):
         client = self.start()
         text = CONFLICTED.replace("  __shared__", PREFIX + "__shared__").replace("\n", "\r\n")
         self.assertEqual(places(client.open(self.file, text)), [("bank-conflict", 4)])
         fix, _ = client.actions(self.file, 4)
-        # 32 warps store in one wavefront each, and load in 32 or in one.
-        self.assertIn("1,056 wavefronts become 64", fix["title"])
+        self.assertRegex(fix["title"], r"^Pad each row .* times as fast\)$")
         self.assertTrue(fix["isPreferred"])
         fixed = apply_edits(text, fix["edit"]["changes"][self.file.as_uri()])
-        self.assertEqual(fixed, text.replace("[32][32]", "[32][32 + 1]"))
+        padded = "[32][32 + 1]; // padded against bank conflicts"
+        self.assertEqual(fixed, text.replace("[32][32];", padded))
         self.assertEqual(client.actions(self.file, 0), [])
         self.assertEqual(client.actions(self.file, 4, only=["source.fixAll"]), [])
         self.assertEqual(client.change(self.file, fixed), [])
 
+    def test_a_request_of_the_editors_own_does_not_wait_for_fixes(self):
+        client = self.start()
+        client.open(self.file, CONFLICTED)
+        (suppression,) = client.actions(self.file, 4, triggerKind=2)
+        self.assertRegex(suppression["title"], "^Suppress")
+        client.wait_until(lambda: len(client.actions(self.file, 4, triggerKind=2)) == 2)
+
     def test_an_unsafe_fix_says_so(self):
         client = self.start()
-        client.open(
-            self.file, CONFLICTED.replace("= tile[threadIdx.x]", "= (&tile[threadIdx.x][0])")
-        )
+        client.open(self.file, CONFLICTED.replace("}\n", "#if DEBUG\n  dump(tile);\n#endif\n}\n", 1))
         fix, _ = client.actions(self.file, 4)
-        self.assertRegex(fix["title"], "^Unsafe: .*changes the layout")
+        self.assertRegex(fix["title"], "^Unsafe: ")
         self.assertFalse(fix["isPreferred"])
 
     def test_a_suppression_silences(self):

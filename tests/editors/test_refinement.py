@@ -45,6 +45,16 @@ class MachineCode(ServerTest):
         self.assertIn("16 sectors per request", client.hover(self.file, 2, 12))
         self.assertEqual(self.trace.read_text(), "\n\n", "one compile for each saved text")
 
+    def test_prices_fixes_from_machine_code(self):
+        self.name_compiler(f"exec '{shutil.which('nvcc')}' \"$@\"")
+        client = self.start_with(runCompiler=True)
+        client.open(self.save("kernel.cu", CONFLICTED), CONFLICTED)
+        client.wait_until(lambda: "(exact" in client.hover(self.file, 2, 4))
+        self.assertEqual(self.trace.read_text(), "\n", "counts do not wait for fixes")
+        self.assertTrue(client.actions(self.file, 4)[0]["isPreferred"])
+        self.assertIn("(exact", client.hover(self.file, 2, 4))
+        self.assertGreater(self.trace.read_text().count("\n"), 1)
+
     def test_answers_while_the_compiler_hangs(self):
         self.name_compiler("exec sleep 600")
         client = self.start_with(runCompiler=True)
