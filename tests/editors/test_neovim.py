@@ -30,4 +30,7 @@ class Neovim(ServerTest):
         )
         self.assertEqual(run.returncode, 0, run.stderr)
         self.assertEqual((self.folder / "strided.cu").read_text(), STRIDED)
-        self.assertEqual(conflicted.read_text(), CONFLICTED.replace("[32][32]", "[32][32 + 1]"))
+        self.assertEqual(
+            conflicted.read_text(),
+            CONFLICTED.replace("[32][32];", "[32][32 + 1]; // padded against bank conflicts"),
+        )

@@ -74,7 +74,7 @@ class Features(ServerTest):
         client.open(self.file, STRIDED)
         self.assertEqual(client.hints(self.file), [(2, 8, "4/4 sectors"), (2, 20, "32/4 sectors")])
         client.type(self.file, CONFLICTED)
-        self.assertIn((4, 70, "32/1 wavefronts"), client.hints(self.file))
+        self.assertIn((4, 90, "32/1 wavefronts"), client.hints(self.file))
 
     def test_hover_has_lanes_cause_and_assumptions(self):
         client = self.start()
@@ -121,7 +121,9 @@ class Features(ServerTest):
 
     def test_an_unsafe_fix_says_so(self):
         client = self.start()
-        client.open(self.file, CONFLICTED.replace("}\n", "#if DEBUG\n  dump(tile);\n#endif\n}\n", 1))
+        client.open(
+            self.file, CONFLICTED.replace("}\n", "#if DEBUG\n  dump(tile);\n#endif\n}\n", 1)
+        )
         fix, _ = client.actions(self.file, 4)
         self.assertRegex(fix["title"], "^Unsafe: ")
         self.assertFalse(fix["isPreferred"])
