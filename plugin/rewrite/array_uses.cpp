@@ -27,6 +27,12 @@ public:
     const auto *sum = dyn_cast_or_null<BinaryOperator>(user);
     const VarDecl *variable = call ? parameterFor(*call, value) : code.initialisedBy(value);
     bool isRow = use.steps.size() + 1 == array.extents.size();
+    if (const auto *retyped = dyn_cast_or_null<ExplicitCastExpr>(user);
+        retyped && retyped->getType()->isPointerType() &&
+        !retyped->getType()->getPointeeType()->isIncompleteType())
+      use.alignment = std::max<uint64_t>(
+          use.alignment,
+          ast.getTypeAlignInChars(retyped->getType()->getPointeeType()).getQuantity());
     if (keepsStart(user))
       return follow(*cast<Expr>(user), std::move(use));
     if (const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(user))

@@ -133,7 +133,11 @@ void addSeeds(const Finding &finding, const Occurrence &occurrence, Style &style
         continue;
       for (const Neighbour &member : run->members)
         known.insert(member.element);
-      std::string array = plainName(access.array);
+      // The load and the store of one assignment may have one place.
+      const VarDecl *base = run->start.base->variable;
+      std::string array = identifierOf(base).empty() || base->getType()->isRecordType()
+                              ? plainName(access.array)
+                              : base->getNameAsString();
       StringRef stem =
           StringRef(array).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
       seeds.push_back({element->getSourceRange(), code.functionOf(*element), array,

@@ -28,7 +28,7 @@ def spelt(text: str, words: dict[str, str]) -> str:
 def program_of(cases: list[Case]) -> str:
     lines = ["#ifndef SHIFT", "#define SHIFT 0", "#endif"]
     for case in cases:
-        lines += ["", f"// {case.trait}", case.definition.replace("@", case.name)]
+        lines += ["", f"// {case.name}: {case.trait}", "", case.definition.replace("@", case.name)]
     lines += ["", "int main() {", "  float *in, *out;"]
     lines += [f"  cudaMalloc(&{buffer}, {BUFFER_BYTES});" for buffer in ("in", "out")]
     for case in cases:

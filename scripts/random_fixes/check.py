@@ -49,7 +49,7 @@ def fix_program(source: Path, warplint: str) -> list[tuple[str, str]]:
     commands = [["clang++", *flags, *CONFIGURATIONS[it], "-c", str(source)] for it in builds]
     database.write_text(json.dumps([{**entry, "arguments": it} for it in commands]))
     command = [warplint, "check", "-p", str(database), "--fix", "--no-cache"]
-    command += ["--code", "source", "--compiler", "nvcc"]
+    command += ["--code", "source", "--compiler", "nvcc", "--min-fix-gain", "0"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode not in (0, 1):
         sys.exit(f"{source}: {result.stderr}")
@@ -58,15 +58,16 @@ def fix_program(source: Path, warplint: str) -> list[tuple[str, str]]:
 
 
 def cases_in(program: str) -> list[str]:
-    return program.split("\nint main()")[0].split("\n\n// ")[1:]
+    return re.split(r"\n// (?=k\d+_: )", program.split("\nint main()")[0])[1:]
 
 
 def kinds_of_change(old: str, new: str) -> list[tuple[str, str]]:
     signs = {
         "pad": r"__shared__.*",
         "swizzle": r"\^",
+        "stride": r"In each turn",
         "swap": r"int row = .*",
-        "merge": r"alignas",
+        "merge": r"\.items\[",
     }
     name = re.findall(r"k\d+_", old)[0]
     return [
@@ -76,6 +77,8 @@ def kinds_of_change(old: str, new: str) -> list[tuple[str, str]]:
 
 def fix(folder: Path, cases: list[Case], warplint: str) -> bool:
     sources = []
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".clang-format").write_text("DisableFormat: true\n")
     for first in range(0, len(cases), KERNELS_PER_PROGRAM):
         for version in VERSIONS:
             source = folder / version / f"p{first // KERNELS_PER_PROGRAM}.cu"

@@ -4,6 +4,7 @@
 
 #define __global__
 #define __device__
+#define __host__
 #define __shared__ static
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #include "vectors.cuh"

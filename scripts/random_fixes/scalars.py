@@ -5,11 +5,9 @@ from random import Random
 from case import Case, spelt
 
 HARMLESS = ["sum", "loop", "stores", "copy", "update", "variables", "pointer", "rows", "helper"]
+HARMLESS += ["guarded", "guarded stores", "odd pitch", "misaligned argument"]
+HARMLESS += ["misaligned under #ifdef", "misaligned in a known build"]
 TRAPS = [
-    "misaligned argument",
-    "misaligned under #ifdef",
-    "misaligned in a known build",
-    "odd pitch",
     "store to the same buffer between",
     "store under #ifdef between",
     "index changed between",
@@ -31,6 +29,12 @@ def statements(trait: str, count: int) -> list[str]:
                 "  sum += in[i * N + k];",
                 "out[i] = sum;",
             ]
+        case "guarded":
+            guarded = "  if (N * i + k < n) sum += in[N * i + k];"
+            return ["T sum = 0;", loop, guarded, "out[i] = sum;"]
+        case "guarded stores":
+            body = ["  int at = N * i + k;", "  if (at >= n) break;", "  out[at] = value += k;"]
+            return ["T value = in[i];", f"{loop} {{", *body, "}"]
         case "stores":
             return ["T value = in[i];", *(f"out[N * i + {k}] = value + {k};" for k in each)]
         case "copy":
