@@ -149,6 +149,18 @@ __global__ void product(float *out, const float *in, int n) {
   }
 }
 
+template <class T> __host__ __device__ inline T row_length(const T *values, int count) {
+  T squares = 0;
+  for (int k = 0; k < count; ++k) squares += values[k] * values[k];
+  return squares;
+}
+#define LAUNCH(kernel, count, ...) kernel<<<((count) + 199) / 200, 200>>>(__VA_ARGS__); kernel<<<((count) + 255) / 256, 256>>>(__VA_ARGS__)
+__global__ void out_of_reach(float *out, const float *in, int rows, int width) {
+  int row = GID;
+  if (row >= rows) return;
+  out[row] += row_length(in + row * width, width);
+}
+
 int main(int, char **argv) {
   const int rows = atoi(argv[1]), width = atoi(argv[2]);
   float *out, *in;
@@ -185,4 +197,6 @@ int main(int, char **argv) {
   check.done("running");
   product<<<dim3((width + 15) / 16, (width + 15) / 16), dim3(16, 16)>>>(out, in, width);
   check.done("product");
+  LAUNCH(out_of_reach, rows, out, in, rows, width);
+  check.done("out_of_reach");
 }

@@ -18,6 +18,14 @@ __global__ void product(float *out, const float *in, int n) {
 
 __global__ void narrow(float *out, const float *in, int n) { out[Y * n + X] = in[Y * n + X] + 1; }
 
+__global__ void columns(float *out, const float *in, int n) {
+  extern __shared__ float column[];
+  const int at = (blockIdx.y * 128 + threadIdx.y) * n + X;
+  column[threadIdx.y * 2 + threadIdx.x] = in[at];
+  __syncthreads();
+  out[at] = column[(127 - threadIdx.y) * 2 + threadIdx.x];
+}
+
 __global__ void quotient(float *out, const float *in, int height, int width) {
   int i = global_id();
   if (i >= height * width) return;
@@ -108,6 +116,8 @@ int main(int, char **argv) {
   check.done("product");
   narrow<<<dim3(2048, 32), dim3(2, 128)>>>(out, in, 4096);
   check.done("narrow");
+  columns<<<dim3(2048, 32), dim3(2, 128), 256 * sizeof(float)>>>(out, in, 4096);
+  check.done("columns");
   quotient<<<(height * width + 255) / 256, 256>>>(out, in, height, width);
   check.done("quotient");
   store_down<<<tiles, square>>>(out, in, height, width);

@@ -26,9 +26,11 @@ std::string reindented(StringRef text, StringRef from, StringRef to) {
   return llvm::join(lines, "\n");
 }
 
-bool hasWord(StringRef text, StringRef word) {
-  return llvm::Regex("(^|[^[:alnum:]_.])" + word.str() + "([^[:alnum:]_]|$)").match(text);
+llvm::Regex wordPattern(StringRef word) {
+  return llvm::Regex("(^|[^[:alnum:]_.])" + llvm::Regex::escape(word) + "([^[:alnum:]_]|$)");
 }
+
+bool hasWord(StringRef text, StringRef word) { return wordPattern(word).match(text); }
 
 const Stmt &unhinted(const Stmt &statement) {
   const auto *hinted = dyn_cast<AttributedStmt>(&statement);
@@ -161,6 +163,16 @@ void Draft::replaceInside(const CompoundStmt &block, const Lines &lines) {
           "\n" + indentationAt(block.getRBracLoc(), sources()).str());
 }
 
+void Draft::rename(Span span, StringRef old, const std::string &name) {
+  for (auto &[outer, replacement] : replaced)
+    if (!(span.begin < outer.begin) && !(outer.end < span.end)) {
+      while (hasWord(replacement, old))
+        replacement = wordPattern(old).sub("\\1" + name + "\\2", replacement);
+      return;
+    }
+  replace(span, name);
+}
+
 void Draft::substitute(const Expr &node, const std::string &value, const Code &code) {
   const Stmt *user = code.parentOf(node);
   while (isa_and_nonnull<ImplicitCastExpr, MaterializeTemporaryExpr>(user))
@@ -281,7 +293,7 @@ void Draft::apply(const Stmt &first, const Pending &entry) {
   replace(span, reindented(code, "", indentation));
 }
 
-void Draft::commit(Editor &editor) {
+void Draft::settle() {
   std::vector<std::pair<Span, const Stmt *>> order;
   for (const auto &[first, entry] : pending)
     order.push_back({{spanOfStatement(*first).begin,
@@ -292,7 +304,28 @@ void Draft::commit(Editor &editor) {
   for (const Stmt *first : llvm::make_second_range(order))
     if (!proof.isRefused())
       apply(*first, pending[first]);
+  for (auto &[function, wrapper] : wrappers) {
+    const auto &body = *cast<CompoundStmt>(function->getBody());
+    wrapper.start.push_back(inside(body));
+    wrapper.before.push_back(style.braced(wrapper.head, wrapper.start));
+    replaceInside(body, wrapper.before);
+  }
+  pending.clear();
+  wrappers.clear();
+}
 
+bool Draft::changes(Span span) const {
+  return llvm::any_of(
+      replaced, [&](auto &it) { return span.begin < it.first.end && it.first.begin < span.end; });
+}
+
+void Draft::keepOriginal(Span span) {
+  std::string old = original(span).str();
+  std::erase(old, '\r');
+  replace(span, old + "\n\n" + indentationAt(span.begin, sources()).str() + text(span));
+}
+
+void Draft::commit(Editor &editor) {
   for (const auto &[span, replacement] : replaced) {
     StringRef before = original(span);
     bool hasReturns = sources().getBufferData(sources().getFileID(span.begin)).contains("\r\n");

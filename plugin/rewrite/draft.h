@@ -19,7 +19,7 @@ public:
     bool operator==(const Span &) const = default;
   };
 
-  /// What becomes of some statements in a row. It takes effect in `commit`, inner ones first.
+  /// What becomes of some statements in a row. It takes effect in `settle`, inner ones first.
   struct Surrounding {
     Lines before, after;
     /// If not empty, the statements run only under this condition.
@@ -50,6 +50,8 @@ public:
     replace(spanOf(node.getSourceRange()), std::move(replacement));
   }
   void replaceInside(const clang::CompoundStmt &block, const Lines &lines);
+  /// Replaces the name `old` at `span`, or in the text that has replaced the code around it.
+  void rename(Span span, llvm::StringRef old, const std::string &name);
   /// Puts `value` in the place of `node`, in parentheses if its user binds more tightly.
   void substitute(const clang::Expr &node, const std::string &value, const Code &code);
   /// With the line, if the statement has one to itself.
@@ -65,6 +67,20 @@ public:
   Surrounding &around(const clang::Stmt &statement, const Code &code);
   /// The lines that a function is to start with.
   Lines &prologueOf(const clang::FunctionDecl &function, const Code &code);
+
+  /// A loop around the whole body of a function, after all other edits.
+  struct Wrapper {
+    Lines before;
+    std::string head;
+    Lines start;
+  };
+  Wrapper &wrapperOf(const clang::FunctionDecl &function) { return wrappers[&function]; }
+
+  /// Makes the edits that `around` and `wrapperOf` have gathered.
+  void settle();
+  bool changes(Span span) const;
+  /// Leaves the text of `span` as it was, and puts its edited copy behind it.
+  void keepOriginal(Span span);
 
   /// Hands the lines that changed to `editor`.
   void commit(Editor &editor);
@@ -85,6 +101,7 @@ private:
   /// None overlaps another.
   std::map<Span, std::string> replaced;
   std::map<const clang::Stmt *, Pending> pending;
+  std::map<const clang::FunctionDecl *, Wrapper> wrappers;
 };
 
 } // namespace warplint

@@ -90,7 +90,7 @@ KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kerne
       llvm::append_range(launches, subject.launchesOf(*instance));
 }
 
-bool KernelDraft::isFound(const Expr &expression) const {
+bool KernelDraft::isFound(const Stmt &expression) const {
   const SourceManager &sources = subject.ast.getSourceManager();
   SourceRange range = sources.getExpansionRange(expression.getSourceRange()).getAsRange();
   auto holds = [&](const Location &place) {
@@ -233,8 +233,34 @@ void KernelDraft::restOnBody(const FunctionDecl &function) {
   if (subject.leftOut.varies(function.getBody()->getSourceRange()))
     proof.markUnsafe(function.getLocation(), "another build may compile other parts of '" +
                                                  function.getNameAsString() + "'");
-  if (&function != &kernel)
+  if (&function != &kernel && !llvm::is_contained(borrowed, &function))
     proof.restOnAllUses(function);
+}
+
+void KernelDraft::prepareToRepeat(const Effects &effects) {
+  if (const Touch *change = effects.changesOuterVariable())
+    refuse(change->expression, "the kernel changes a parameter");
+  for (const Stmt *jump : effects.jumps) {
+    const auto *exit = dyn_cast<ReturnStmt>(jump);
+    if (!exit || exit->getRetValue() || !loopsAround(*jump, code).empty())
+      refuse(jump, "the kernel returns from within a loop");
+    draft.replace(*jump, "continue");
+  }
+}
+
+Rewrite KernelDraft::finish(std::string action) {
+  for (const FunctionDecl *function : own)
+    draft.dropUnused(*function, code);
+  draft.settle();
+  // A callee comes first, as the new name of its copy changes its callers.
+  for (const FunctionDecl *helper : borrowed)
+    copyHelper(*helper);
+  Editor editor(proof);
+  draft.commit(editor);
+  Rewrite rewrite = editor.finish(std::move(action));
+  rewrite.reorders = reorders;
+  rewrite.restsOnLaunches = restsOnLaunches;
+  return rewrite;
 }
 
 std::optional<Rewrite>
@@ -243,16 +269,7 @@ rewriteKernel(const Occurrence &occurrence,
   auto rewriteOne = [&](const FunctionDecl &instance) -> std::optional<Rewrite> {
     KernelDraft kernel(occurrence, instance);
     std::optional<std::string> action = write(kernel);
-    if (!action)
-      return std::nullopt;
-    for (const FunctionDecl *function : kernel.own)
-      kernel.draft.dropUnused(*function, kernel.code);
-    Editor editor(kernel.proof);
-    kernel.draft.commit(editor);
-    Rewrite rewrite = editor.finish(*action);
-    rewrite.reorders = kernel.reorders;
-    rewrite.restsOnLaunches = kernel.restsOnLaunches;
-    return rewrite;
+    return action ? std::optional(kernel.finish(*action)) : std::nullopt;
   };
   std::optional<Rewrite> first = rewriteOne(occurrence.kernel);
   for (const FunctionDecl *instance : occurrence.subject.kernels) {

@@ -12,7 +12,7 @@ public:
   KernelDraft(const Occurrence &occurrence, const clang::FunctionDecl &kernel);
 
   /// Whether `expression` holds one of the finding's accesses, or a call that leads to one.
-  bool isFound(const clang::Expr &expression) const;
+  bool isFound(const clang::Stmt &expression) const;
   /// The finding's accesses to memory in the functions of `own`, as they are written there.
   std::vector<Touch> found();
   bool owns(const clang::FunctionDecl *function) const { return llvm::is_contained(own, function); }
@@ -41,6 +41,13 @@ public:
   void allowOtherOrder();
   /// The edit rests on all the text of `function`, so none may be left out.
   void restOnBody(const clang::FunctionDecl &function);
+  /// Turns each `return` into `continue`, so that the body, which has `effects`, can be that of a
+  /// loop.
+  void prepareToRepeat(const Effects &effects);
+  /// Adds to `own` the helpers of the finding that others use too. Those that are then edited stay
+  /// as they are, and the kernel calls a copy whose name ends in `suffix`.
+  void borrowHelpers(llvm::StringRef suffix);
+  Rewrite finish(std::string action);
   /// Returns false, so that a check can end with it.
   bool refuse(const clang::Stmt *where, const llvm::Twine &why);
 
@@ -57,6 +64,12 @@ public:
   Draft draft;
   /// As in a `Rewrite`.
   bool reorders = false, restsOnLaunches = false;
+
+private:
+  void copyHelper(const clang::FunctionDecl &helper);
+
+  std::vector<const clang::FunctionDecl *> borrowed;
+  std::string suffix;
 };
 
 /// Runs `write` on each instantiation of the occurrence's kernel, which must all come to the same

@@ -1,5 +1,6 @@
 #include "plugin/rewrite/launch_edits.h"
 
+#include "analysis/report/launch_function.h"
 #include "project/clang_versions.h"
 
 #include <clang/AST/ASTContext.h>
@@ -115,6 +116,12 @@ private:
   FormReader host;
 };
 
+void requireWritten(const CUDAKernelCallExpr &launch, Proof &proof) {
+  Editor(proof).requireWritten(
+      {launch.getCallee()->IgnoreParenImpCasts()->getExprLoc(), launch.getConfig()->getRParenLoc()},
+      "this launch");
+}
+
 /// In a template, one launch may stand for overloads or specialisations of a name.
 void requireOwn(KernelDraft &kernel, const CUDAKernelCallExpr &launch) {
   for (const CallExpr *other : kernel.subject.program.calls)
@@ -131,8 +138,7 @@ std::vector<Launch> launchesAt(const CUDAKernelCallExpr &site, KernelDraft &kern
   return there.empty() ? std::vector<Launch>(1) : there;
 }
 
-std::string whyNotStarted(const LaunchText &old, const LaunchText &fresh,
-                          const FunctionDecl &kernel) {
+std::string whyNotStarted(const LaunchText &old, const LaunchText &fresh) {
   for (unsigned axis = 0; axis < 3; ++axis) {
     // Along x, no grid that fits a GPU's memory is near the limit.
     const Extent &blocks = fresh.grid[axis];
@@ -146,13 +152,35 @@ std::string whyNotStarted(const LaunchText &old, const LaunchText &fresh,
       return std::string("the block's ") + "xyz"[axis] + " might then pass its limit of " +
              std::to_string(mostThreadsAlong[axis]) + " threads";
   }
-  uint64_t allowed = std::max(old.mostThreads().value_or(0),
-                              kernel.hasAttr<CUDALaunchBoundsAttr>() ? 0 : safeThreads);
+  return "";
+}
+
+/// How many threads the compiler must be told to leave registers for; 0 if no more than before.
+uint64_t threadsToDeclare(const LaunchText &old, const LaunchText &fresh,
+                          const FunctionDecl &kernel) {
+  uint64_t threads = fresh.mostThreads().value_or(~0ULL);
+  uint64_t safe = std::max(old.mostThreads().value_or(0),
+                           kernel.hasAttr<CUDALaunchBoundsAttr>() ? 0 : safeThreads);
   bool isTurned =
       std::ranges::is_permutation(old.block, fresh.block, {}, &Extent::text, &Extent::text);
-  return isTurned || fresh.mostThreads().value_or(~0ULL) <= allowed
-             ? ""
-             : "the block might then have too many threads";
+  return isTurned || threads <= safe ? 0 : threads;
+}
+
+Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, KernelDraft &kernel) {
+  if (isa<CXXDefaultArgExpr>(argument))
+    return Extent::literal(0);
+  Extent bytes{kernel.draft.text(argument), {}};
+  for (const Launch &launch : launches) {
+    if (launch.background.functions.empty())
+      return {bytes.text, {}};
+    for (const auto &function : launch.background.functions) {
+      std::optional<symbolic::LaunchValues> values = symbolic::evaluate(*function, {});
+      if (!values || !values->sharedBytes)
+        return {bytes.text, {}};
+      bytes.values.push_back(*values->sharedBytes);
+    }
+  }
+  return bytes;
 }
 
 } // namespace
@@ -206,6 +234,17 @@ bool LaunchText::assertMultiple(const Extent &extent, uint64_t divisor) {
   return true;
 }
 
+bool canEditLaunches(KernelDraft &kernel) {
+  const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
+  return mentions.addressTaken.isInvalid() && !mentions.launches.empty() &&
+         !mentions.mayBeLaunchedUnseen &&
+         llvm::all_of(mentions.launches, [&](const CUDAKernelCallExpr *launch) {
+           Proof trial(kernel.subject);
+           requireWritten(*launch, trial);
+           return !trial.isRefused();
+         });
+}
+
 void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText &)> change) {
   const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
   if (mentions.addressTaken.isValid())
@@ -219,33 +258,47 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
 
   ExtentsText extents(kernel);
   llvm::DenseSet<SourceLocation> done;
+  uint64_t declared = 0, most = 0;
   for (const CUDAKernelCallExpr *launch : mentions.launches) {
     const CallExpr &configuration = *launch->getConfig();
     if (kernel.proof.isRefused() || !done.insert(configuration.getRParenLoc()).second)
       continue;
     requireOwn(kernel, *launch);
-    Editor(kernel.proof)
-        .requireWritten({launch->getCallee()->IgnoreParenImpCasts()->getExprLoc(),
-                         configuration.getRParenLoc()},
-                        "this launch");
+    requireWritten(*launch, kernel.proof);
     std::vector<Launch> there = launchesAt(*launch, kernel);
     auto all = [&](Extents Launch::*part) {
       return llvm::map_to_vector(there, [&](const Launch &it) { return it.*part; });
     };
     LaunchText old{extents.read(*configuration.getArg(0), all(&Launch::grid)),
-                   extents.read(*configuration.getArg(1), all(&Launch::block))};
+                   extents.read(*configuration.getArg(1), all(&Launch::block)),
+                   sharedBytesOf(*configuration.getArg(2), there, kernel)};
     LaunchText fresh = old;
     std::string fault = change(fresh);
     if (fault.empty())
-      fault = whyNotStarted(old, fresh, kernel.kernel);
+      fault = whyNotStarted(old, fresh);
     if (!fault.empty())
       kernel.refuse(launch, fault);
     extents.write(*configuration.getArg(0), old.grid, fresh.grid);
     extents.write(*configuration.getArg(1), old.block, fresh.block);
+    if (fresh.sharedBytes.text != old.sharedBytes.text)
+      kernel.draft.replace(*configuration.getArg(2), fresh.sharedBytes.text);
+    if (uint64_t threads = threadsToDeclare(old, fresh, kernel.kernel); threads != 0)
+      declared = std::max(declared, threads);
+    most = std::max(most, fresh.mostThreads().value_or(mostThreadsAlong[0]));
     for (const auto &[condition, message] : fresh.assertions)
       kernel.draft.around(statementOf(*launch, kernel.subject.program), kernel.subject.program)
           .before.push_back("static_assert(" + condition + ", \"" + message + "\");");
   }
+  if (declared == 0)
+    return;
+  if (most > mostThreadsAlong[0] || declared > most ||
+      kernel.kernel.hasAttr<CUDALaunchBoundsAttr>())
+    return void(kernel.refuse(nullptr, "the block might then have too many threads"));
+  Draft::Span name = kernel.draft.spanOf(kernel.kernel.getNameInfo().getSourceRange());
+  if (kernel.kernel.getQualifier())
+    name.begin = kernel.kernel.getQualifierLoc().getBeginLoc();
+  kernel.draft.replace(name, "__launch_bounds__(" + std::to_string(most) + ") " +
+                                 kernel.draft.text(name));
 }
 
 unsigned limitThreads(KernelDraft &kernel) {

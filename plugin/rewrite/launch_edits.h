@@ -27,6 +27,7 @@ struct Extent {
 
 struct LaunchText {
   std::array<Extent, 3> grid, block;
+  Extent sharedBytes = Extent::literal(0);
   /// Constant conditions that the kernel now rests on, each with its message.
   std::vector<std::pair<std::string, std::string>> assertions;
 
@@ -35,6 +36,9 @@ struct LaunchText {
   /// Returns whether `extent` is a multiple of `divisor`, and sees that it stays one.
   bool assertMultiple(const Extent &extent, uint64_t divisor);
 };
+
+/// Whether the kernel's launches are written out in this file.
+bool canEditLaunches(KernelDraft &kernel);
 
 /// Lets `change` revise each launch of the kernel, or say why it cannot. Refuses a launch that a
 /// GPU might then not start.

@@ -176,8 +176,12 @@ std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence) {
     lines.push_back(
         formatv("auto *{0} = reinterpret_cast<const {1} *>({2});", from, unit, startOf(*sides[1])));
     llvm::append_range(lines, warpTest(warp, to, *copy, kernel));
+    std::string held = style.fresh("held"), one = held + "[" + style.shared("turn") + "]";
+    lines.push_back(formatv("{0} {1}[{2}];", unit, held, words));
     lines.push_back(
-        loopOverWords(warp, words, word, formatv("{0}[{2}] = {1}[{2}];", to, from, word), style));
+        loopOverWords(warp, words, word, formatv("{0} = {1}[{2}];", one, from, word), style));
+    lines.push_back(
+        loopOverWords(warp, words, word, formatv("{0}[{1}] = {2};", to, word, one), style));
     kernel.draft.around(*copy, kernel.code).replacement = lines;
     return "copy the records in '" + kernel.kernel.getNameAsString() + "' as flat words";
   });

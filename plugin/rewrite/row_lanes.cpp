@@ -38,7 +38,7 @@ std::string RowLanes::lane(const Stmt &user) {
 }
 
 std::string RowLanes::mask(const Stmt &user) {
-  if (count == warpSize)
+  if (count == warpSize && !fitsAnyBlock)
     return "0xffffffff";
   lane(user);
   needs[kernel.code.functionOf(user)].mask = true;
@@ -50,11 +50,13 @@ Lines RowLanes::declarationsOf(const FunctionDecl &function) {
   Needs own = needs[&function];
   Lines lines;
   if (own.lanes)
-    lines.push_back(formatv("constexpr int {0} = {1};", lanes(body), count));
+    lines.push_back(formatv(fitsAnyBlock ? "const int {0} = blockDim.x % {1} == 0 ? {1} : 1;"
+                                         : "constexpr int {0} = {1};",
+                            lanes(body), count));
   if (own.lane)
     lines.push_back(formatv("const int {0} = threadIdx.x % {1};", lane(body), lanes(body)));
   if (own.mask)
-    lines.push_back(formatv("const unsigned {0} = ((1u << {1}) - 1) << ({2} % 32 - {3});",
+    lines.push_back(formatv("const unsigned {0} = (0xffffffff >> (32 - {1})) << ({2} % 32 - {3});",
                             mask(body), lanes(body), asOperand(kernel.threadInBlock()),
                             lane(body)));
   return lines;

@@ -7,7 +7,9 @@ namespace warplint {
 /// Writes what the lanes that share a row do: their turns of its loops, and their shuffles.
 class RowLanes {
 public:
-  RowLanes(KernelDraft &kernel, unsigned count) : kernel(kernel), count(count) {}
+  /// If `fitsAnyBlock`, each lane stays alone in a block whose width is no multiple of `count`.
+  RowLanes(KernelDraft &kernel, unsigned count, bool fitsAnyBlock)
+      : kernel(kernel), count(count), fitsAnyBlock(fitsAnyBlock) {}
 
   /// Gives each lane every so many turns of `loop`, and all of them the results of its reductions.
   /// Returns the statements behind which the first lane updates memory, each with that update.
@@ -35,6 +37,7 @@ private:
 
   KernelDraft &kernel;
   unsigned count;
+  bool fitsAnyBlock;
   std::map<const clang::FunctionDecl *, Needs> needs;
 };
 

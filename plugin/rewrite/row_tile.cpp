@@ -107,24 +107,35 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
                              row.tile, threads, columns + 1));
     std::string staged = formatv("{0}[{1} + {2}][{3}]", row.tile, warpStart, owner, column);
     std::string element = formatv("{0}[{1} + {2} + {3}]", row.array, at, first, column);
-    auto move = [&](const std::string &statement) {
+    auto move = [&](const std::string &statement, bool isGlobal) {
       std::string rowsAtOnce = columns == warpSize ? turn
                                                    : formatv("{0} * {1} + {2} / {3}", turn,
                                                              warpSize / columns, warp.lane, columns)
                                                          .str();
-      return style.braced(
-          formatv("for (int {0} = 0; {0} < {1}; ++{0})", turn, columns),
-          {formatv("const int {0} = {1} ? {2} : {3};", owner, warp.isWhole, rowsAtOnce, warp.lane),
-           formatv("const int {0} = {1} ? {2}{3} : {4};", column, warp.isWhole, warp.lane,
-                   columns == warpSize ? "" : " % " + std::to_string(columns), turn),
-           formatv("const auto {0} = __shfl_sync({1}, {2}, {3});", at, warp.active, row.start,
-                   owner),
-           style.block(formatv("if ({0} + {1} < {2})", first, column, bound), {statement})});
+      Lines lines{
+          formatv("const int {0} = {1} ? {2} : {3};", owner, warp.isWhole, rowsAtOnce, warp.lane),
+          formatv("const int {0} = {1} ? {2}{3} : {4};", column, warp.isWhole, warp.lane,
+                  columns == warpSize ? "" : " % " + std::to_string(columns), turn)};
+      if (isGlobal)
+        lines.push_back(formatv("const auto {0} = __shfl_sync({1}, {2}, {3});", at, warp.active,
+                                row.start, owner));
+      lines.push_back(
+          isGlobal ? style.block(formatv("if ({0} + {1} < {2})", first, column, bound), {statement})
+                   : statement);
+      return "#pragma unroll\n" +
+             style.braced(formatv("for (int {0} = 0; {0} < {1}; ++{0})", turn, columns), lines);
     };
-    if (row.any(&Touch::reads))
-      loads.push_back(move(staged + " = " + element + ";"));
+    // By way of registers, all loads are in flight at once.
+    if (row.any(&Touch::reads)) {
+      std::string held = style.fresh(arrayWords(touch) + "loaded"), one = held + "[" + turn + "]";
+      llvm::append_range(loads,
+                         Lines{formatv("{0} {1}[{2}] = {{};",
+                                       style.spell(touch.expression->getType()), held, columns),
+                               move(one + " = " + element + ";", true),
+                               move(staged + " = " + one + ";", false)});
+    }
     if (row.any(&Touch::writes))
-      stores.push_back(move(element + " = " + staged + ";"));
+      stores.push_back(move(element + " = " + staged + ";", true));
   }
   llvm::append_range(before, warp.declarations);
   before.push_back(formatv("const bool {0} = {1} == 0xffffffff;", warp.isWhole, warp.active));

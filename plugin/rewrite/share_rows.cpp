@@ -18,6 +18,7 @@ namespace {
 
 /// With more bytes from turn to turn, lanes side by side would still each take a line.
 constexpr int64_t longestStride = 64;
+constexpr uint64_t usualBlock = 256;
 
 /// The loop in which `touch` moves least from turn to turn, if it walks along a row in that.
 std::optional<CountedLoop> walkOf(const Touch &touch, KernelDraft &kernel) {
@@ -126,11 +127,34 @@ void multiplyThreads(KernelDraft &kernel, RowLanes &row, unsigned count) {
     } else if (launch.assertMultiple(launch.block[0], count)) {
       launch.grid[0] = launch.grid[0].times(factor);
     } else {
-      launch.grid[0] = launch.grid[0].times(launch.block[0]);
-      launch.block[0] = factor;
+      // Any number of rows fills blocks of one row. Under a guard, the last block may have spare
+      // ones.
+      bool isFlat = launch.block[1].text == "1" && launch.block[2].text == "1";
+      uint64_t rows = isFlat && indices.isGuarded(0) ? usualBlock / count : 1;
+      launch.grid[0] = launch.grid[0].times(launch.block[0]).over(rows);
+      launch.block[0] = Extent::literal(rows * count);
     }
     return "";
   });
+}
+
+/// Where the launches are out of reach, the lanes take the rows of their threads one after another.
+void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
+  const Stmt &body = *kernel.kernel.getBody();
+  std::string turn = kernel.style.fresh("turn"), thread = kernel.style.fresh("row_thread");
+  ThreadIndices indices(kernel);
+  Effects effects = effectsOf(&body, kernel.reader);
+  if (llvm::any_of(indices.readers(0), [&](auto *it) { return it != &kernel.kernel; }))
+    kernel.refuse(nullptr, "a helper reads the thread's index");
+  indices.rename([&](Atom::Kind kind, unsigned axis) {
+    return kind == Atom::Kind::ThreadIdx && axis == 0 ? thread : builtInText(kind, axis);
+  });
+  kernel.prepareToRepeat(effects);
+  Draft::Wrapper &wrapper = kernel.draft.wrapperOf(kernel.kernel);
+  wrapper.head =
+      "for (int " + turn + " = 0; " + turn + " < " + row.lanes(body) + "; ++" + turn + ")";
+  wrapper.start = {"const unsigned " + thread + " = threadIdx.x - " + row.lane(body) + " + " +
+                   turn + ";"};
 }
 
 } // namespace
@@ -140,6 +164,7 @@ std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, b
     std::string count = std::to_string(lanes);
     std::string action = "let " + (lanes == warpSize ? "a warp" : count + " lanes") +
                          " share each row in '" + kernel.kernel.getNameAsString() + "'";
+    kernel.borrowHelpers("by_lanes");
     std::vector<ParallelLoop> loops = chooseLoops(kernel, lanes, flattens);
     if (kernel.proof.isRefused())
       return action;
@@ -150,22 +175,29 @@ std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, b
     if (kernel.proof.isRefused())
       return action;
 
-    RowLanes row(kernel, lanes);
-    multiplyThreads(kernel, row, lanes);
+    bool keepsLaunches = !canEditLaunches(kernel);
+    RowLanes row(kernel, lanes, keepsLaunches);
+    if (keepsLaunches)
+      takeRowsInTurn(kernel, row);
+    else
+      multiplyThreads(kernel, row, lanes);
     shareLoops(kernel, row, loops);
     for (const FunctionDecl *function : kernel.own) {
       Lines lines = row.declarationsOf(*function);
       if (lines.empty())
         continue;
+      bool isKernel = function == &kernel.kernel;
       lines.insert(lines.begin(),
-                   function == &kernel.kernel
-                       ? "// " + count + " lanes share each row, so a launch needs " + count +
-                             " threads for each."
-                       : "// The " + count + " lanes that share a row call this together.");
-      Lines &prologue = kernel.draft.prologueOf(*function, kernel.code);
+                   !isKernel       ? "// The lanes that share a row call this together."
+                   : keepsLaunches ? "// Neighbouring lanes share each of their rows in turn."
+                                   : "// " + count + " lanes share each row, so a launch needs " +
+                                         count + " threads for each.");
+      Lines &prologue = isKernel && keepsLaunches ? kernel.draft.wrapperOf(*function).before
+                                                  : kernel.draft.prologueOf(*function, kernel.code);
       prologue.insert(prologue.begin(), lines.begin(), lines.end());
     }
-    return action + andLaunches(kernel) + (flattens ? ", with its loops as one" : "");
+    return action + (keepsLaunches ? "" : andLaunches(kernel)) +
+           (flattens ? ", with its loops as one" : "");
   });
 }
 

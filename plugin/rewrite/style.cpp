@@ -35,8 +35,8 @@ std::string enclosedFor(StringRef text, StringRef operators) {
 } // namespace
 
 Style::Style(llvm::ArrayRef<const FunctionDecl *> functions, Preprocessor &preprocessor)
-    : preprocessor(preprocessor), ast(functions.front()->getASTContext()) {
-  const SourceManager &sources = ast.getSourceManager();
+    : preprocessor(&preprocessor), ast(&functions.front()->getASTContext()) {
+  const SourceManager &sources = ast->getSourceManager();
   int snakes = 0, ownLines = 0;
   auto take = [&](const NamedDecl *decl) {
     StringRef name = identifierOf(decl);
@@ -72,9 +72,9 @@ std::string Style::fresh(StringRef words) {
   std::string stem = isSnakeCase ? words.str() : llvm::convertToCamelFromSnakeCase(words);
   for (unsigned number = 1;; ++number) {
     std::string name = number == 1 ? stem : stem + std::to_string(number);
-    const IdentifierInfo *identifier = preprocessor.getIdentifierInfo(name);
-    if (!identifier->hadMacroDefinition() && !identifier->isKeyword(ast.getLangOpts()) &&
-        ast.getTranslationUnitDecl()->lookup(identifier).empty() && taken.insert(name).second)
+    const IdentifierInfo *identifier = preprocessor->getIdentifierInfo(name);
+    if (!identifier->hadMacroDefinition() && !identifier->isKeyword(ast->getLangOpts()) &&
+        ast->getTranslationUnitDecl()->lookup(identifier).empty() && taken.insert(name).second)
       return name;
   }
 }
@@ -109,9 +109,9 @@ std::string Style::spell(QualType type) const {
   for (QualType at = type.getUnqualifiedType();;) {
     if (const auto *parameter = dyn_cast<SubstTemplateTypeParmType>(at))
       return identifierOf(parameter->getReplacedParameter()).str();
-    QualType next = at.getSingleStepDesugaredType(ast).getUnqualifiedType();
+    QualType next = at.getSingleStepDesugaredType(*ast).getUnqualifiedType();
     if (isa<TypedefType>(at) || next == at)
-      return at.getAsString(ast.getPrintingPolicy());
+      return at.getAsString(ast->getPrintingPolicy());
     at = next;
   }
 }

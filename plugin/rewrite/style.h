@@ -40,8 +40,8 @@ public:
   bool bracesOnOwnLine = false;
 
 private:
-  clang::Preprocessor &preprocessor;
-  const clang::ASTContext &ast;
+  clang::Preprocessor *preprocessor;
+  const clang::ASTContext *ast;
   llvm::StringSet<> taken;
   llvm::StringMap<std::string> given;
   bool isSnakeCase = false;

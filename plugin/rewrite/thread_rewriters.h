@@ -18,6 +18,8 @@ std::optional<Rewrite> swapAxes(const Occurrence &occurrence, unsigned axis, boo
 std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis);
 std::optional<Rewrite> turnGrid(const Occurrence &occurrence, unsigned axis);
 std::optional<Rewrite> widenBlock(const Occurrence &occurrence);
+/// For a narrow block with shared memory.
+std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence);
 /// The index that is a quotient of the thread's becomes its remainder.
 std::optional<Rewrite> exchangeQuotient(const Occurrence &occurrence);
 /// The threads stride over the inner of two loops, and not over the outer.

@@ -77,7 +77,8 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
         addOtherAxes(occurrence, *axis, alternatives);
       alternatives.add(exchangeQuotient(occurrence));
     }
-    alternatives.add(widenBlock(occurrence));
+    if (!alternatives.add(mergeBlocks(occurrence)))
+      alternatives.add(widenBlock(occurrence));
     alternatives.add(exchangeLoops(occurrence));
     bool strides = alternatives.add(strideOverChunks(occurrence));
     size_t before = alternatives.all.size();

@@ -113,8 +113,6 @@ private:
         kernel.refuse(nullptr, "the kernel depends on the shape of its launch");
     if (kernel.blockExtent(2) != 1U || (quotient && kernel.blockExtent(1) != 1U))
       kernel.refuse(nullptr, "its block has a further axis");
-    if (const Touch *change = effects.changesOuterVariable())
-      kernel.refuse(change->expression, "the kernel changes a parameter");
     for (const Tile &tile : tiles) {
       const Touch &first = tile.touches[0];
       for (const Touch &touch : tile.touches)
@@ -209,11 +207,7 @@ private:
     for (const Tile &tile : tiles)
       for (const Touch &touch : tile.touches)
         draft.replace(*touch.expression, formatv("{0}[{1}][{2}]", tile.name, row(), column()));
-    for (const Stmt *jump : effects.jumps) {
-      if (!loopsAround(*jump, kernel.code).empty() || cast<ReturnStmt>(jump)->getRetValue())
-        kernel.refuse(jump, "the kernel returns from within a loop");
-      draft.replace(*jump, "continue");
-    }
+    kernel.prepareToRepeat(effects);
     draft.dropUnused(kernel.kernel, kernel.code);
     lines.push_back(draft.inside(*kernel.kernel.getBody()));
     return lines;

@@ -1,0 +1,141 @@
+// A block that is narrow along x cannot simply be widened if its threads share memory. But several
+// such blocks can run as one, side by side, each with its own elements of every shared array:
+// element e of part p lies at `e * parts + p`, so neighbouring parts use neighbouring banks.
+
+#include "analysis/hardware/blocks.h"
+#include "plugin/rewrite/launch_edits.h"
+#include "plugin/rewrite/shared_buffer.h"
+#include "plugin/rewrite/thread_indices.h"
+#include "plugin/rewrite/thread_rewriters.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace clang;
+using llvm::formatv;
+
+namespace warplint {
+namespace {
+
+constexpr uint64_t mostThreads = 1024;
+
+/// Gives each part its own elements of `array`, whose uses must all be elements.
+void interleave(const VarDecl &array, const std::string &parts, const std::string &part,
+                KernelDraft &kernel) {
+  Draft &draft = kernel.draft;
+  const Code &code = kernel.code;
+  ArrayTypeLoc last;
+  for (TypeLoc type = array.getTypeSourceInfo()->getTypeLoc(); type.getAsAdjusted<ArrayTypeLoc>();
+       type = last.getElementLoc())
+    last = type.getAsAdjusted<ArrayTypeLoc>();
+  if (!last || !contains(kernel.kernel, array.getLocation()))
+    return kernel.proof.refuse(array.getLocation(),
+                               "'" + array.getName() + "' is no array of the kernel itself");
+  if (const Expr *length = last.getSizeExpr())
+    draft.replace(*length, asFactor(draft.text(*length)) + " * " + parts);
+  // An index may hold another element of the array, so the later ones come first.
+  for (const DeclRefExpr *use : llvm::reverse(code.usesOf(array))) {
+    const Expr *element = use;
+    while (element && element->getType()->isArrayType()) {
+      const auto *subscript = dyn_cast_or_null<ArraySubscriptExpr>(code.userPastCasts(*element));
+      element =
+          subscript && subscript->getBase()->IgnoreParenImpCasts() == element ? subscript : nullptr;
+    }
+    if (!element || code.roleOf(*element) == Role::Escape)
+      return void(kernel.refuse(use, "the address of '" + array.getName() + "' is taken"));
+    const Expr &index = *cast<ArraySubscriptExpr>(element)->getIdx();
+    Editor(kernel.proof).requireWritten({use->getLocation(), element->getEndLoc()}, "this element");
+    draft.replace(index, asFactor(draft.text(index)) + " * " + parts + " + " + part);
+  }
+}
+
+/// Threads of different parts then wait for each other, so all must come to each barrier.
+void requireCommonBarriers(KernelDraft &kernel) {
+  const Stmt &body = *kernel.kernel.getBody();
+  std::vector<const Stmt *> jumps = effectsOf(&body, kernel.reader).jumps;
+  for (const CallExpr *call : kernel.code.calls) {
+    StringRef name = identifierOf(call->getDirectCallee());
+    if (!name.starts_with("__syncthreads") || isSystem(*kernel.code.functionOf(*call)))
+      continue;
+    bool isCommon =
+        name == "__syncthreads" && isUnconditional(*call, body, kernel.code) &&
+        llvm::none_of(jumps,
+                      [&](const Stmt *it) { return it->getBeginLoc() < call->getBeginLoc(); }) &&
+        llvm::all_of(loopsAround(*call, kernel.code), [&](const Stmt *outer) {
+          std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+          return loop && loop->body.jumps.empty() && loop->length.leaves().empty();
+        });
+    if (!isCommon)
+      kernel.refuse(call, "not all blocks need come to this barrier equally often");
+  }
+}
+
+} // namespace
+
+std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
+  return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
+    using enum Atom::Kind;
+    std::vector<Touch> found = kernel.found();
+    uint64_t width = kernel.blockExtent(0).value_or(warpSize), count = 1;
+    uint64_t threads = width * kernel.blockExtent(1).value_or(mostThreads) *
+                       kernel.blockExtent(2).value_or(mostThreads);
+    if (!kernel.cooperates() || found.empty() || !kernel.runsAlong(found[0], 0))
+      return std::nullopt;
+    while (width * count * found[0].bytes < sectorBytes && 2 * count * threads <= mostThreads)
+      count *= 2;
+    if (count == 1)
+      return std::nullopt;
+    kernel.requireNoLanes();
+    kernel.allowOtherOrder();
+    kernel.restOnBody(kernel.kernel);
+    requireCommonBarriers(kernel);
+
+    Style &style = kernel.style;
+    std::string parts = style.fresh("parts"), part = style.fresh("part"),
+                own = style.fresh("part_width");
+    ThreadIndices indices(kernel);
+    if (llvm::any_of(indices.readers(0), [&](auto *it) { return it != &kernel.kernel; }))
+      kernel.refuse(nullptr, "a helper reads the thread's index");
+    indices.rename([&](Atom::Kind kind, unsigned axis) -> std::string {
+      if (axis != 0)
+        return builtInText(kind, axis);
+      return kind == ThreadIdx  ? "threadIdx.x % " + own
+             : kind == BlockIdx ? "blockIdx.x * " + parts + " + " + part
+             : kind == BlockDim ? own
+                                : "gridDim.x * " + parts;
+    });
+    uint64_t bytes = 0;
+    llvm::SetVector<const VarDecl *> arrays;
+    for (const Decl *definition : kernel.code.definitions)
+      forEachStatement(*definition, [&](const Stmt &each) {
+        if (const VarDecl *array = isa<DeclRefExpr>(each) ? variableIn(&cast<Expr>(each)) : nullptr;
+            array && array->hasAttr<CUDASharedAttr>() && arrays.insert(array) &&
+            array->getType()->isConstantArrayType())
+          bytes += kernel.subject.ast.getTypeSizeInChars(array->getType()).getQuantity();
+      });
+    for (const VarDecl *array : arrays)
+      interleave(*array, parts, part, kernel);
+    kernel.draft.prologueOf(kernel.kernel, kernel.code) = {
+        formatv("// {0} narrow blocks run side by side as one, so that a warp's accesses fill "
+                "their sectors.",
+                count),
+        formatv("constexpr unsigned {0} = {1};", parts, count),
+        formatv("const unsigned {0} = blockDim.x / {1}, {2} = threadIdx.x / {0};", own, parts,
+                part)};
+    editLaunches(kernel, [&](LaunchText &launch) -> std::string {
+      if (!launch.assertMultiple(launch.grid[0], count))
+        return formatv("its grid is not known to be a multiple of {0} blocks", count);
+      if (!launch.sharedBytes.most() ||
+          (bytes + *launch.sharedBytes.most()) * count > mostStagedBytes)
+        return "the merged block might take too much shared memory";
+      launch.grid[0] = launch.grid[0].over(count);
+      launch.block[0] = launch.block[0].times(Extent::literal(count));
+      launch.sharedBytes = launch.sharedBytes.times(Extent::literal(count));
+      return "";
+    });
+    return formatv("run {0} narrow blocks of '{1}' as one", count, kernel.kernel.getNameAsString());
+  });
+}
+
+} // namespace warplint
