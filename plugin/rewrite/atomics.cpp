@@ -95,7 +95,7 @@ private:
 std::optional<Rewrite> combineAtomics(const Occurrence &occurrence, bool byRuns) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     Combiner combiner(kernel, byRuns);
-    Effects all = effectsOf(kernel.kernel.getBody(), kernel.reader);
+    const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
     std::map<std::tuple<const FunctionDecl *, StringRef, std::string>, std::string> lambdas;
     for (const Touch &touch : kernel.found()) {
       const auto *call = touch.isAtomic ? cast<CallExpr>(touch.expression) : nullptr;

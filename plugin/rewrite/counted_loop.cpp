@@ -53,9 +53,7 @@ bool surelyAssigns(const Stmt *statement, const VarDecl &variable, const Code &c
   return assigns(statement, variable, code);
 }
 
-} // namespace
-
-std::optional<CountedLoop> countedLoop(const Stmt *statement, FormReader &reader) {
+std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
   CountedLoop loop{dyn_cast_or_null<ForStmt>(statement)};
   if (!loop.statement || !readStart(loop.statement->getInit(), loop) ||
       !readStep(loop.statement->getInc(), loop) || !loop.statement->getCond())
@@ -72,7 +70,7 @@ std::optional<CountedLoop> countedLoop(const Stmt *statement, FormReader &reader
   for (const Expr *part : {loop.start, loop.bound, loop.step}) {
     if (!part)
       continue;
-    Effects own = effectsOf(part, reader);
+    const Effects &own = effectsOf(part, reader);
     if (own.changesMemory() || own.changesOuterVariable() ||
         reader.of(*part).dependsOn(loop.atom) || !loop.body.keeps(reader.of(*part)))
       return std::nullopt;
@@ -82,19 +80,27 @@ std::optional<CountedLoop> countedLoop(const Stmt *statement, FormReader &reader
   return loop;
 }
 
-std::optional<CountedLoop> loopOf(const VarDecl &counter, FormReader &reader) {
-  std::optional<CountedLoop> first;
+} // namespace
+
+const CountedLoop *countedLoop(const Stmt *statement, FormReader &reader) {
+  auto [entry, isNew] = reader.knownLoops.try_emplace(statement);
+  if (std::optional<CountedLoop> loop = isNew ? readLoop(statement, reader) : std::nullopt)
+    entry->second = std::make_shared<CountedLoop>(std::move(*loop));
+  return entry->second.get();
+}
+
+const CountedLoop *loopOf(const VarDecl &counter, FormReader &reader) {
+  const CountedLoop *first = nullptr;
   for (const DeclRefExpr *use : reader.code.usesOf(counter)) {
     if (reader.code.roleOf(*use) == Role::Read)
       continue;
-    std::optional<CountedLoop> loop =
-        countedLoop(unwrapped(&statementOf(*use, reader.code)), reader);
+    const CountedLoop *loop = countedLoop(unwrapped(&statementOf(*use, reader.code)), reader);
     if (!loop || loop->counter != &counter ||
         (first && (reader.of(*loop->start) != reader.of(*first->start) ||
                    loop->stride(reader) != first->stride(reader))))
-      return std::nullopt;
+      return nullptr;
     if (!first)
-      first = std::move(loop);
+      first = loop;
   }
   return first;
 }

@@ -26,10 +26,11 @@ struct CountedLoop {
   }
 };
 
-std::optional<CountedLoop> countedLoop(const clang::Stmt *statement, FormReader &reader);
+/// Null if it is no such loop. The result lives as long as `reader`.
+const CountedLoop *countedLoop(const clang::Stmt *statement, FormReader &reader);
 
 /// The loop that alone changes `counter`; of several, the first, if all start and step alike.
-std::optional<CountedLoop> loopOf(const clang::VarDecl &counter, FormReader &reader);
+const CountedLoop *loopOf(const clang::VarDecl &counter, FormReader &reader);
 
 /// `statement` without its `#pragma`, and without braces around a single statement.
 const clang::Stmt *unwrapped(const clang::Stmt *statement);

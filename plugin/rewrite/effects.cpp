@@ -192,10 +192,14 @@ bool Effects::keeps(const Form &form) const {
       form.leaves(), [&](const Atom *leaf) { return leaf->variable && changes(*leaf->variable); });
 }
 
-Effects effectsOf(const Stmt *statement, FormReader &reader) {
-  Collector collector(reader);
-  collector.collect(statement, nullptr);
-  return std::move(collector.effects);
+const Effects &effectsOf(const Stmt *statement, FormReader &reader) {
+  std::shared_ptr<const Effects> &known = reader.knownEffects[statement];
+  if (!known) {
+    Collector collector(reader);
+    collector.collect(statement, nullptr);
+    known = std::make_shared<Effects>(std::move(collector.effects));
+  }
+  return *known;
 }
 
 bool isAtomicCall(const CallExpr &call) {

@@ -40,7 +40,8 @@ struct Effects {
   bool keeps(const Form &form) const;
 };
 
-Effects effectsOf(const clang::Stmt *statement, FormReader &reader);
+/// The result lives as long as `reader`.
+const Effects &effectsOf(const clang::Stmt *statement, FormReader &reader);
 
 /// Whether it is `atomicAdd` or one of its kin, whose first argument is the address.
 bool isAtomicCall(const clang::CallExpr &call);

@@ -67,7 +67,7 @@ const Atom *FormReader::builtIn(Atom::Kind kind, unsigned axis) {
 
 const Atom *FormReader::valueOf(const VarDecl &variable) {
   return intern(llvm::formatv("value {0}", &variable), {Atom::Kind::Value, 0, &variable},
-                variable.hasLocalStorage() && !code.isUnchanged(variable));
+                variable.hasLocalStorage() && !isUnchanged(variable));
 }
 
 const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData) {
@@ -81,6 +81,13 @@ const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> part
   return intern(key, std::move(atom), false);
 }
 
+bool FormReader::isUnchanged(const VarDecl &variable) const {
+  auto [entry, isNew] = unchanged.try_emplace(&variable);
+  if (isNew)
+    entry->second = code.isUnchanged(variable);
+  return entry->second;
+}
+
 int64_t FormReader::sizeOf(QualType type) const {
   return ast.getTypeSizeInCharsIfKnown(type).value_or(CharUnits::One()).getQuantity();
 }
@@ -89,8 +96,8 @@ const Expr *FormReader::definitionOf(const VarDecl &variable) const {
   if (isa<ParmVarDecl>(variable) || !variable.hasLocalStorage())
     return nullptr;
   if (variable.getInit())
-    return variable.getType()->isReferenceType() || code.isUnchanged(variable) ? variable.getInit()
-                                                                               : nullptr;
+    return variable.getType()->isReferenceType() || isUnchanged(variable) ? variable.getInit()
+                                                                          : nullptr;
   llvm::ArrayRef<const DeclRefExpr *> uses = code.usesOf(variable);
   const auto *first =
       dyn_cast_or_null<BinaryOperator>(uses.empty() ? nullptr : code.userOf(*uses[0]));
@@ -110,7 +117,7 @@ FormReader::Source FormReader::sourceOf(const VarDecl &variable, const CallFrame
   const auto *parameter = dyn_cast<ParmVarDecl>(&variable);
   if (!parameter)
     return {definitionOf(variable), frame};
-  if (!variable.getType()->isReferenceType() && !code.isUnchanged(variable))
+  if (!variable.getType()->isReferenceType() && !isUnchanged(variable))
     return {};
   for (; frame; frame = frame->caller)
     for (const Expr *argument : frame->call.arguments())

@@ -5,6 +5,9 @@
 
 namespace warplint {
 
+struct CountedLoop;
+struct Effects;
+
 /// Where an object lies: `offset` bytes past `base`.
 struct Place {
   /// Null if it is not known.
@@ -43,6 +46,9 @@ public:
 
   const clang::ASTContext &ast;
   const Code &code;
+  /// What `effectsOf` and `countedLoop` have found so far.
+  std::map<const clang::Stmt *, std::shared_ptr<const Effects>> knownEffects;
+  std::map<const clang::Stmt *, std::shared_ptr<const CountedLoop>> knownLoops;
 
 private:
   struct Source {
@@ -59,10 +65,12 @@ private:
   const Atom *opaque(const clang::Expr &expression, const CallFrame *frame);
   const Atom *madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData = false);
   const Atom *intern(const std::string &key, Atom atom, bool isLeaf);
+  bool isUnchanged(const clang::VarDecl &variable) const;
   int64_t sizeOf(clang::QualType type) const;
 
   std::map<std::string, Atom> atoms;
   std::map<const clang::Expr *, Form> known;
+  mutable llvm::DenseMap<const clang::VarDecl *, bool> unchanged;
   unsigned depth = 0;
 };
 

@@ -83,8 +83,9 @@ const Stmt *findIn(const Code &code, llvm::function_ref<bool(const Stmt &)> matt
 
 KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel)
     : occurrence(occurrence), subject(occurrence.subject), kernel(kernel),
-      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)), reader(subject.ast, code),
-      proof(subject), style(own, subject.unit.preprocessor), draft(proof, style) {
+      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)),
+      reader(subject.readerOf(kernel)), proof(subject), style(own, subject.unit.preprocessor),
+      draft(proof, style) {
   for (const FunctionDecl *instance : subject.kernels)
     if (isSameText(*instance, kernel))
       llvm::append_range(launches, subject.launchesOf(*instance));
@@ -105,9 +106,9 @@ bool KernelDraft::isFound(const Stmt &expression) const {
 std::vector<Touch> KernelDraft::found() {
   std::vector<Touch> touches;
   for (const FunctionDecl *function : own)
-    for (Touch &touch : effectsOf(function->getBody(), reader).touches)
+    for (const Touch &touch : effectsOf(function->getBody(), reader).touches)
       if (touch.isMemory() && touch.place.base && !touch.isInCallee && isFound(*touch.expression))
-        touches.push_back(std::move(touch));
+        touches.push_back(touch);
   return touches;
 }
 
@@ -140,7 +141,7 @@ std::optional<Form> KernelDraft::laneStep(const Form &form, unsigned axis) {
   for (const Atom *leaf : form.leaves()) {
     if (!leaf->variable || !step)
       continue;
-    std::optional<CountedLoop> loop = loopOf(*leaf->variable, reader);
+    const CountedLoop *loop = loopOf(*leaf->variable, reader);
     if (!loop || (loop->step && !isUniform(reader.of(*loop->step))))
       return std::nullopt;
     std::optional<Form> inner = laneStep(reader.of(*loop->start), axis), outer = form.stepOf(leaf);

@@ -58,7 +58,7 @@ public:
   /// The kernel, and the helpers that serve neither other kernels nor the host.
   std::vector<const clang::FunctionDecl *> own;
   std::vector<Launch> launches;
-  FormReader reader;
+  FormReader &reader;
   Proof proof;
   Style style;
   Draft draft;

@@ -35,7 +35,7 @@ public:
 
   std::array<Extent, 3> read(const Expr &argument, llvm::ArrayRef<Extents> known) {
     const Expr *value = argument.IgnoreUnlessSpelledInSource();
-    if (Effects effects = effectsOf(value, host);
+    if (const Effects &effects = effectsOf(value, host);
         effects.changesMemory() || effects.changesOuterVariable())
       kernel.refuse(value, "these extents have side effects");
     std::array<Extent, 3> extents;

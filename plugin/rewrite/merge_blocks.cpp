@@ -63,7 +63,7 @@ void requireCommonBarriers(KernelDraft &kernel) {
         llvm::none_of(jumps,
                       [&](const Stmt *it) { return it->getBeginLoc() < call->getBeginLoc(); }) &&
         llvm::all_of(loopsAround(*call, kernel.code), [&](const Stmt *outer) {
-          std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+          const CountedLoop *loop = countedLoop(outer, kernel.reader);
           return loop && loop->body.jumps.empty() && loop->length.leaves().empty();
         });
     if (!isCommon)

@@ -68,7 +68,7 @@ void checkOrder(const Neighbours &run, const FunctionDecl &kernel, FormReader &r
   const Expr *later =
       !run.stores() && last && last->isAssignmentOp() ? last->getLHS()->IgnoreParens() : nullptr;
   for (const Stmt *statement : run.statements) {
-    Effects effects = effectsOf(statement, reader);
+    const Effects &effects = effectsOf(statement, reader);
     if (!effects.keeps(run.start.address()) || llvm::any_of(run.members, [&](auto &it) {
           return it.guard && !effects.keeps(it.guard->passing);
         }))

@@ -26,7 +26,7 @@ public:
     for (const Stmt *around : loopsAround(*member.element, code)) {
       if (!code.encloses(&statement, *around))
         break;
-      std::optional<CountedLoop> loop = countedLoop(around, reader);
+      const CountedLoop *loop = countedLoop(around, reader);
       int64_t turns = loop && loop->isPlain(reader) ? loop->length.constant().value_or(0) : 0;
       if (member.counter || turns < 1 || turns > mostElements ||
           place.offset.stepOf(loop->atom) != Form(bytes) ||
@@ -120,7 +120,7 @@ private:
 };
 
 bool isClear(const Stmt *statement, FormReader &reader) {
-  Effects effects = effectsOf(statement, reader);
+  const Effects &effects = effectsOf(statement, reader);
   return !effects.opaque && (effects.jumps.empty() || effects.jumps[0] == statement) &&
          !isa<BreakStmt, ContinueStmt, LabelStmt, SwitchCase>(statement) &&
          llvm::none_of(effects.touches, [](const Touch &touch) {

@@ -60,7 +60,7 @@ public:
       if (touch.place.base == base) {
         parts.push_back(touch.expression);
         for (const Stmt *outer : loopsAround(*touch.expression, kernel.code))
-          if (auto loop = countedLoop(outer, reader);
+          if (const CountedLoop *loop = countedLoop(outer, reader);
               loop && touch.place.offset.dependsOn(loop->atom) && kernel.isUniform(loop->atom) &&
               loop->length.constant())
             parts.push_back(outer);
@@ -72,7 +72,7 @@ public:
     std::vector<const ArraySubscriptExpr *> subscripts = subscriptsOf(found.place.base, kernel);
     inner = {};
     for (const Stmt *statement : statements) {
-      Effects own = effectsOf(statement, reader);
+      const Effects &own = effectsOf(statement, reader);
       inner.declared.insert_range(own.declared);
       llvm::append_range(inner.touches, own.touches);
       llvm::append_range(inner.jumps, own.jumps);
@@ -127,9 +127,9 @@ private:
     for (const auto &[product, step] : offset.terms) {
       if (product.empty())
         continue;
-      std::optional<CountedLoop> loop = product.size() == 1 && product[0]->variable
-                                            ? loopOf(*product[0]->variable, reader)
-                                            : std::nullopt;
+      const CountedLoop *loop = product.size() == 1 && product[0]->variable
+                                    ? loopOf(*product[0]->variable, reader)
+                                    : nullptr;
       uint64_t turns = loop && loop->isPlain(reader) ? loop->length.constant().value_or(0) : 0;
       if (turns > limit || positions.size() * turns > limit)
         return {};
@@ -147,7 +147,7 @@ private:
         statements, [&](auto *it) { return kernel.code.encloses(it, *touch.expression); });
     return touch.isCertainInCallee && isUnconditional(*touch.expression, *statement, kernel.code) &&
            llvm::all_of(loopsAround(*touch.expression, kernel.code), [&](const Stmt *outer) {
-             std::optional<CountedLoop> loop = countedLoop(outer, reader);
+             const CountedLoop *loop = countedLoop(outer, reader);
              return !kernel.code.encloses(statement, *outer) ||
                     (loop && loop->body.jumps.empty() && loop->length.constant().value_or(0) > 0);
            });
@@ -184,7 +184,8 @@ private:
 
   KernelDraft &kernel;
   FormReader &reader;
-  Effects all, inner;
+  const Effects &all;
+  Effects inner;
 };
 
 } // namespace

@@ -143,7 +143,7 @@ std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence) {
     if (!copy || !ast.hasSameUnqualifiedType(sides[0]->getType(),
                                              sides[1]->IgnoreParenImpCasts()->getType()))
       return std::nullopt;
-    Effects all = effectsOf(kernel.kernel.getBody(), kernel.reader);
+    const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
     int64_t bytes = ast.getTypeSizeInChars(sides[0]->getType()).getQuantity();
     for (const Expr *&side : sides) {
       side = side->IgnoreParenImpCasts();

@@ -117,7 +117,7 @@ const Stmt &RowLanes::scopeOf(const Reduction &reduction, const ParallelLoop &lo
   const Touch &own =
       *llvm::find_if(loop.outer().body.touches, [&](auto &it) { return reduction.explains(it); });
   for (const Stmt *outer : loopsAround(*scope, kernel.code)) {
-    Effects effects = effectsOf(outer, kernel.reader);
+    const Effects &effects = effectsOf(outer, kernel.reader);
     if (!effects.jumps.empty() || !effects.keeps(reduction.place.address()) ||
         effects.declared.contains(reduction.place.local()) ||
         llvm::any_of(effects.touches,

@@ -74,7 +74,7 @@ private:
   }
 
   bool isForOneLane(const Stmt &statement) {
-    Effects effects = effectsOf(&statement, kernel.reader);
+    const Effects &effects = effectsOf(&statement, kernel.reader);
     return effects.changesMemory() && effects.jumps.empty() && !effects.changesOuterVariable() &&
            !isa<DeclStmt, SwitchCase, CompoundStmt>(statement) && !shares(statement);
   }
@@ -102,7 +102,7 @@ private:
 
   void visit(const Stmt &statement) {
     auto loop = llvm::find_if(loops, [&](auto &it) { return it.outer().statement == &statement; });
-    Effects effects = effectsOf(&statement, kernel.reader);
+    const Effects &effects = effectsOf(&statement, kernel.reader);
     if (loop != loops.end()) {
       if (!sharingCalls(&statement).empty())
         kernel.refuse(&statement, "one loop to share lies within another");
@@ -120,7 +120,7 @@ private:
         if (part && &statementOf(*part, code) == part &&
             !(isa<DoStmt>(statement) && isa<Expr>(part)))
           visitAll(part);
-        else if (Effects header = effectsOf(part, kernel.reader);
+        else if (const Effects &header = effectsOf(part, kernel.reader);
                  header.changesMemory() || !sharingCalls(part).empty())
           kernel.refuse(part, "each lane of a row would repeat this");
         else
@@ -195,7 +195,7 @@ private:
   /// Whether a loop runs both again for the same row.
   bool isRepeated(const Step &first, const Step &second) {
     return llvm::any_of(loopsAround(*first.statement, code), [&](const Stmt *outer) {
-      std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+      const CountedLoop *loop = countedLoop(outer, kernel.reader);
       return code.encloses(outer, *second.statement) && (!loop || isSerial(loop->atom));
     });
   }

@@ -68,7 +68,7 @@ std::vector<Row> rowsOf(const CountedLoop &loop, KernelDraft &kernel) {
         same->touches.push_back(touch);
     }
   // Another lane makes the store, so nothing else in the kernel may use that array.
-  Effects all = effectsOf(kernel.kernel.getBody(), kernel.reader);
+  const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
   std::erase_if(rows, [&](const Row &row) {
     return llvm::any_of(all.touches, [&](const Touch &other) {
       return (other.writes || row.any(&Touch::writes)) && mayOverlap(row.touches[0], other) &&
@@ -173,7 +173,7 @@ std::optional<Rewrite> tileRows(const Occurrence &occurrence) {
     FormReader &reader = kernel.reader;
     for (const Touch &touch : kernel.found()) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
-      std::optional<CountedLoop> loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
+      const CountedLoop *loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
       // All lanes that arrive together must take the same turns.
       if (!loop || loop->step || loop->isInclusive || !loop->body.jumps.empty() ||
           loop->body.opaque || !loop->length.leaves().empty() ||

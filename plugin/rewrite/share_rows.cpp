@@ -21,18 +21,18 @@ constexpr int64_t longestStride = 64;
 constexpr uint64_t usualBlock = 256;
 
 /// The loop in which `touch` moves least from turn to turn, if it walks along a row in that.
-std::optional<CountedLoop> walkOf(const Touch &touch, KernelDraft &kernel) {
-  std::optional<CountedLoop> best;
+const CountedLoop *walkOf(const Touch &touch, KernelDraft &kernel) {
+  const CountedLoop *best = nullptr;
   int64_t least = longestStride + 1;
   if (Form apart = kernel.laneStep(touch.place.address()).value_or(least);
       apart.constant() && apart != Form(0))
     least = std::min(least, std::abs(*apart.constant()));
   for (const Stmt *outer : loopsAround(*touch.expression, kernel.code))
-    if (std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader))
+    if (const CountedLoop *loop = countedLoop(outer, kernel.reader))
       if (int64_t stride = std::abs(strideIn(*loop, touch, kernel.reader).value_or(0));
           stride != 0 && stride < least) {
         least = stride;
-        best = std::move(loop);
+        best = loop;
       }
   return best;
 }
@@ -45,13 +45,13 @@ std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDra
            loop.length.leaves().empty() && !loop.length.isData();
   };
   for (const Stmt *outer : loopsAround(*nest[0].statement, kernel.code)) {
-    std::optional<CountedLoop> loop = countedLoop(outer, kernel.reader);
+    const CountedLoop *loop = countedLoop(outer, kernel.reader);
     const Form &offset = touch.place.offset;
     if (!loop || !isBox(*loop) || !isBox(nest[0]) ||
         unwrapped(loop->statement->getBody()) != nest[0].statement ||
         offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
       break;
-    nest.insert(nest.begin(), std::move(*loop));
+    nest.insert(nest.begin(), *loop);
   }
   return nest;
 }
@@ -71,7 +71,7 @@ std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool 
   for (auto [number, touch] : llvm::enumerate(touches)) {
     if (number == found && loops.empty())
       break;
-    std::optional<CountedLoop> loop = walkOf(touch, kernel);
+    const CountedLoop *loop = walkOf(touch, kernel);
     if (!loop || !tried.insert(loop->statement).second)
       continue;
     std::vector<CountedLoop> nest = flattens ? nestOf(*loop, touch, kernel) : std::vector{*loop};
@@ -143,7 +143,7 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
   const Stmt &body = *kernel.kernel.getBody();
   std::string turn = kernel.style.fresh("turn"), thread = kernel.style.fresh("row_thread");
   ThreadIndices indices(kernel);
-  Effects effects = effectsOf(&body, kernel.reader);
+  const Effects &effects = effectsOf(&body, kernel.reader);
   if (llvm::any_of(indices.readers(0), [&](auto *it) { return it != &kernel.kernel; }))
     kernel.refuse(nullptr, "a helper reads the thread's index");
   indices.rename([&](Atom::Kind kind, unsigned axis) {
@@ -162,18 +162,18 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
 std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, bool flattens) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     std::string count = std::to_string(lanes);
-    std::string action = "let " + (lanes == warpSize ? "a warp" : count + " lanes") +
-                         " share each row in '" + kernel.kernel.getNameAsString() + "'";
+    std::string what = " share each row in '" + kernel.kernel.getNameAsString() + "'";
+    std::string action = "let " + (lanes == warpSize ? "a warp" : count + " lanes") + what;
     kernel.borrowHelpers("by_lanes");
     std::vector<ParallelLoop> loops = chooseLoops(kernel, lanes, flattens);
     if (kernel.proof.isRefused())
-      return action;
+      return "let lanes" + what;
     if (loops.empty() || (flattens && loops[0].nest.size() == 1))
       return std::nullopt;
     kernel.requireNoCooperation();
     kernel.allowOtherOrder();
     if (kernel.proof.isRefused())
-      return action;
+      return "let lanes" + what;
 
     bool keepsLaunches = !canEditLaunches(kernel);
     RowLanes row(kernel, lanes, keepsLaunches);

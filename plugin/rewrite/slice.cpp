@@ -50,7 +50,7 @@ private:
 
   /// The text of `value`, which is to be computed a second time.
   std::string test(const Expr &value) {
-    Effects effects = effectsOf(&value, kernel.reader);
+    const Effects &effects = effectsOf(&value, kernel.reader);
     if (effects.opaque || llvm::any_of(effects.touches, [&](const Touch &it) {
           return it.isMemory() || (it.writes && !effects.declared.contains(it.place.local()));
         }))

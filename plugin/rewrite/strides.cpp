@@ -77,8 +77,8 @@ std::optional<Rewrite> exchangeLoops(const Occurrence &occurrence) {
     for (const Touch &touch : kernel.found()) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
       loops.resize(std::max<size_t>(loops.size(), 2));
-      std::optional<CountedLoop> inner = countedLoop(loops[0], reader),
-                                 outer = countedLoop(loops[1], reader);
+      const CountedLoop *inner = countedLoop(loops[0], reader),
+                        *outer = countedLoop(loops[1], reader);
       if (!inner || !outer || unwrapped(outer->statement->getBody()) != inner->statement ||
           touch.place.offset.stepOf(inner->atom) != Form(static_cast<int64_t>(touch.bytes)) ||
           kernel.laneStep(outer->atom) != Form(1) || !takesEachTurnOnce(*outer, indices, kernel) ||
@@ -111,7 +111,7 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
         Form(reader.builtIn(Kind::BlockIdx, 0)) * reader.builtIn(Kind::BlockDim, 0) + thread;
     for (const Touch &touch : kernel.found()) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
-      std::optional<CountedLoop> loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
+      const CountedLoop *loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
       if (!loop || !loop->isPlain(reader) || !kernel.isUniform(loop->length))
         continue;
       // The places where the body forms `thread * length + counter`.

@@ -79,6 +79,10 @@ const Code &Subject::codeOf(const FunctionDecl &kernel) {
   return found->second;
 }
 
+FormReader &Subject::readerOf(const FunctionDecl &kernel) {
+  return readers.try_emplace(&kernel, ast, codeOf(kernel)).first->second;
+}
+
 const Mentions &Subject::mentionsOf(const FunctionDecl &kernel) {
   auto [entry, isNew] = mentions.try_emplace(&kernel);
   if (isNew)

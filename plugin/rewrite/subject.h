@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/lower/reach.h"
+#include "plugin/rewrite/form_reader.h"
 #include "plugin/rewrite/left_out.h"
 #include "plugin/rewrite/rewrite.h"
 #include "plugin/source/files.h"
@@ -32,6 +33,8 @@ public:
   /// The kernel and all that it uses.
   const Code &codeOf(const clang::FunctionDecl &kernel);
 
+  FormReader &readerOf(const clang::FunctionDecl &kernel);
+
   const Mentions &mentionsOf(const clang::FunctionDecl &kernel);
 
   /// The launches of one instantiation as the host code makes them, whatever the settings say. A
@@ -60,6 +63,7 @@ public:
 private:
   Reach reach;
   std::map<const clang::FunctionDecl *, Code> codes;
+  std::map<const clang::FunctionDecl *, FormReader> readers;
   std::map<const clang::FunctionDecl *, Mentions> mentions;
   std::optional<llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>> launches;
 };

@@ -18,7 +18,7 @@ namespace {
 
 bool changesSomething(const Expr &value, Subject &subject) {
   FormReader reader(subject.ast, subject.program);
-  Effects effects = effectsOf(&value, reader);
+  const Effects &effects = effectsOf(&value, reader);
   return effects.changesMemory() || effects.changesOuterVariable();
 }
 

@@ -37,6 +37,12 @@ std::optional<unsigned> betterAxis(const Occurrence &occurrence) {
 /// Two sizes of group, a factor of 4 apart, as the length of a row is often a guess.
 void addSharedRows(const Occurrence &occurrence, Alternatives &alternatives) {
   for (bool flattens : {true, false}) {
+    // What stops two lanes stops more.
+    std::optional<Rewrite> fewest = shareRows(occurrence, 2, flattens);
+    if (!fewest || fewest->refusal) {
+      alternatives.add(std::move(fewest));
+      continue;
+    }
     unsigned written = 0;
     for (unsigned lanes = warpSize; lanes >= 2 && written < 2; lanes /= 2)
       if (alternatives.add(shareRows(occurrence, lanes, flattens))) {

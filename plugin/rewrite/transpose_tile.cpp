@@ -241,7 +241,7 @@ private:
   ThreadIndices indices;
   const Digit *quotient;
   std::string divisor;
-  Effects effects;
+  const Effects &effects;
   std::vector<Tile> tiles;
 };
 
