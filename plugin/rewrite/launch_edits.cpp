@@ -138,12 +138,17 @@ std::vector<Launch> launchesAt(const CUDAKernelCallExpr &site, KernelDraft &kern
   return there.empty() ? std::vector<Launch>(1) : there;
 }
 
+bool mayBeLonger(const LaunchText &old, const LaunchText &fresh, unsigned axis) {
+  return fresh.grid[axis].text != old.grid[axis].text &&
+         fresh.grid[axis].dividend != old.grid[axis].text;
+}
+
 std::string whyNotStarted(const LaunchText &old, const LaunchText &fresh) {
   for (unsigned axis = 0; axis < 3; ++axis) {
     // Along x, no grid that fits a GPU's memory is near the limit.
     const Extent &blocks = fresh.grid[axis];
-    bool isNoLonger = blocks.text == old.grid[axis].text || blocks.dividend == old.grid[axis].text;
-    if (!isNoLonger && blocks.most().value_or(axis == 0 ? 0 : ~0ULL) > mostBlocks[axis])
+    if (mayBeLonger(old, fresh, axis) &&
+        blocks.most().value_or(axis == 0 ? 0 : ~0ULL) > mostBlocks[axis])
       return std::string("the grid's ") + "xyz"[axis] + " might then pass its limit of " +
              std::to_string(mostBlocks[axis]) + " blocks";
     const Extent &threads = fresh.block[axis];
@@ -228,6 +233,7 @@ std::optional<uint64_t> LaunchText::mostThreads() const {
 bool LaunchText::assertMultiple(const Extent &extent, uint64_t divisor) {
   if (!extent.isMultipleOf(divisor))
     return false;
+  restsOnGrid |= llvm::any_of(grid, [&](const Extent &it) { return &it == &extent; });
   if (!extent.constant.empty())
     assertions.emplace_back(asFactor(extent.constant) + " % " + std::to_string(divisor) + " == 0",
                             "the kernel needs a multiple of " + std::to_string(divisor));
@@ -253,7 +259,8 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
     kernel.refuse(nullptr, "its launches would have to change, and none is in this file");
   if (mayHaveClusterShape(kernel.kernel, kernel.subject.unit.preprocessor))
     kernel.refuse(nullptr, "the kernel's clusters have a shape");
-  kernel.proof.restOnLaunches(kernel.kernel);
+  if (mentions.mayBeLaunchedUnseen)
+    kernel.proof.markUnsafe({}, "launches that are not seen here would have to change too");
   kernel.restsOnLaunches = true;
 
   ExtentsText extents(kernel);
@@ -278,10 +285,17 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
       fault = whyNotStarted(old, fresh);
     if (!fault.empty())
       kernel.refuse(launch, fault);
+    // The new text holds for any values, but for those that `change` or the limits have asked
+    // about.
+    kernel.proof.restOn(*configuration.getArg(1));
+    if (fresh.restsOnGrid || mayBeLonger(old, fresh, 1) || mayBeLonger(old, fresh, 2))
+      kernel.proof.restOn(*configuration.getArg(0));
     extents.write(*configuration.getArg(0), old.grid, fresh.grid);
     extents.write(*configuration.getArg(1), old.block, fresh.block);
-    if (fresh.sharedBytes.text != old.sharedBytes.text)
+    if (fresh.sharedBytes.text != old.sharedBytes.text) {
+      kernel.proof.restOn(*configuration.getArg(2));
       kernel.draft.replace(*configuration.getArg(2), fresh.sharedBytes.text);
+    }
     if (uint64_t threads = threadsToDeclare(old, fresh, kernel.kernel); threads != 0)
       declared = std::max(declared, threads);
     most = std::max(most, fresh.mostThreads().value_or(mostThreadsAlong[0]));

@@ -30,6 +30,8 @@ struct LaunchText {
   Extent sharedBytes = Extent::literal(0);
   /// Constant conditions that the kernel now rests on, each with its message.
   std::vector<std::pair<std::string, std::string>> assertions;
+  /// The new launch is right only for the values that the grid has.
+  bool restsOnGrid = false;
 
   /// None if it is not known.
   std::optional<uint64_t> mostThreads() const;

@@ -30,6 +30,9 @@ std::string objectionTo(const std::string &program, const std::string &word);
 /// `text` with a `main` that makes `launch`, for which `a` and `b` are buffers of floats.
 std::string launched(const std::string &text, const std::string &launch);
 
+/// Put before a program, so that it may use shuffles and atomics.
+inline const std::string warpFunctions = "#include \"" WARP_FUNCTIONS "\"\n";
+
 inline ::testing::AssertionResult has(const std::string &text, const std::string &part) {
   return ::testing::AssertionResult(text.find(part) != std::string::npos) << "looked for\n"
                                                                           << part << "\nin\n"

@@ -1,0 +1,146 @@
+#include "tests/rewrite/harness.h"
+
+namespace warplint::testing {
+namespace {
+
+/// A kernel with a thread for each of 1,000 rows, of which `row` is the first element.
+std::string rowKernel(const std::string &body, const std::string &before = "",
+                      const std::string &launch = "k<<<4, 256>>>(a, b, 1000, 512)") {
+  return launched(warpFunctions + before +
+                      "\n__global__ void k(float *out, const float *in, int rows, int n) {\n"
+                      "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                      "  if (i >= rows) return;\n"
+                      "  const float *row = in + i * n;\n  " +
+                      body + "\n}",
+                  launch);
+}
+
+Rewritten shared(const std::string &program) {
+  std::vector<Rewritten> all = rewritesOf(program, "share each row");
+  return all.empty() ? Rewritten{.objection = "there is none"} : all.front();
+}
+
+const std::string rowSum =
+    "float sum = 0;\n  for (int j = 0; j < n; ++j) sum += row[j];\n  out[i] = sum;";
+
+TEST(Rows, AWarpAddsUpARowAndOneLaneStores) {
+  Rewritten sum = shared(rowKernel(rowSum));
+  EXPECT_EQ(sum.objection, "reorders");
+  EXPECT_TRUE(
+      has(sum.text, "  int i = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes;\n"));
+  EXPECT_TRUE(has(sum.text, "  for (int j = lane; j < n; j += lanes) sum += row[j];\n"
+                            "  for (int offset = lanes / 2; offset > 0; offset /= 2)\n"
+                            "    sum += __shfl_xor_sync(0xffffffff, sum, offset);\n"
+                            "  if (lane == 0)\n"
+                            "    out[i] = sum;\n"));
+  EXPECT_TRUE(has(sum.text, "k<<<128, 256>>>"));
+  EXPECT_TRUE(findingsOf(sum.text).empty());
+}
+
+TEST(Rows, OnlyOneLaneKeepsTheStartOfASum) {
+  EXPECT_TRUE(has(shared(rowKernel("float sum = out[i];\n  for (int j = 0; j < n; ++j) sum += "
+                                   "row[j];\n  out[i] = sum;"))
+                      .text,
+                  "  if (lane != 0)\n    sum = 0;\n"));
+}
+
+TEST(Rows, TheFirstOrTheLastOfEqualExtremesWins) {
+  auto extreme = [](const std::string &test) {
+    return shared(rowKernel("float top = 0; int at = 0;\n  for (int j = 0; j < n; ++j)\n    if (" +
+                            test + ") { top = row[j]; at = j; }\n  out[i] = at;"));
+  };
+  EXPECT_EQ(extreme("row[j] > top").objection, "");
+  EXPECT_TRUE(
+      has(extreme("row[j] > top").text, "otherTop > top || (otherTop == top && otherAt < at)"));
+  EXPECT_TRUE(has(extreme("top >= row[j]").text,
+                  "otherTop < top || (otherTop == top && otherTopTurn > topTurn)"));
+}
+
+TEST(Rows, ASumInMemoryIsMadeInARegister) {
+  EXPECT_TRUE(has(shared(rowKernel("for (int j = 0; j < n; ++j) out[i] += row[j];")).text,
+                  "  if (lane == 0)\n    out[i] += outPart;\n"));
+}
+
+TEST(Rows, LanesWaitBeforeOneReadsWhatAnotherStored) {
+  std::string copy = "for (int j = 0; j < n; ++j) out[i * n + j] = row[j];\n  ";
+  EXPECT_TRUE(has(shared(rowKernel(copy + "out[i * n] = out[i * n + n - 1];")).text, "__syncwarp"));
+  EXPECT_FALSE(
+      has(shared(rowKernel(copy + "for (int j = 0; j < n; ++j) out[i * n + j] *= 2;")).text,
+          "  __syncwarp"));
+}
+
+TEST(Rows, ANestBecomesOneLoop) {
+  EXPECT_TRUE(has(shared(rowKernel("for (int p = 0; p < 40; ++p)\n    for (int q = 0; q < 5; ++q)\n"
+                                   "      out[i * 200 + p * 5 + q] = q;"))
+                      .text,
+                  "for (int flat = lane; flat < 40 * 5; flat += lanes) {\n"
+                  "    const int p = flat / 5;\n    const int q = flat % 5;\n"));
+}
+
+TEST(Rows, AHelperOfTheHostIsCopied) {
+  std::string helper = "__host__ __device__ float total(const float *v, int n) {\n  float s = 0;\n"
+                       "  for (int j = 0; j < n; ++j) s += v[j];\n  return s;\n}";
+  std::string text = shared(rowKernel("out[i] = total(row, n);", helper)).text;
+  EXPECT_TRUE(has(text, helper + "\n\n__device__ float totalByLanes("));
+  EXPECT_TRUE(has(text, "const auto rowResult = totalByLanes(row, n);"));
+}
+
+TEST(Rows, EachLaunchGetsWholeGroupsOfLanes) {
+  auto launch = [](const std::string &text) {
+    return shared(rowKernel(rowSum, "#define B 64", text)).text;
+  };
+  EXPECT_TRUE(has(launch("k<<<10, 100>>>(a, b, 1000, 512)"), "k<<<125, 256>>>"));
+  EXPECT_TRUE(has(launch("k<<<16, B>>>(a, b, 1000, 512)"), "static_assert(B % 32 == 0"));
+  EXPECT_TRUE(has(launch("auto *pointer = k; pointer<<<4, 256>>>(a, b, 1000, 512)"),
+                  "const int lanes = blockDim.x % 32 == 0 ? 32 : 1;"));
+}
+
+TEST(Rows, NewNamesAreFree) {
+  EXPECT_TRUE(has(
+      shared(rowKernel("int lane = 1;\n  " + rowSum + " out[i] += lane;", "#define lanes 3")).text,
+      "const int lane2 = threadIdx.x % lanes2;"));
+}
+
+TEST(Rows, LineEndsStay) {
+  std::string program = llvm::join(llvm::split(rowKernel(rowSum), '\n'), "\r\n");
+  std::string text = shared(program).text;
+  EXPECT_TRUE(has(text, "j += lanes"));
+  EXPECT_EQ(llvm::count(text, '\r'), llvm::count(text, '\n'));
+}
+
+TEST(Rows, TurnsThatDependOnEachOtherAreRefused) {
+  for (auto [body, why] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"float s = 0; for (int j = 0; j < n; ++j) s = s * 0.5f + row[j]; out[i] = s;",
+            "needs the 's'"},
+           {"int s = 0; for (int j = 0; j < n; ++j) s += row[j]; out[i] = s;", "needs the 's'"},
+           {"for (int j = 1; j < n; ++j) out[i * n + j] = out[i * n + j - 1];",
+            "what another stores"},
+           {"for (int j = 0; j < n; ++j) out[int(row[j])] = j;", "what another stores"},
+           {"int j; for (j = 0; j < n; ++j) out[i * n + j] = 1; out[i * n] = j;", "used after"},
+           {"for (short j = 0; j < n; ++j) out[i * n + j] = 1;", "narrow"},
+           {"__syncthreads(); for (int j = 0; j < n; ++j) out[i * n + j] = 1;", "work together"}})
+    for (const Rewritten &each : rewritesOf(rowKernel(body), "share each row"))
+      EXPECT_TRUE(has(each.objection, "refused") && has(each.objection, why))
+          << each.objection << "\n"
+          << each.text;
+}
+
+TEST(Rows, AnExtremeThatTakesANaNIsUnsafe) {
+  EXPECT_TRUE(has(shared(rowKernel("float m = 0; for (int j = 0; j < n; ++j) m = m > row[j] ? m : "
+                                   "row[j]; out[i] = m;"))
+                      .objection,
+                  "unsafe: a NaN"));
+}
+
+TEST(Rows, ARunningSumKeepsItsOrderInATile) {
+  std::vector<Rewritten> tiles = rewritesOf(
+      rowKernel("float s = 0;\n  for (int j = 0; j < n; ++j) out[i * n + j] = s += row[j];"),
+      "tile");
+  ASSERT_EQ(tiles.size(), 1U);
+  EXPECT_EQ(tiles[0].objection, "");
+  EXPECT_TRUE(has(tiles[0].text, "outTile[warpStart + lane][j - firstColumn] = s += "
+                                 "inTile[warpStart + lane][j - firstColumn];"));
+}
+
+} // namespace
+} // namespace warplint::testing
