@@ -22,6 +22,10 @@ void checkOtherSpaces(Context &context);
 /// `register-spill`.
 void checkSpills(Context &context);
 
+/// For an access whose addresses depend on data: the check of its space, if it is a look-up in a
+/// table that has a better place. Returns whether it is.
+bool checkLookup(Context &context, unsigned number);
+
 /// `data-dependent` and `not-analysed`.
 void checkUnknowns(Context &context);
 

@@ -1,4 +1,5 @@
 #include "analysis/checks/checks.h"
+#include "analysis/predict/atomics.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -32,7 +33,8 @@ void checkAtomic(Context &context, unsigned number) {
     if (typical.isActive(lane))
       most = std::max(most, ++lanesAt[typical.address[lane]]);
   std::optional<Draft> draft = context.draft(Check::AtomicContention, number);
-  if (most < 2 || !draft || prediction.address.shape != 0)
+  if (most < 2 || !draft || prediction.address.shape != 0 ||
+      joinsLanes(context.kernel, context.typicalSite(number)))
     return;
   Finding &finding = draft->finding;
   finding.message = std::string(prediction.control.opaque != 0 ? "has up to " : "has ") +

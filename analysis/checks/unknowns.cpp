@@ -12,6 +12,8 @@ void checkAccess(Context &context, unsigned number) {
   if ((!isOpaque && context.site(number).address) || access.space == Space::Local)
     return;
   bool isGather = isOpaque && (prediction.address.sources & source::data) != 0;
+  if (isGather && checkLookup(context, number))
+    return;
   std::optional<Draft> draft =
       context.draft(isGather ? Check::DataDependent : Check::NotAnalysed, number);
   if (!draft)

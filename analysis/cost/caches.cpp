@@ -7,6 +7,8 @@
 #include "analysis/cost/sum.h"
 #include "analysis/hardware/blocks.h"
 
+#include <llvm/ADT/MapVector.h>
+
 #include <cmath>
 
 namespace warplint::engine {
@@ -18,6 +20,9 @@ constexpr double l1Steepness = 2, l2Steepness = 6, dirtyShare = 0.75;
 /// Scopes beyond a wave grow by this factor, until they are so many times L2 that none of it hits.
 constexpr double waveGrowth = 4, hopelessSize = 2;
 
+/// More loops over one array are taken to run together.
+constexpr size_t mostPasses = 8;
+
 /// One stream's reach in each scope.
 struct Chains {
   std::vector<unsigned> sites;
@@ -27,6 +32,9 @@ struct Chains {
   Reach warp, launch;
   /// Both end with whole loops. `waves` goes on with more blocks.
   std::vector<Reach> block, waves;
+  ArrayUse::Role role = ArrayUse::Role::Whole;
+  /// Of a pass, the share of its sectors that earlier ones read in the same block, and at all.
+  double againInBlock = 0, againInLaunch = 0;
 };
 
 Footprint blend(const Footprint &missed, const Footprint &hit, double rate) {
@@ -75,7 +83,12 @@ private:
     for (size_t n = 1; n < chains.waves.size(); ++n) {
       // Waves may share with the next, or only with the last of the larger scope.
       double between = n > waveScope() ? std::sqrt(inL2[n - 1] * inL2[n]) : inL2[n - 1];
-      traffic = blend(traffic, seen(chains.waves[n].overall), l2HitRate(between, device));
+      Footprint hit = seen(chains.waves[n].overall);
+      double rate = l2HitRate(between, device), pairs = traffic.pairs;
+      traffic = blend(traffic, hit, rate);
+      // The sector that came with its pair is found there by a later trip.
+      traffic.pairs =
+          std::min(traffic.pairs, std::max(std::lerp(pairs, hit.pairs, rate), traffic.sectors / 2));
     }
     return traffic;
   }
@@ -105,10 +118,17 @@ private:
         l1HitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes), geometry);
     l2 = blend(l2, l2 * (later / together), stays);
 
-    Footprint dram = behindL2(chains, l2.sectors);
+    // What an earlier pass read must outlast a whole loop.
+    size_t loop = std::min<size_t>(waveScope(), 1);
+    double newInL1 = 1 - chains.againInBlock * l1HitRate(inL1[loop], geometry);
+    double newInL2 = std::min({newInL1, 1 - chains.againInBlock * l2HitRate(inL2[loop], device),
+                               1 - chains.againInLaunch * l2HitRate(inAll, device)});
+    Footprint dram = behindL2(chains, l2.sectors) * newInL2;
+    l2 = l2 * newInL1;
     double awaited = seen(chains.warp.overall).sectors * l2.sectors /
                      (seen(chains.block.back().overall).sectors * together);
-    double fromDram = dram.sectors / seen(chains.waves[waveScope()].overall).sectors;
+    double fromDram =
+        dram.sectors / seen(chains.waves[waveScope()].overall).sectors / std::max(newInL1, 1e-9);
     return {.l2 = l2,
             .dramReads = 2 * dram.pairs,
             .dramLines = dram.lines,
@@ -124,7 +144,7 @@ private:
     double loaded = 0;
     for (const Chains &other : all)
       if (other.isRead && other.region == chains.region)
-        loaded = seen(other.launch.overall).sectors;
+        loaded = std::max(loaded, seen(other.launch.overall).sectors);
     double filled = std::max(dirty.partialSectors - loaded, 0.0) * evicted;
     return {.dramReads = filled,
             .dramWrites = dirty.sectors * evicted,
@@ -173,6 +193,51 @@ void measure(std::vector<Chains> &all, const Geometry &geometry, const Device &d
   }
 }
 
+/// `sites` by the innermost loop that they are in, in the order of the code.
+std::vector<std::vector<unsigned>> passesOf(const Code &code, llvm::ArrayRef<unsigned> sites) {
+  std::map<unsigned, std::vector<unsigned>> byBlock;
+  for (unsigned site : sites)
+    byBlock[code.siteBlocks[site]].push_back(site);
+  llvm::MapVector<unsigned, std::vector<unsigned>> byLoop;
+  for (const auto &[block, own] : byBlock) {
+    unsigned header = code.blocks[block].isInLoop ? block : 0;
+    while (header > 0 && code.blocks[header].loopEnd <= block)
+      --header;
+    llvm::append_range(byLoop[header], own);
+  }
+  auto passes = llvm::make_second_range(byLoop);
+  return {passes.begin(), passes.end()};
+}
+
+/// Parts the last of `all`, if several loops read it in turn. Their trips then share no cache.
+void addPasses(std::vector<Chains> &all, const Code &code, const Geometry &geometry,
+               llvm::function_ref<Stream(llvm::ArrayRef<unsigned>)> streamOf) {
+  std::vector<std::vector<unsigned>> passes = passesOf(code, all.back().sites);
+  if (passes.size() < 2 || passes.size() > mostPasses)
+    return;
+  all.back().role = ArrayUse::Role::Sum;
+  std::vector<unsigned> read;
+  std::array<double, 2> before{};
+  for (const std::vector<unsigned> &sites : passes) {
+    llvm::append_range(read, sites);
+    Stream together = streamOf(read);
+    Chains pass{.sites = sites,
+                .isRead = true,
+                .region = all.back().region,
+                .stream = streamOf(sites),
+                .role = ArrayUse::Role::Pass};
+    for (auto [blocks, earlier, again] : {std::tuple{1.0, &before[0], &pass.againInBlock},
+                                          {geometry.blocks, &before[1], &pass.againInLaunch}}) {
+      double now = together.reach({blocks}).overall.sectors;
+      if (*earlier > 0)
+        *again = std::clamp(1 - (now - *earlier) / pass.stream.reach({blocks}).overall.sectors, 0.0,
+                            1.0);
+      *earlier = now;
+    }
+    all.push_back(std::move(pass));
+  }
+}
+
 } // namespace
 
 double l1HitRate(double between, const Geometry &geometry) {
@@ -183,9 +248,10 @@ double l2HitRate(double between, const Device &device) {
   return between > device.l2MiB * miB ? std::pow(device.l2MiB * miB / between, l2Steepness) : 1;
 }
 
-std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
-                                   const Device &device, std::vector<unsigned> sites,
-                                   llvm::ArrayRef<double> sectors) {
+std::vector<ArrayUse> followCaches(const PreparedKernel &prepared, const Run &run,
+                                   const Geometry &geometry, const Device &device,
+                                   std::vector<unsigned> sites, llvm::ArrayRef<double> sectors) {
+  const Kernel &kernel = prepared.kernel;
   std::vector<Chains> all;
   std::vector<Region> regions = regionsOf(kernel, run, std::move(sites));
   for (auto [number, region] : llvm::enumerate(regions))
@@ -193,9 +259,14 @@ std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const G
       std::vector<unsigned> members;
       llvm::copy_if(region.sites, std::back_inserter(members),
                     [&](unsigned n) { return (kernel.sites[n].op == Op::Load) == isRead; });
-      if (!members.empty())
-        all.push_back({members, isRead, static_cast<unsigned>(number),
-                       Stream(kernel, run, geometry, region, members, sectors)});
+      if (members.empty())
+        continue;
+      auto streamOf = [&, &region = region](llvm::ArrayRef<unsigned> some) {
+        return Stream(kernel, run, geometry, region, some, sectors);
+      };
+      all.push_back({members, isRead, static_cast<unsigned>(number), streamOf(members)});
+      if (isRead)
+        addPasses(all, prepared.code, geometry, streamOf);
     }
   if (all.empty())
     return {};
@@ -206,7 +277,8 @@ std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const G
   uses.reserve(all.size());
   for (const Chains &chains : all)
     uses.push_back(
-        {chains.sites,
+        {chains.role,
+         chains.sites,
          chains.isRead,
          {chains.warp.once.sectors, chains.block.back().once.sectors,
           chains.waves[chains.block.size() - 1].once.sectors, chains.launch.overall.sectors},

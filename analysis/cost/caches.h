@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/cost/scopes.h"
+#include "analysis/predict/forecast.h"
 
 namespace warplint::engine {
 
@@ -22,6 +23,11 @@ struct StreamTraffic {
 };
 
 struct ArrayUse {
+  /// An array that several loops read in turn has one use for each loop's pass over it, which has
+  /// the traffic, and one for their sum, which has the distinct sectors.
+  enum class Role { Whole, Pass, Sum };
+
+  Role role = Role::Whole;
   /// All load, or all store. Atomics are among the stores.
   std::vector<unsigned> sites;
   bool isRead = true;
@@ -34,8 +40,8 @@ struct ArrayUse {
 };
 
 /// Follows the requests of global `sites` through L1 and L2. `sectors` is as for `Stream`.
-std::vector<ArrayUse> followCaches(const Kernel &kernel, const Run &run, const Geometry &geometry,
-                                   const Device &device, std::vector<unsigned> sites,
-                                   llvm::ArrayRef<double> sectors);
+std::vector<ArrayUse> followCaches(const PreparedKernel &kernel, const Run &run,
+                                   const Geometry &geometry, const Device &device,
+                                   std::vector<unsigned> sites, llvm::ArrayRef<double> sectors);
 
 } // namespace warplint::engine

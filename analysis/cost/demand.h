@@ -16,6 +16,8 @@ struct Demand {
   double l2Writes = 0, l2Atomics = 0, l2WriteLines = 0;
   /// The sectors of writes and atomics that L2 must merge with what it holds.
   double l2Merges = 0;
+  /// The sectors that L2 completes from DRAM, as they stayed partly written for too long.
+  double l2Fills = 0;
   double dramReads = 0, dramWrites = 0, dramLines = 0;
   /// The atomics that the busiest word gets.
   double queuedAtomics = 0;
@@ -27,7 +29,8 @@ inline constexpr std::array demandFields{
     &Demand::l1Sectors,    &Demand::l1Cycles,    &Demand::sharedCycles,  &Demand::constantCycles,
     &Demand::l2Reads,      &Demand::l2ReadLines, &Demand::l2Writes,      &Demand::l2Atomics,
     &Demand::l2WriteLines, &Demand::l2Merges,    &Demand::dramReads,     &Demand::dramWrites,
-    &Demand::dramLines,    &Demand::l2Waits,     &Demand::queuedAtomics, &Demand::dramWaits};
+    &Demand::dramLines,    &Demand::l2Waits,     &Demand::queuedAtomics, &Demand::dramWaits,
+    &Demand::l2Fills};
 
 inline Demand operator+(Demand a, const Demand &b) {
   for (double Demand::*field : demandFields)

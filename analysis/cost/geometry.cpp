@@ -1,5 +1,6 @@
 #include "analysis/cost/geometry.h"
 
+#include "analysis/cost/allocations.h"
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
@@ -44,13 +45,16 @@ std::vector<Region> regionsOf(const Kernel &kernel, const Run &run, std::vector<
 }
 
 Geometry geometryOf(const Kernel &kernel, const Scenario &scenario, const Run &run,
-                    const Device &device, double blocks) {
+                    const Device &device) {
+  double blocks = static_cast<double>(scenario.grid[0]) * scenario.grid[1] * scenario.grid[2];
   unsigned warps =
       llvm::divideCeil(scenario.block[0] * scenario.block[1] * scenario.block[2], warpSize);
   unsigned warpsOfSm = device.warpsPerSm;
   if (unsigned registers = llvm::alignTo(kernel.work.registers, registerUnit))
     warpsOfSm = std::min(warpsOfSm, registersOfSm / schedulers / warpSize / registers * schedulers);
-  double shared = std::max<double>(kernel.work.sharedBytes, usedBytes(kernel, run, Space::Shared));
+  double shared =
+      std::max<double>(kernel.work.sharedBytes + allocationsOf(kernel, scenario).dynamicSharedBytes,
+                       usedBytes(kernel, run, Space::Shared));
   shared = std::min(shared + reservedShared, device.sharedKiB * kiB);
   double resident =
       std::min({static_cast<double>(std::min(device.blocksPerSm, warpsOfSm / warps)),

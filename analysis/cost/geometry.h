@@ -18,9 +18,8 @@ struct Geometry {
   double localBytes = 0;
 };
 
-/// `blocks` is the size of the launch that is priced, which need not be the scenario's.
 Geometry geometryOf(const Kernel &kernel, const Scenario &scenario, const Run &run,
-                    const Device &device, double blocks);
+                    const Device &device);
 
 /// Addresses from `lowest` to before `end`, and the sites that use them.
 struct Region {

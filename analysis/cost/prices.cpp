@@ -1,5 +1,6 @@
 #include "analysis/cost/prices.h"
 
+#include "analysis/cost/runs.h"
 #include "analysis/report/findings.h"
 #include "support/wording.h"
 
@@ -16,6 +17,8 @@ constexpr int storedDigits = 3;
 constexpr double noticeableGain = 1.05;
 /// From machine code, a finding that gains less is a remark, unless the user says otherwise.
 constexpr double worthwhileGain = 1.1;
+/// Contention is a remark, unless its cure gains so much.
+constexpr double contentionGain = 1.3;
 /// Pricing a remedy takes time in proportion to the launch's sites, so only the most wasteful
 /// findings of a launch get that.
 constexpr unsigned mostCures = 64;
@@ -145,7 +148,17 @@ void Prices::add(const Forecast &forecast, const Report &report, unsigned firstA
   std::optional<Census> census = taker->take(forecast.scenario, options);
   if (!census)
     return;
-  Workload workload = workloadOf(*kernel, forecast, *census, *device);
+  std::optional<EqualRuns> runs =
+      census->guessesTrips ? withEqualRuns(*kernel, forecast) : std::nullopt;
+  std::optional<Census> ofRuns =
+      runs ? taker->take(runs->forecast.scenario, options) : std::nullopt;
+  Workload workload = ofRuns ? workloadOf(*kernel, runs->forecast, *ofRuns, *device)
+                             : workloadOf(*kernel, forecast, *census, *device);
+  if (ofRuns) {
+    workload.guessesTrips = true;
+    workload.assumptions.push_back("runs of " + counted(runs->length, "element") +
+                                   " where data gives their ends");
+  }
   if (std::isfinite(Timer(workload, *device).time().nanoseconds))
     launches[report.launches.size() - 1] = {std::move(workload), firstAccess};
 }
@@ -238,6 +251,9 @@ void Prices::priceFinding(Finding &finding, const Report &report,
   finding.notes.push_back({finding.location, note});
   if (isSmallEverywhere)
     finding.severity = Severity::Remark;
+  else if (finding.check == Check::AtomicContention && *finding.gain >= contentionGain &&
+           !options.severities.contains(finding.check))
+    finding.severity = Severity::Warning;
 }
 
 } // namespace warplint::engine

@@ -1,6 +1,7 @@
 #include "analysis/cost/requests.h"
 
 #include "analysis/hardware/blocks.h"
+#include "analysis/predict/atomics.h"
 
 #include <cmath>
 
@@ -12,6 +13,28 @@ constexpr double linesPerCycle = 4;
 /// The commonest classes tell how lines and cycles follow the sectors of all.
 constexpr size_t sampledClasses = 16;
 
+LaneMask firstOnEachWord(const Request &request) {
+  LaneMask first = 0;
+  llvm::SmallDenseSet<uint64_t, 64> seen;
+  forEachLane(request.active, [&](unsigned lane) {
+    first |= static_cast<LaneMask>(seen.insert(request.address[lane]).second) << lane;
+  });
+  return first;
+}
+
+/// An atomic goes to L2 in passes, each with one lane for each word. By kernels/micro/atomics.cu.
+void addPasses(const Gpu &gpu, Request request, RequestSums &one) {
+  one.words = std::popcount(firstOnEachWord(request));
+  for (LaneMask rest = request.active & ~firstOnEachWord(request);
+       rest != 0 && request.space == Space::Global; rest &= ~request.active) {
+    request.active = rest;
+    request.active = firstOnEachWord(request);
+    Counts pass = count(gpu, request);
+    one.repeatedSectors += pass.sectors;
+    one.repeatedLines += pass.lines;
+  }
+}
+
 /// L1 has the banks of shared memory, and hands a warp 4 bytes for each lane in a cycle, even if
 /// all lanes want the same. Local memory is interleaved, so its lines are its cycles.
 RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
@@ -20,9 +43,11 @@ RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
   RequestSums one{1, static_cast<double>(counts.lanes), static_cast<double>(cost.actual),
                   static_cast<double>(cost.ideal), static_cast<double>(counts.lines)};
   one.idealCycles = std::ceil(one.lanes * site.bytes / lineBytes);
+  if (site.op == Op::Atomic)
+    addPasses(gpu, request, one);
   if (site.space == Space::Shared || site.space == Space::Constant) {
     one.cycles = one.actual;
-    one.idealCycles = one.ideal;
+    one.idealCycles = site.op == Op::Atomic ? std::min(one.idealCycles, one.ideal) : one.ideal;
   } else if (site.space == Space::Local) {
     one.lines = std::max(one.lines, std::ceil(one.actual * sectorBytes / lineBytes));
     one.cycles = std::max(one.lines / linesPerCycle, one.idealCycles);
@@ -39,31 +64,47 @@ RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
 void add(RequestSums &sum, const RequestSums &one, double times) {
   for (double RequestSums::*field :
        {&RequestSums::count, &RequestSums::lanes, &RequestSums::actual, &RequestSums::ideal,
-        &RequestSums::lines, &RequestSums::cycles, &RequestSums::idealCycles})
+        &RequestSums::lines, &RequestSums::cycles, &RequestSums::idealCycles, &RequestSums::words,
+        &RequestSums::repeatedSectors, &RequestSums::repeatedLines})
     sum.*field += one.*field * times;
 }
 
 } // namespace
 
-RequestSums knownRequests(const Gpu &gpu, const Site &site, unsigned number,
+RequestSums knownRequests(const Gpu &gpu, const Kernel &kernel, unsigned number,
                           const Forecast &forecast) {
+  const Site &site = kernel.sites[number];
   const Tally &tally = forecast.run.tally;
   const std::vector<RequestClass> &classes = tally.sites[number].classes;
   std::vector<RequestClass> commonest(std::min(classes.size(), sampledClasses));
   std::ranges::partial_sort_copy(classes, commonest, std::greater(), &RequestClass::weight,
                                  &RequestClass::weight);
   RequestSums sample, all;
-  for (const RequestClass &each : commonest)
-    add(sample, ofRequest(gpu, site, requestOf(site, tally.patterns[each.pattern], each.address)),
-        static_cast<double>(each.weight));
+  bool isJoined = site.op == Op::Atomic && !commonest.empty() && joinsLanes(kernel, number);
+  for (const RequestClass &each : commonest) {
+    Request request = requestOf(site, tally.patterns[each.pattern], each.address);
+    if (isJoined)
+      request.active = firstOnEachWord(request);
+    add(sample, ofRequest(gpu, site, request), static_cast<double>(each.weight));
+  }
   const Effort &effort = forecast.sites[number].effort;
   if (sample.actual == 0)
     return all;
-  add(all, sample, effort.actual / sample.actual);
+  add(all, sample, isJoined ? effort.requests / sample.count : effort.actual / sample.actual);
   all.count = effort.requests;
   all.ideal = effort.ideal;
   all.cycles = std::max(all.cycles, all.count);
   all.idealCycles = std::clamp(all.idealCycles, all.count, all.cycles);
+  return all;
+}
+
+RequestSums sampledRequests(const Gpu &gpu, const Site &site, llvm::ArrayRef<Request> samples,
+                            double count) {
+  RequestSums all;
+  for (Request request : samples) {
+    request.space = site.space;
+    add(all, ofRequest(gpu, site, request), count / samples.size());
+  }
   return all;
 }
 

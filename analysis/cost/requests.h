@@ -12,11 +12,17 @@ struct RequestSums {
   double lines = 0;
   /// In L1's banks, as it is and at best.
   double cycles = 0, idealCycles = 0;
+  /// For atomics: their different words, and what goes to L2 again for the lanes that share one.
+  double words = 0, repeatedSectors = 0, repeatedLines = 0;
 };
 
 /// Of the requests whose addresses are known.
-RequestSums knownRequests(const Gpu &gpu, const Site &site, unsigned number,
+RequestSums knownRequests(const Gpu &gpu, const Kernel &kernel, unsigned number,
                           const Forecast &forecast);
+
+/// Of `count` requests that are like `samples`.
+RequestSums sampledRequests(const Gpu &gpu, const Site &site, llvm::ArrayRef<Request> samples,
+                            double count);
 
 /// Of `count` requests whose `lanes` lie side by side, or else each in a line and bank of chance.
 RequestSums guessedRequests(const Gpu &gpu, const Site &site, double count, unsigned lanes,

@@ -1,6 +1,9 @@
 #include "analysis/cost/site_demands.h"
 
+#include "analysis/cost/allocations.h"
 #include "analysis/cost/caches.h"
+#include "analysis/cost/lookups.h"
+#include "analysis/cost/merges.h"
 #include "analysis/cost/requests.h"
 #include "analysis/hardware/blocks.h"
 
@@ -14,11 +17,16 @@ constexpr double sectorsOfLine = 4;
 /// frames suggests. By kernels/rates.cu.
 constexpr double localMisses = 0.25;
 
+/// Where a store writes a part of a sector in each of so many lines, L2 completes this share of the
+/// array's sectors from DRAM before the rest of each arrives. By kernels/micro/stores.cu.
+constexpr double scatteredLines = 28, filledShare = 0.7;
+
 RequestSums idealOf(RequestSums requests) {
   requests.actual = requests.ideal;
   requests.lines =
       std::min(requests.lines, std::max(requests.ideal / sectorsOfLine, requests.count));
   requests.cycles = requests.idealCycles;
+  requests.repeatedSectors = requests.repeatedLines = 0;
   return requests;
 }
 
@@ -33,7 +41,8 @@ Demand atL1(const Site &site, const RequestSums &requests) {
     return demand;
   demand.l2WriteLines = requests.lines;
   if (site.op == Op::Atomic) {
-    demand.l2Atomics = demand.l2Merges = requests.actual;
+    demand.l2Atomics = demand.l2Merges = requests.actual + requests.repeatedSectors;
+    demand.l2WriteLines += requests.repeatedLines;
     demand.l2Waits = requests.count;
   } else {
     demand.l2Writes = requests.actual;
@@ -71,21 +80,27 @@ Demand ofLocal(const Site &site, const RequestSums &requests, const Geometry &ge
   return missing(site, requests, inL1, site.op == Op::Load ? inL1 * inL2 : inL2);
 }
 
-/// Data decides the addresses. The usual case is that of ideal requests that share nothing.
+/// Data decides the addresses. The usual case is that of ideal requests that share nothing, until
+/// they have covered their array. It has `bytes`, and `users` sites take part in that.
 void addGuesses(SiteLoad &load, const Site &site, const RequestSums &near, const RequestSums &far,
-                const Geometry &geometry, const Device &device) {
-  auto of = [&](const RequestSums &requests, double missed) {
-    return site.space == Space::Local ? ofLocal(site, requests, geometry, device)
-                                      : missing(site, requests, missed, missed);
+                double bytes, double users, const Geometry &geometry, const Device &device) {
+  auto of = [&](const RequestSums &requests, double missed, double size = INFINITY) {
+    if (site.space == Space::Local)
+      return ofLocal(site, requests, geometry, device);
+    auto beyond = [&](double cacheBytes) {
+      double cold = size / users / (requests.actual * sectorBytes);
+      return std::min(missed, std::max(cold, 1 - cacheBytes / size));
+    };
+    return missing(site, requests, beyond(geometry.l1Bytes), beyond(device.l2MiB * (1 << 20)));
   };
   load.requests += near.count;
   // A lone sector may be a part of one that the next trip or warp goes on with.
   double used = std::min(near.lanes * site.bytes / (near.actual * sectorBytes), 1.0);
-  Demand usual = of(near, near.actual > near.count || site.bytes == 0 ? 1 : used / 2);
+  Demand usual = of(near, near.actual > near.count || site.bytes == 0 ? 1 : used / 2, bytes);
   load.actual = load.actual + usual;
   load.cured = load.cured + (site.space == Space::Local ? Demand() : usual);
   load.least = load.least + of(near, 0);
-  load.most = load.most + of(far, 1);
+  load.most = load.most + of(far, 1, bytes);
 }
 
 Demand behindL1(const StreamTraffic &traffic, double sectorsOfRequest) {
@@ -129,6 +144,9 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<RequestS
       load.actual.*field +=
           needed + (excess > 0 ? (actual.*field - best) * (own.actual - own.ideal) / excess : 0);
     }
+    if (kernel.sites[number].op == Op::Store && own.actual > own.ideal &&
+        own.lines >= scatteredLines * own.count)
+      load.actual.l2Fills = filledShare * use.sectors.back() * own.actual / all.actual;
     if (kernel.sites[number].op != Op::Atomic)
       continue;
     // An atomic reads what it writes, and waits for those before it on the same word.
@@ -136,7 +154,7 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<RequestS
       demand->dramReads = use.sectors.back() * own.actual / all.actual;
     double words = std::max(use.bytes * atomicLanes / atomicBytes, 1.0);
     load.actual.queuedAtomics = own.lanes / words;
-    load.cured.queuedAtomics = (own.ideal == own.count ? own.count : own.lanes) / words;
+    load.cured.queuedAtomics = own.words / words;
   }
 }
 
@@ -174,7 +192,7 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
   for (auto [number, site, load] : llvm::enumerate(kernel.sites, result.sites)) {
     if (!isRun(number))
       continue;
-    const RequestSums &requests = known[number] = knownRequests(gpu, site, number, forecast);
+    const RequestSums &requests = known[number] = knownRequests(gpu, kernel, number, forecast);
     if (requests.count == 0 || placeIsData(number))
       continue;
     load.requests = requests.count;
@@ -191,31 +209,42 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
     }
   }
   for (ArrayUse &use :
-       followCaches(kernel, forecast.run, geometry, device, std::move(followed), sectors)) {
+       followCaches(prepared, forecast.run, geometry, device, std::move(followed), sectors)) {
     if (gpu.loadCache == LoadCache::L2Only)
       use.actual.l2 = use.packed.l2 = {};
-    shareOut(use, kernel, known, result.sites);
-    result.arrays.push_back(describe(use, kernel));
+    if (use.role != ArrayUse::Role::Sum)
+      shareOut(use, kernel, known, result.sites);
+    if (use.role != ArrayUse::Role::Pass)
+      result.arrays.push_back(describe(use, kernel));
   }
 
+  std::vector<double> sizes = allocationsOf(kernel, forecast.scenario).ofSites;
+  llvm::DenseMap<const llvm::Value *, unsigned> usersOf;
+  for (auto [number, description] : llvm::enumerate(kernel.descriptions))
+    usersOf[description.written.object] += isRun(number);
   for (auto [number, site, load] : llvm::enumerate(kernel.sites, result.sites)) {
+    double bytes = sizes[number], users = usersOf[kernel.descriptions[number].written.object];
     load.least = load.most = load.actual;
     if (!isRun(number))
       continue;
     if (const RequestSums &requests = known[number]; requests.count > 0 && placeIsData(number)) {
       // The lanes' distances are known, but not what the requests share.
       SiteLoad ideal;
-      addGuesses(load, site, requests, requests, geometry, device);
-      addGuesses(ideal, site, idealOf(requests), requests, geometry, device);
+      addGuesses(load, site, requests, requests, bytes, users, geometry, device);
+      addGuesses(ideal, site, idealOf(requests), requests, bytes, users, geometry, device);
       load.cured = ideal.actual;
     }
     const SiteTally &tally = forecast.run.tally.sites[number];
     double unknown = site.address ? static_cast<double>(tally.opaqueRequests) : passes[number];
     unsigned lanes = site.address ? tally.opaqueLanes : warpSize;
-    if (unknown > 0)
+    if (auto lookup = forecast.lookups.find(number);
+        lookup != forecast.lookups.end() && unknown > 0 && load.requests == 0)
+      load = loadOf(gpu, site, lookup->second, unknown, geometry, device);
+    else if (unknown > 0)
       addGuesses(load, site, guessedRequests(gpu, site, unknown, lanes, false),
-                 guessedRequests(gpu, site, unknown, lanes, true), geometry, device);
+                 guessedRequests(gpu, site, unknown, lanes, true), bytes, users, geometry, device);
   }
+  mergeStores(kernel, forecast.run, result.sites);
   return result;
 }
 

@@ -14,6 +14,8 @@ namespace {
 /// Times at L2, in that of a sector that is read with its whole line. Reads take the longer of
 /// their sectors and their lines, and writes the sum.
 constexpr double l2ReadLine = 1.8, l2WriteLine = 1.8, l2WriteSector = 1.6, l2Merge = 0.4;
+/// By kernels/micro/stores.cu.
+constexpr double l2Fill = 14;
 /// However little of a line is wanted, DRAM takes the time of so many sectors for it.
 constexpr double dramLine = 2.3;
 /// An SM's cycles on its way to L2.
@@ -49,7 +51,8 @@ Timing timeOf(const Workload &workload, const Device &device, const Demand &all,
                 device.dramGBPerSecond;
   double l2Sectors = std::max(all.l2Reads, all.l2ReadLines * l2ReadLine) +
                      all.l2WriteLines * l2WriteLine +
-                     (all.l2Writes + all.l2Atomics) * l2WriteSector + all.l2Merges * l2Merge;
+                     (all.l2Writes + all.l2Atomics) * l2WriteSector + all.l2Merges * l2Merge +
+                     all.l2Fills * l2Fill;
   double port = std::max({sm.l2Reads * portReadSector, sm.l2ReadLines * portReadLine,
                           sm.l2Writes * portWriteSector, sm.l2WriteLines * portWriteLine});
   double l2 = std::max({l2Sectors * sectorBytes / device.l2GBPerSecond, port * cycle,

@@ -2,9 +2,10 @@
 
 #include "analysis/cost/site_demands.h"
 #include "analysis/cost/sum.h"
+#include "analysis/kernel/primitives.h"
 #include "support/wording.h"
 
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <cmath>
 
@@ -13,6 +14,10 @@ namespace {
 
 /// What an instruction takes longer when it is first fetched, by kernels/rates.cu.
 constexpr double fetchCycles = 5.4;
+
+/// `match.any` takes as long as a special function for each different value, by
+/// kernels/micro/atomics.cu. Data is taken to have so many.
+constexpr unsigned usualMatchedValues = 16;
 
 /// Where one pass over some code falls, when `attendance` makes all of them.
 struct Shares {
@@ -34,15 +39,13 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   const Kernel &kernel = prepared.kernel;
   const Scenario &scenario = forecast.scenario;
   Workload workload{.loadRounds = kernel.work.loadRounds, .guessesTrips = census.guessesTrips};
-  double blocks = static_cast<double>(scenario.grid[0]) * scenario.grid[1] * scenario.grid[2];
   std::vector<AssumedValue> integers;
   llvm::copy_if(census.assumed, std::back_inserter(integers),
                 [](const AssumedValue &value) { return value.kind == ValueKind::Integer; });
   workload.assumptions = describeChoice(scenario, integers, *kernel.explainer);
   if (census.guessesTrips)
     workload.assumptions.emplace_back("a few dozen trips of each loop that ends on data");
-  const Geometry &geometry = workload.geometry =
-      geometryOf(kernel, scenario, forecast.run, device, blocks);
+  const Geometry &geometry = workload.geometry = geometryOf(kernel, scenario, forecast.run, device);
 
   llvm::DenseMap<const llvm::BasicBlock *, Attendance> byBlock;
   for (auto [work, seen] : llvm::zip(kernel.work.blocks, census.blocks)) {
@@ -53,7 +56,15 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
     workload.serialCycles += work.cycles * seen.times * shares.serial;
     workload.serialCycles += seen.times > 0 ? fetchCycles * sumOf(work.instructions) : 0;
   }
-  workload.serialCycles += (blocks / geometry.wave - 1) * device.turnover;
+  for (const llvm::Instruction &instruction : llvm::instructions(*kernel.function))
+    if (primitiveOf(&instruction) == Primitive::Match) {
+      auto seen = forecast.run.matchedValues.find(&instruction);
+      Attendance attendance = byBlock.lookup(instruction.getParent());
+      workload.instructions[static_cast<size_t>(Pipe::Special)] +=
+          (seen == forecast.run.matchedValues.end() ? usualMatchedValues : seen->second) *
+          attendance.times * sharesOf(attendance, geometry, device).sm;
+    }
+  workload.serialCycles += (geometry.blocks / geometry.wave - 1) * device.turnover;
 
   std::vector<double> passes;
   passes.reserve(kernel.sites.size());

@@ -1,5 +1,6 @@
 #include "analysis/predict/forecast.h"
 
+#include "analysis/predict/lookups.h"
 #include "analysis/predict/sizing.h"
 #include "analysis/warp/translate.h"
 #include "support/wording.h"
@@ -125,6 +126,7 @@ Forecast PreparedKernel::forecast(const Launch &launch, const std::function<bool
   Forecast result{std::move(scenario), std::move(counted)};
   result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
   weighReconvergence(result);
+  result.lookups = findLookups(*this, result);
   // Other values may take a loop to iterations that were not seen, and whose lanes lie otherwise.
   for (auto [number, site, prediction] : llvm::enumerate(kernel.sites, result.sites))
     if (code.isInLoop(number) && site.address && prediction.control.sources != 0 &&

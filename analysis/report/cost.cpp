@@ -71,6 +71,9 @@ std::string limitText(const LaunchCost &cost) {
   };
   if (cost.limit == Limit::Dram)
     return std::string("DRAM") + direction(traffic.dramReads, traffic.dramWrites);
+  // The traffic leaves atomics out, and any L2 serves more than a sector in a nanosecond.
+  if (cost.limit == Limit::L2 && traffic.l2Reads + traffic.l2Writes < cost.nanoseconds)
+    return "atomics";
   if (cost.limit == Limit::L2)
     return std::string("L2") + direction(traffic.l2Reads, traffic.l2Writes);
   constexpr std::array others{"L1",      "shared memory",   "arithmetic",

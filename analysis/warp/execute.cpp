@@ -9,6 +9,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/xxhash.h>
 
 #include <numeric>
 
@@ -45,6 +46,49 @@ void readTable(Lanes &out, const Operands &in) {
   }
 }
 
+/// Machine code has a load's address as its last operand.
+const Lanes &addressOf(const Operands &in) {
+  return llvm::isa<llvm::LoadInst>(in.operation.origin) ? in.a : in.b;
+}
+
+Lanes madeUpLanes(const Operands &in, const MadeUpValue &value) {
+  const Lanes &address = addressOf(in);
+  Lanes out;
+  mapLanes(out, address, address, [&](uint64_t at, uint64_t) {
+    uint64_t element = (at - addresses::objectOf(Space::Global, at)) / value.elementBytes;
+    return wrap(element * value.step + value.start, in.operation.bits);
+  });
+  for (auto [step, moved] : llvm::zip(out.step, address.step))
+    step = moved / value.elementBytes * value.step;
+  out.uniform |= value.step == 0;
+  return out;
+}
+
+/// Lanes that load from one place get the same bits.
+Lanes drawnLanes(const Operands &in) {
+  Lanes out = opaqueLanes(source::data);
+  mapLanes(out, addressOf(in), addressOf(in), [&](uint64_t at, uint64_t) {
+    std::array<uint64_t, 2> place{at, in.operation.result};
+    return wrap(llvm::xxh3_64bits({reinterpret_cast<const uint8_t *>(place.data()), sizeof place}),
+                in.operation.bits);
+  });
+  out.doubt.opaque = in.a.doubt.opaque | in.b.doubt.opaque;
+  return out;
+}
+
+/// The data that the scenario makes up for a load, if it does.
+std::optional<Lanes> madeUpData(const Operands &in, const Scenario &scenario) {
+  if ((!scenario.drawsData && scenario.madeUp.empty()) ||
+      static_cast<ValueKind>(in.operation.detail) != ValueKind::Integer)
+    return std::nullopt;
+  const Lanes &address = addressOf(in);
+  if (auto found = scenario.madeUp.find(in.operation.origin);
+      found != scenario.madeUp.end() && (address.doubt.opaque & in.active) == 0)
+    return madeUpLanes(in, found->second);
+  return scenario.drawsData && !address.isSameIn(in.active) ? std::optional(drawnLanes(in))
+                                                            : std::nullopt;
+}
+
 } // namespace
 
 void Interpreter::execute(const Operation &operation, Waiting at) {
@@ -75,6 +119,12 @@ void Interpreter::execute(const Operation &operation, Waiting at) {
   case Opcode::Join:
     return join(out, in, scenario.staysApart);
   case Opcode::Match:
+    if ((in.b.doubt.opaque & in.active) == 0) {
+      unsigned values = 0;
+      forEachAlike(in.b, in.active, [&](LaneMask) { ++values; });
+      unsigned &most = run.matchedValues[operation.origin];
+      most = std::max(most, values);
+    }
     return match(out, in);
   case Opcode::Reduce:
     return reduce(out, in);
@@ -92,7 +142,10 @@ void Interpreter::execute(const Operation &operation, Waiting at) {
     run.steps += 16;
     return readTable(out, in);
   case Opcode::Load:
-    out = unknownValue(in, source::data);
+    if (std::optional<Lanes> data = madeUpData(in, scenario))
+      out = *data;
+    else
+      out = unknownValue(in, source::data);
     return;
   case Opcode::Unmodelled:
     out = unknownValue(in, (scrambled(in).sources & source::data) != 0 ? 0 : source::unmodelled);

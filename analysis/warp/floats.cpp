@@ -176,6 +176,12 @@ void floatFunction(Lanes &out, const Operands &in) {
 }
 
 void floatCompare(Lanes &out, const Operands &in) {
+  // Which lanes pass `weight * threadIdx.x > 1` under a stand-in for the weight tells nothing.
+  if (Sources sources = in.a.doubt.sources | in.b.doubt.sources;
+      ((in.a.doubt.shape | in.b.doubt.shape) & source::data) != 0) {
+    out = opaqueLanes(sources);
+    return;
+  }
   if (!pinOperands(out, in))
     return;
   mapLanes(out, in.a, in.b, [&](int64_t x, int64_t y) {

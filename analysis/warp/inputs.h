@@ -23,6 +23,7 @@ struct HostName {
 /// start`.
 struct MadeUpValue {
   int64_t start = 0, step = 0;
+  unsigned elementBytes = 4;
 };
 
 /// A launch, with something assumed for all that is not known of it.

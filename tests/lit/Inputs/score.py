@@ -3,6 +3,7 @@
 score.py counts   TABLE... --reports REPORT...   are the numbers right?
 score.py warnings TABLE... --reports REPORT...   are the right lines warned about?
 score.py gains    TABLE... --reports REPORT...   do cures gain what was predicted?
+score.py pairs    TABLE... --reports REPORT...   is the ratio of two kernels' times right?
 """
 
 import argparse
@@ -170,7 +171,7 @@ def warnings(args, reports):
 
 
 def gains(args, reports):
-    """Each NAME_before is judged by its own launch alone, against the time of the kernel after it."""
+    """`gains` judges each NAME_before by its own launch alone, and `pairs` by both estimates."""
     rows = [row for table in args.tables for row in read(table)]
     costs = {
         report["kernels"][launch["kernel"]]["symbol"]: launch["cost"]
@@ -181,7 +182,12 @@ def gains(args, reports):
     for before, after in zip(rows[::2], rows[1::2], strict=True):
         cost = costs[before["kernel"]]
         want = int(before["nanoseconds"]) / int(after["nanoseconds"])
-        got = cost["nanoseconds"] / cost["ideal_nanoseconds"]
+        cured = (
+            costs[after["kernel"]]["nanoseconds"]
+            if args.mode == "pairs"
+            else cost["ideal_nanoseconds"]
+        )
+        got = cost["nanoseconds"] / cured
         sided += (got >= WORTH_IT) == (want >= WORTH_IT)
         near += max(got / want, want / got) <= 1.5
         if args.verbose:
@@ -195,7 +201,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("mode", choices=["counts", "warnings", "gains"])
+    parser.add_argument("mode", choices=["counts", "warnings", "gains", "pairs"])
     parser.add_argument("tables", nargs="+")
     parser.add_argument("--reports", nargs="+", required=True)
     parser.add_argument("--spaces", nargs="+", choices=list(MEASURED), default=list(MEASURED))
@@ -210,7 +216,9 @@ def main():
     reports = [json.loads(Path(path).read_text()) for path in args.reports]
     return (
         0
-        if {"counts": counts, "warnings": warnings, "gains": gains}[args.mode](args, reports)
+        if {"counts": counts, "warnings": warnings, "gains": gains, "pairs": gains}[args.mode](
+            args, reports
+        )
         else 1
     )
 
