@@ -5,6 +5,7 @@
 #include "analysis/machine/front_end.h"
 #include "analysis/pairing.h"
 #include "analysis/predict/certainty.h"
+#include "analysis/predict/refusal.h"
 #include "analysis/predict/scenarios.h"
 #include "analysis/predict/sizing.h"
 #include "analysis/source/compile.h"
@@ -149,7 +150,7 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
 
 void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given) {
   Launch launch = given;
-  std::string invalid = whyInvalid(launch);
+  std::string invalid = whyRefused(launch, kernel.kernel, options);
   if (!invalid.empty())
     launch.grid = launch.block = {};
   Forecast forecast = kernel.forecast(launch, program.isCancelled);

@@ -6,7 +6,7 @@ endforeach()
 
 warplint_library(plugin/parse HEADERS clang USES project)
 warplint_library(plugin/lower HEADERS clang USES plugin/parse analysis)
-warplint_library(plugin/host HEADERS clang USES plugin/lower)
+warplint_library(plugin/host RECURSE HEADERS clang USES plugin/lower)
 warplint_library(plugin/source HEADERS clang USES plugin/lower)
 warplint_library(plugin/examine HEADERS clang USES plugin/host plugin/source)
 warplint_library(plugin/rewrite HEADERS clang USES plugin/examine)

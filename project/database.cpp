@@ -60,7 +60,8 @@ std::string databaseAt(llvm::StringRef path) {
   return (path + (fs::is_directory(path) ? "/compile_commands.json" : "")).str();
 }
 
-llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
+llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path,
+                                                         std::vector<CompileCommand> *all) {
   std::string file = databaseAt(path);
   auto buffer = readInput(file);
   if (!buffer)
@@ -85,12 +86,18 @@ llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path) {
     CompileCommand command{absolutePath(entry.Filename, directory), directory};
     takeCommandLine(entry.CommandLine, command);
     noteInput(command.file);
-    if (isCuda(command))
+    bool compilesCuda = isCuda(command);
+    if (all && (compilesCuda || llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".C"},
+                                                   llvm::sys::path::extension(command.file))))
+      all->push_back(command);
+    if (compilesCuda)
       commands.push_back(std::move(command));
   }
   if (commands.empty())
     return llvm::createStringError("'" + file + "' lists no CUDA source");
   llvm::sort(commands);
+  if (all)
+    llvm::sort(*all);
   return commands;
 }
 

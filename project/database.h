@@ -40,8 +40,10 @@ bool isCuda(const CompileCommand &command);
 /// The file that `path` stands for: itself, or the `compile_commands.json` in it.
 std::string databaseAt(llvm::StringRef path);
 
-/// The commands that compile CUDA, from `compile_commands.json` or the folder that holds it.
-llvm::Expected<std::vector<CompileCommand>> loadDatabase(llvm::StringRef path);
+/// The commands that compile CUDA, from `compile_commands.json` or the folder that holds it. If
+/// `all` is given, it gets those for C and C++ as well. Both are sorted.
+llvm::Expected<std::vector<CompileCommand>>
+loadDatabase(llvm::StringRef path, std::vector<CompileCommand> *all = nullptr);
 
 /// What to lint, of a database or without one.
 struct Selection {

@@ -86,7 +86,9 @@ void checkFaults(Context &context) {
       unsigned width = context.access(number).bytes;
       Finding &finding = draft->finding;
       // A compiler may split what the source has as one access.
-      draft->ceiling = context.isMachineCode() ? Severity::Error : Severity::Warning;
+      // Nor is it an error in a launch that the program may never make.
+      draft->ceiling =
+          context.isMachineCode() && !launch.isGuessed ? Severity::Error : Severity::Warning;
       finding.message = "moves " + counted(width, "byte") +
                         " at an address that is no multiple of " + std::to_string(width) +
                         ", which makes the kernel fault";

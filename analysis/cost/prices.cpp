@@ -231,7 +231,8 @@ void Prices::priceFinding(Finding &finding, const Report &report,
     double after = std::min(before, (cure ? Timer(cure->workload, *device).time(cure->cured)
                                           : timers.at(number).time(sites))
                                         .nanoseconds);
-    allSaved += before - after;
+    allSaved += (before - after) *
+                static_cast<double>(std::max<uint64_t>(report.launches[number].launch.times, 1));
     isSmallEverywhere &=
         rounded(before / after, storedDigits) < options.minGain.value_or(worthwhileGain);
     if (isSmallEverywhere && !options.minGain)

@@ -96,6 +96,8 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   kernel.function = Parameters::declare(storage.module, symbol, routine.parameters);
   if (routine.mostThreads != 0)
     kernel.function->addFnAttr("nvvm.maxntid", std::to_string(routine.mostThreads));
+  if (source && source->function->hasFnAttribute("nvvm.cluster_dim"))
+    kernel.function->addFnAttr(source->function->getFnAttribute("nvvm.cluster_dim"));
   Builder builder(*kernel.function);
   Parameters parameters(builder, routine.parameters, source ? source->function : nullptr);
   Constants constants(builder, module, routine, parameters);

@@ -101,6 +101,8 @@ struct LaunchFunction {
   std::array<TermId, 3> grid{}, block{};
   /// Dynamic shared memory. `noTerm` if it is not known.
   TermId sharedBytes = noTerm;
+  /// Whether the program may have asked for more of it than a kernel gets by default.
+  bool mayRaiseSharedLimit = true;
   /// Ordered by parameter and offset. Bytes that none covers are unknown.
   std::vector<Field> fields;
   /// Those that bear on the launch's unknowns. The program may have more.

@@ -77,6 +77,8 @@ std::string describeLaunch(const Launch &launch) {
   if (launch.location)
     text += (launch.origin == LaunchOrigin::HostCode ? " at " : " and ") +
             placeOf({launch.location->file, launch.location->line});
+  if (launch.times > 1)
+    text += ", " + withCommas(launch.times) + " times";
   return text;
 }
 

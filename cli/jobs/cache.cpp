@@ -9,6 +9,7 @@
 #include "project/compilers.h"
 #include "project/machine_code.h"
 #include "support/paths.h"
+#include "project/other_files.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInvocation.h>
@@ -89,6 +90,12 @@ std::string Cache::keyOf(const Job &job) const {
           settings.headers, settings.excluded, settings.launches, settings.argv,
           settings.onlyRecorded, settings.proveFixes, settings.minFixGain,
           hostLibraryFlags(source));
+  key.add(settings.hostCompiler);
+  if (const OtherFiles *others = settings.otherFiles.get()) {
+    key.add(others->isWhole);
+    for (const CompileCommand *command : others->commands)
+      key.all(command->file, command->directory, command->program, command->arguments);
+  }
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
   if (job.isBinary)

@@ -2,6 +2,7 @@
 
 #include "cli/binary/images.h"
 #include "cli/jobs/device_compile.h"
+#include "cli/jobs/host_side.h"
 #include "project/configuration.h"
 #include "project/database.h"
 #include "project/file_kind.h"
@@ -175,10 +176,11 @@ private:
   std::map<std::string, Configuration> configurations;
 };
 
-llvm::Expected<Selection> select(const SourceOptions &options) {
+/// `all` gets the commands of the database, the host's too.
+llvm::Expected<Selection> select(const SourceOptions &options, OtherFiles::Database &all) {
   if (options.buildDirectory.empty())
     return selectFiles(options.files);
-  llvm::Expected<std::vector<CompileCommand>> database = loadDatabase(options.buildDirectory);
+  llvm::Expected<std::vector<CompileCommand>> database = loadDatabase(options.buildDirectory, &all);
   if (!database)
     return database.takeError();
   return selectFrom(*database, options.files);
@@ -203,7 +205,8 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   Planner planner(options);
   if (llvm::Error error = planner.readOptions())
     return error;
-  llvm::Expected<Selection> selection = select(options);
+  auto database = std::make_shared<OtherFiles::Database>();
+  llvm::Expected<Selection> selection = select(options, *database);
   if (!selection)
     return selection.takeError();
   llvm::sort(selection->commands);
@@ -227,6 +230,9 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });
   jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),
              jobs.end());
+  auto keptOptions = std::make_shared<SourceOptions>(options);
+  for (Job &job : jobs)
+    addHostSide(job, database, keptOptions);
   return std::move(jobs);
 }
 

@@ -56,7 +56,7 @@ Gathered gather(const Unit &unit, const Settings &settings, SourceFiles &files,
   for (const Decl *definition : lowered.definitions)
     files.remember(definition->getLocation());
 
-  introduceKernels(unit, gathered.selection, files, lowered.kernels);
+  introduceKernels(unit, settings, gathered.selection, files, lowered.kernels);
   for (const KernelFunction &kernel : lowered.kernels)
     gathered.hostLaunches.push_back(kernel.launches);
   gathered.badSettings = applyLaunchSettings(settings, kernels, lowered.kernels);

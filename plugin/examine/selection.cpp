@@ -121,14 +121,14 @@ KernelSelection selectKernels(const UserFunctions &functions, const Settings &se
   return selection;
 }
 
-void introduceKernels(const Unit &unit, const KernelSelection &selection, const SourceFiles &files,
-                      llvm::MutableArrayRef<KernelFunction> kernels) {
+void introduceKernels(const Unit &unit, const Settings &settings, const KernelSelection &selection,
+                      const SourceFiles &files, llvm::MutableArrayRef<KernelFunction> kernels) {
   Handovers handovers;
   for (const auto &[kernel, use] : selection.fromLibraries)
     for (const CallExpr *call : use.calls)
       if (!isa<CUDAKernelCallExpr>(call))
         addHandovers(*call, *kernel, handovers);
-  auto launches = findLaunches(unit.ast, unit.errors, handovers);
+  auto launches = findLaunches(unit, settings, handovers);
   for (auto [decl, kernel] : llvm::zip(selection.kernels, kernels)) {
     KernelInfo info = infoOf(*decl, selection.fromLibraries, files);
     kernel.info.name = info.name;

@@ -23,7 +23,7 @@ KernelSelection selectKernels(const UserFunctions &functions, const Settings &se
 
 /// Gives each of `kernels`, which follow `selection.kernels`, its name, its place and the launches
 /// of the host code. A library's kernel stands at the user's call.
-void introduceKernels(const Unit &unit, const KernelSelection &selection, const SourceFiles &files,
-                      llvm::MutableArrayRef<KernelFunction> kernels);
+void introduceKernels(const Unit &unit, const Settings &settings, const KernelSelection &selection,
+                      const SourceFiles &files, llvm::MutableArrayRef<KernelFunction> kernels);
 
 } // namespace warplint

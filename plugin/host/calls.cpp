@@ -27,8 +27,18 @@ bool isWorthFollowing(const FunctionDecl &definition) {
   const auto *method = dyn_cast<CXXMethodDecl>(&definition);
   const NamedDecl *owner =
       method ? static_cast<const NamedDecl *>(method->getParent()) : &definition;
+  auto isIterator = [](const CXXRecordDecl *record) {
+    return record && record->getName() == "__normal_iterator";
+  };
+  if (method ? isIterator(method->getParent())
+             : definition.isOverloadedOperator() &&
+                   llvm::any_of(definition.parameters(), [&](const ParmVarDecl *it) {
+                     return isIterator(it->getType().getNonReferenceType()->getAsCXXRecordDecl());
+                   }))
+    return true;
   return owner->isInStdNamespace() && owner->getIdentifier() &&
-         llvm::is_contained({"swap", "exchange", "array"}, owner->getName());
+         llvm::is_contained({"swap", "exchange", "array", "make_unique", "begin", "end", "pair"},
+                            owner->getName());
 }
 
 /// Whether a library that gets a value of this type may call back into the program.
@@ -77,6 +87,7 @@ bool Interpreter::runFunction(const FunctionDecl &function) {
     return false;
   Frame outside;
   llvm::SaveAndRestore ownFrame(frame, &outside);
+  part = &program.partOf(function);
   state = {Memory(terms, watch)};
   stepLimit = unitBudget;
   Call call{.callee = &function, .result = newObject()};
@@ -84,16 +95,23 @@ bool Interpreter::runFunction(const FunctionDecl &function) {
     call.arguments.push_back(isAggregate(parameter->getType()) ? newObject() : terms.unknown());
   if (isa<CXXConstructorDecl>(function))
     call.self = newObject();
+  mayRaiseSharedLimit = !function.isMain() || !part->survey.calledUnseen.empty();
+  if (function.isMain()) {
+    giveArguments(call);
+    initializeGlobals();
+  }
   return follow(call, function, entryBudget);
 }
 
-void Interpreter::runSite(const CallExpr &site) {
+void Interpreter::runSite(const Survey::LaunchCall &site) {
+  part = &program.partOf(*site.function);
+  mayRaiseSharedLimit = true;
   Frame outside;
   llvm::SaveAndRestore ownFrame(frame, &outside);
   state = {Memory(terms, watch)};
   stepLimit = steps + (steps < 2 * unitBudget ? helperBudget : helperBudget / 20);
   Checkpoint start = checkpoint();
-  evaluate(&site);
+  evaluate(site.call);
   if (std::exchange(gaveUp, false))
     rollBack(start);
 }
@@ -101,7 +119,7 @@ void Interpreter::runSite(const CallExpr &site) {
 void Interpreter::evaluateCall(const CallExpr &expression, Value result) {
   if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&expression))
     return evaluateLaunch(*launch);
-  if (expression.isUnevaluatedBuiltinCall(context))
+  if (expression.isUnevaluatedBuiltinCall(part->ast))
     return;
   Call call{.expression = &expression,
             .callee = expression.getDirectCallee(),
@@ -125,7 +143,7 @@ void Interpreter::evaluateCall(const CallExpr &expression, Value result) {
     operands.push_back(object);
   call.arguments = evaluateUnordered(operands);
   call.self = object ? call.arguments.pop_back_val() : nullptr;
-  if (auto known = survey.handovers.find(&expression); known != survey.handovers.end())
+  if (auto known = part->survey.handovers.find(&expression); known != part->survey.handovers.end())
     for (const Handover &handover : known->second)
       handOver(call, handover);
 
@@ -137,12 +155,46 @@ void Interpreter::evaluateCall(const CallExpr &expression, Value result) {
     return;
   }
   const auto *member = dyn_cast<MemberExpr>(expression.getCallee()->IgnoreParens());
-  // An overrider in another class would need `this` adjusted.
   if (method->isVirtual() && !(member && member->hasQualifier()) &&
       method->getDevirtualizedMethod(object, false) != method)
-    skipCall(call);
+    invokeVirtual(call);
   else
     invoke(call);
+}
+
+/// Where its table's pointer would be, an object holds the constructor that made it. With multiple
+/// or virtual bases it holds nothing, as a call would need `this` adjusted.
+void Interpreter::setDynamicType(const CXXConstructorDecl &constructor) {
+  const CXXRecordDecl *record = constructor.getParent();
+  if (!record->isDynamicClass())
+    return;
+  const CXXRecordDecl *root = record;
+  while (root->getNumBases() == 1 && root->getNumVBases() == 0)
+    root = root->bases_begin()->getType()->getAsCXXRecordDecl();
+  if (root->getNumBases() == 0)
+    return state.memory.store(frame->self, 8, terms.function(&constructor));
+  for (const CXXBaseSpecifier &base : record->bases())
+    if (base.isVirtual() || base.getType()->getAsCXXRecordDecl()->isDynamicClass())
+      state.memory.write(
+          baseAddress(frame->self, constructor.getFunctionObjectParameterType(), base), 8, {});
+}
+
+void Interpreter::invokeVirtual(const Call &call) {
+  Value maker = state.memory.load(call.self, 8);
+  if (!maker->holdsAddress)
+    return skipCall(call);
+  forEachFunction(maker, [&](const FunctionDecl *function) {
+    const auto *constructor = dyn_cast_or_null<CXXConstructorDecl>(function);
+    Call inner = call;
+    inner.callee = constructor ? cast<CXXMethodDecl>(call.callee)
+                                     ->getCorrespondingMethodInClass(constructor->getParent())
+                               : nullptr;
+    if (inner.callee &&
+        ASTContext::hasSameType(inner.callee->getReturnType(), call.callee->getReturnType()))
+      invoke(inner);
+    else
+      skipCall(call);
+  });
 }
 
 void Interpreter::construct(Value address, const CXXConstructExpr &expression) {
@@ -151,7 +203,7 @@ void Interpreter::construct(Value address, const CXXConstructExpr &expression) {
   Call call{.expression = &expression,
             .callee = expression.getConstructor(),
             .written = {expression.getArgs(), expression.getNumArgs()}};
-  if (expression.isElidable())
+  if (expression.isElidable() && part->ast.getLangOpts().ElideConstructors)
     if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(call.written[0]))
       return build(address, *temporary->getSubExpr());
   if (expression.isListInitialization())
@@ -161,14 +213,14 @@ void Interpreter::construct(Value address, const CXXConstructExpr &expression) {
     call.arguments = evaluateUnordered(call.written);
   call.self = address;
   call.result = newObject();
-  const ConstantArrayType *array = context.getAsConstantArrayType(expression.getType());
+  const ConstantArrayType *array = part->ast.getAsConstantArrayType(expression.getType());
   if (!array || call.callee->isTrivial())
     return invoke(call);
-  uint64_t count = context.getConstantArrayElementCount(array);
+  uint64_t count = part->ast.getConstantArrayElementCount(array);
   if (count > 16)
     return skipCall(call);
   for (uint64_t i = 0; i < count; ++i) {
-    call.self = terms.advance(address, i * sizeOf(context.getBaseElementType(array)));
+    call.self = terms.advance(address, i * sizeOf(part->ast.getBaseElementType(array)));
     invoke(call);
   }
 }
@@ -202,25 +254,30 @@ void Interpreter::invoke(const Call &call) {
   if (returnsTwice(*call.callee))
     return giveUp();
 
-  const FunctionDecl *definition = nullptr;
+  const FunctionDecl *definition = program.definitionOf(*call.callee);
+  bool isLauncher =
+      definition && (program.launchers.contains(definition) ||
+                     program.partOf(*definition).survey.launchers.contains(definition));
+  if (!definition)
+    noteMissing(*call.callee);
   const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
   bool followed =
-      call.callee->hasBody(definition) && !definition->isInvalidDecl() &&
-      !definition->isVariadic() && !definition->isWeak() && !isa<CXXDestructorDecl>(definition) &&
+      definition && !definition->isInvalidDecl() && !definition->isVariadic() &&
+      !definition->isWeak() && !isa<CXXDestructorDecl>(definition) &&
       definition->getNumParams() == call.arguments.size() &&
       !(method && (method->isLambdaStaticInvoker() || method->isExplicitObjectMemberFunction())) &&
       isWorthFollowing(*definition) && !costly.contains(definition) &&
       llvm::count(callStack, definition) < 2 && !definition->isNoReturn();
-  if (definition && definition->isNoReturn() && survey.launchers.contains(definition))
+  if (isLauncher && definition->isNoReturn())
     followed = callStack.size() < 8;
-  if (!followed || !follow(call, *definition,
-                           survey.launchers.contains(definition) ? entryBudget : helperBudget))
+  if (!followed || !follow(call, *definition, isLauncher ? entryBudget : helperBudget))
     skipCall(call);
 }
 
 /// Returns false, with nothing changed, if the call could not be followed to its end.
 bool Interpreter::follow(const Call &call, const FunctionDecl &definition, uint64_t budget) {
-  if (survey.text->hidesCode({definition.getLocation(), definition.getEndLoc()}))
+  llvm::SaveAndRestore ownPart(part, &program.partOf(definition));
+  if (part->survey.text->hidesCode({definition.getLocation(), definition.getEndLoc()}))
     return false;
   Checkpoint start = checkpoint();
   ObjectId firstLocal = nextLocal();
@@ -260,16 +317,19 @@ bool Interpreter::follow(const Call &call, const FunctionDecl &definition, uint6
 void Interpreter::runInitializers(const CXXConstructorDecl &constructor) {
   Value self = frame->self;
   QualType type = constructor.getFunctionObjectParameterType();
+  bool hasType = false;
   for (const CXXCtorInitializer *initializer : constructor.inits()) {
     const Expr *value = initializer->getInit();
+    if (initializer->isAnyMemberInitializer() && !std::exchange(hasType, true))
+      setDynamicType(constructor);
     if (isa<CXXInheritedCtorInitExpr>(value))
       return giveUp();
     if (initializer->isDelegatingInitializer()) {
       initialize(self, type, value);
     } else if (initializer->isBaseInitializer()) {
       const auto *base = llvm::find_if(constructor.getParent()->bases(), [&](const auto &direct) {
-        return context.hasSameUnqualifiedType(direct.getType(),
-                                              QualType(initializer->getBaseClass(), 0));
+        return part->ast.hasSameUnqualifiedType(direct.getType(),
+                                                QualType(initializer->getBaseClass(), 0));
       });
       if (base == constructor.getParent()->bases_end())
         return giveUp();
@@ -282,12 +342,28 @@ void Interpreter::runInitializers(const CXXConstructorDecl &constructor) {
       initializeField(holder, *initializer->getAnyMember(), value);
     }
   }
+  if (!hasType)
+    setDynamicType(constructor);
+}
+
+void Interpreter::noteMissing(const NamedDecl &declaration) {
+  if (!isLibrary(declaration))
+    missing.try_emplace(&declaration, launches.size());
 }
 
 void Interpreter::skipLauncher(const FunctionDecl *function) {
-  if (const FunctionDecl *definition = function ? function->getDefinition() : nullptr;
-      survey.launchers.contains(definition))
+  if (!function)
+    return;
+  if (const FunctionDecl *definition = program.definitionOf(*function);
+      program.launchers.contains(definition))
     skipped.insert(definition);
+  auto isVirtual = [](const FunctionDecl *it) {
+    return isa<CXXMethodDecl>(it) && cast<CXXMethodDecl>(it)->isVirtual();
+  };
+  if (isVirtual(function))
+    for (const FunctionDecl *overrider : program.launchers)
+      if (isVirtual(overrider) && overrider->getNameAsString() == function->getNameAsString())
+        skipped.insert(overrider);
 }
 
 /// Accounts for all that the callee might do.
@@ -305,6 +381,10 @@ void Interpreter::skipCall(const Call &call) {
     bool readOnly = (byPointer || written->isGLValue()) && target.isConstQualified() &&
                     !(record && record->hasDefinition() && record->hasMutableFields());
     memory.functionEscaped |= isCallable(type);
+    // As `std::endl` is.
+    if (library && argument->is(Term::Kind::Function) && isLibrary(*argument->function()) &&
+        callee->isOverloadedOperator())
+      continue;
     if (argument->is(Term::Kind::Function))
       skipLauncher(argument->function());
     // The program's own code may cast the `const` away.
@@ -329,6 +409,11 @@ void Interpreter::skipCall(const Call &call) {
   if (const TemplateArgumentList *given =
           library ? callee->getTemplateSpecializationArgs() : nullptr)
     memory.functionEscaped |= mayReachGlobals(given->asArray());
+  if (library && callee->getIdentifier() && callee->getName().contains("getopt"))
+    for (StringRef name : {"optind", "optarg", "optopt", "scan"})
+      memory.write(getoptVariable(name), 8, {});
+  mayRaiseSharedLimit |= !library || memory.functionEscaped ||
+                         (callee->getIdentifier() && callee->getName().contains("SetAttribute"));
   memory.forgetEscaped(!library || memory.functionEscaped);
   if (callee && callee->isNoReturn())
     state.reachable = false;

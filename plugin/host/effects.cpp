@@ -1,5 +1,7 @@
 #include "plugin/host/interpreter.h"
 
+#include "plugin/host/library/types.h"
+
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -11,7 +13,7 @@ llvm::SmallVector<Value, 8> Interpreter::evaluateUnordered(ArrayRef<const Expr *
   llvm::SmallVector<Value, 8> values(operands.size());
   auto run = [&](size_t i) { values[i] = evaluate(operands[i]); };
   if (operands.size() > 1 && llvm::any_of(operands, [&](const Expr *operand) {
-        return operand->isInstantiationDependent() || operand->HasSideEffects(context);
+        return operand->isInstantiationDependent() || operand->HasSideEffects(part->ast);
       }))
     interleave(operands.size(), /*areRepeated=*/false, run);
   else
@@ -26,9 +28,9 @@ void Interpreter::interleave(size_t parts, bool areRepeated, llvm::function_ref<
   for (;;) {
     size_t known = watch.unstable.size();
     std::vector<Footprint> footprints(parts, Footprint{firstNew});
-    for (auto [part, footprint] : llvm::enumerate(footprints)) {
+    for (auto [number, footprint] : llvm::enumerate(footprints)) {
       llvm::SaveAndRestore own(watch.footprint, &footprint);
-      run(part);
+      run(number);
     }
     Footprint all{firstNew};
     for (const Footprint &footprint : footprints) {
@@ -46,8 +48,36 @@ void Interpreter::interleave(size_t parts, bool areRepeated, llvm::function_ref<
   }
 }
 
+void Interpreter::runEither(llvm::function_ref<void()> first, llvm::function_ref<void()> second) {
+  llvm::SaveAndRestore own(watch.unspecified, terms.unknown());
+  branch(watch.unspecified, first, second);
+}
+
+/// The compiler may build `variable` in the result's place, and then runs no constructor.
+void Interpreter::returnVariable(const VarDecl &variable, const Expr &value) {
+  QualType type = frame->function->getReturnType();
+  const auto *construction = dyn_cast<CXXConstructExpr>(value.IgnoreImplicit());
+  Value address = frame->variables.lookup(&variable);
+  if (!construction || !address || !address->is(Term::Kind::Address))
+    return initialize(frame->result, type, &value);
+  Memory &memory = state.memory;
+  bool pointsToItself = llvm::any_of(memory.read(address, sizeOf(type)), [&](const Cell &cell) {
+    return cell.value->is(Term::Kind::Address) && cell.value->value == address->value;
+  });
+  if (construction->getConstructor()->isTrivial())
+    initialize(frame->result, type, &value);
+  else
+    runEither([&] { initialize(frame->result, type, &value); },
+              [&] { copy(frame->result, address, type); });
+  // A pointer to the variable may then point to the result.
+  if (pointsToItself || memory.hasEscaped(address))
+    memory.escape(frame->result);
+  if (pointsToItself)
+    memory.write(frame->result, sizeOf(type), {});
+}
+
 void Interpreter::willDestroy(Value address, QualType type) {
-  if (type.isDestructedType())
+  if (type.isDestructedType() && !hasQuietDestructor(type))
     state.memory.willDestroy(address,
                              mayReachGlobals(type) ? Destructor::OfGlobals : Destructor::OfEscaped);
 }
@@ -71,7 +101,7 @@ bool Interpreter::mayReachGlobals(QualType type) {
   if (auto [known, isNew] = reachingGlobals.try_emplace(record, false); !isNew)
     return known->second;
 
-  auto reaches = [&](const auto &part) { return mayReachGlobals(part.getType()); };
+  auto reaches = [&](const auto &member) { return mayReachGlobals(member.getType()); };
   const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
   bool result = instance && mayReachGlobals(instance->getTemplateArgs().asArray());
   if (!isLibrary(*record))
@@ -80,7 +110,7 @@ bool Interpreter::mayReachGlobals(QualType type) {
              llvm::any_of(record->methods(), [&](const CXXMethodDecl *method) {
                const FunctionDecl *definition = method->getDefinition();
                return method->isVirtual() ||
-                      (definition ? survey.usingGlobals.contains(definition)
+                      (definition ? part->survey.usingGlobals.contains(definition)
                                   : method->isUserProvided() && !method->isTemplateInstantiation());
              });
   return reachingGlobals[record] = result;

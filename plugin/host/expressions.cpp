@@ -1,6 +1,7 @@
 #include "plugin/host/interpreter.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -68,7 +69,7 @@ Value Interpreter::evaluate(const Expr *expression) {
     build(temporary, *expression);
     return temporary;
   }
-  if (survey.templateArgumentsDiffer && isa<SubstNonTypeTemplateParmExpr>(expression))
+  if (part->survey.templateArgumentsDiffer && isa<SubstNonTypeTemplateParmExpr>(expression))
     return terms.unknown();
   ObjectId firstTemporary = nextLocal();
   const Expr *inner = wrappedIn(*expression);
@@ -128,9 +129,11 @@ Value Interpreter::evaluateScalar(const Expr &expression) {
     const auto *last = dyn_cast<Expr>(block->getSubStmt()->body_back());
     return last ? evaluate(last) : skip(expression);
   }
+  if (const auto *literal = dyn_cast<StringLiteral>(&expression))
+    return evaluateText(*literal);
   if (isa<CXXThrowExpr>(expression))
     state.reachable = false;
-  if (isa<StringLiteral, PredefinedExpr, CXXThrowExpr>(expression))
+  if (isa<PredefinedExpr, CXXThrowExpr>(expression))
     return newObject(Storage::Constant);
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr, CXXScalarValueInitExpr,
           InitListExpr>(expression) &&
@@ -142,14 +145,25 @@ Value Interpreter::evaluateScalar(const Expr &expression) {
 bool Interpreter::differsOnHost(const Expr &expression) {
   auto [known, isNew] = differing.try_emplace(&expression);
   if (isNew)
-    known->second = survey.text->differs(expression.getSourceRange());
+    known->second = part->survey.text->differs(expression);
   return known->second;
+}
+
+Value Interpreter::evaluateText(const StringLiteral &literal) {
+  // What the preprocessor makes up, such as `__FILE__`, may be otherwise in the build.
+  const SourceManager &sources = part->ast.getSourceManager();
+  bool isMadeUp = std::any_of(literal.tokloc_begin(), literal.tokloc_end(), [&](SourceLocation at) {
+    return at.isMacroID() && sources.isWrittenInScratchSpace(sources.getSpellingLoc(at));
+  });
+  return literal.isOrdinary() && !isMadeUp && !differsOnHost(literal)
+             ? terms.text(literal.getString())
+             : newObject(Storage::Constant);
 }
 
 Value Interpreter::evaluateConstant(const Expr &expression) {
   Expr::EvalResult result;
   std::optional<Format> format = formatOf(expression.getType());
-  if (expression.isPRValue() && format && expression.EvaluateAsRValue(result, context) &&
+  if (expression.isPRValue() && format && expression.EvaluateAsRValue(result, part->ast) &&
       !result.HasSideEffects) {
     if (differsOnHost(expression))
       return terms.unknown();
@@ -163,7 +177,8 @@ Value Interpreter::evaluateConstant(const Expr &expression) {
 
 Value Interpreter::evaluateUse(const Expr &use, const ValueDecl &name) {
   if (isa<EnumConstantDecl>(name))
-    return evaluateConstant(use);
+    return part->survey.templateArgumentsDiffer && isInstantiated(name) ? terms.unknown()
+                                                                        : evaluateConstant(use);
   Value address = evaluateName(name);
   if (isa<FunctionDecl>(name) || !differsOnHost(use))
     return address;
@@ -199,7 +214,7 @@ Value Interpreter::evaluateElement(const ArraySubscriptExpr &element) {
     return combine(BO_Add, start, base->getType(), position, element.getIdx()->getType());
   };
   const ConstantArrayType *table =
-      context.getAsConstantArrayType(base->IgnoreImpCasts()->getType());
+      part->ast.getAsConstantArrayType(base->IgnoreImpCasts()->getType());
   uint64_t size = table ? table->getZExtSize() : 0;
   // An array of one element may be a struct's open end.
   if (index->isConstant() || size < 2 || size > maxTableSize || !start->holdsAddress)
@@ -247,6 +262,9 @@ Value Interpreter::convert(Value value, QualType from, QualType to) {
 
 Value Interpreter::evaluateCast(const CastExpr &cast) {
   const Expr &operand = *cast.getSubExpr();
+  bool inspects =
+      cast.getCastKind() == CK_LValueToRValue || cast.getCastKind() == CK_IntegralToBoolean;
+  llvm::SaveAndRestore use(inspected, inspects ? operand.IgnoreParens() : nullptr);
   Value value = evaluate(&operand);
   switch (cast.getCastKind()) {
   case CK_LValueToRValue:
@@ -301,7 +319,7 @@ Value Interpreter::evaluateUnary(const UnaryOperator &unary) {
   case UO_Extension:
     return value;
   case UO_Minus:
-    return combine(BO_Mul, value, type, convert(terms.constant(~0ULL), context.LongLongTy, type),
+    return combine(BO_Mul, value, type, convert(terms.constant(~0ULL), part->ast.LongLongTy, type),
                    type);
   case UO_Not:
     return combine(BO_Xor, value, type, terms.constant(~0ULL), type);
@@ -311,11 +329,11 @@ Value Interpreter::evaluateUnary(const UnaryOperator &unary) {
   case UO_PreDec:
   case UO_PostInc:
   case UO_PostDec: {
-    QualType stepType = type->isPointerType() ? QualType(context.IntTy) : type;
+    QualType stepType = type->isPointerType() ? QualType(part->ast.IntTy) : type;
     Value old = loadFrom(operand, value);
     storeTo(operand, value,
             combine(unary.isIncrementOp() ? BO_Add : BO_Sub, old, type,
-                    convert(terms.constant(1), context.IntTy, stepType), stepType));
+                    convert(terms.constant(1), part->ast.IntTy, stepType), stepType));
     return unary.isPrefix() ? value : old;
   }
   default:
@@ -350,11 +368,12 @@ Value Interpreter::combine(BinaryOperatorKind opcode, Value left, QualType leftT
     return terms.apply(*code, *format, left, right);
 
   QualType element = leftType->getPointeeType();
-  uint64_t size = element->isVoidType() ? 1 : sizeOf(element);
+  Value size = element->isVoidType() ? terms.constant(1) : strideOf(element);
   if (rightType->isPointerType())
     return terms.apply(Opcode::Divide, offsetFormat, terms.apply(Opcode::Subtract, {}, left, right),
-                       terms.constant(size));
-  Value scale = size == 0 ? terms.unknown() : terms.constant(opcode == BO_Add ? size : -size);
+                       size);
+  Value scale =
+      opcode == BO_Add ? size : terms.apply(Opcode::Subtract, {}, terms.constant(0), size);
   Value index = terms.convert(right, *formatOf(rightType), offsetFormat);
   return terms.apply(Opcode::Add, {}, left, terms.apply(Opcode::Multiply, {}, index, scale));
 }
@@ -363,6 +382,15 @@ Value Interpreter::evaluateBinary(const BinaryOperator &binary) {
   if (binary.isAssignmentOp())
     return evaluateAssignment(binary);
   if (!binary.isLogicalOp() && !binary.isCommaOp()) {
+    auto isZero = [](const Expr *operand) {
+      const auto *literal = dyn_cast<IntegerLiteral>(operand->IgnoreParens());
+      return literal && literal->getValue().isZero();
+    };
+    const Expr *other = isZero(binary.getLHS())   ? binary.getRHS()
+                        : isZero(binary.getRHS()) ? binary.getLHS()
+                                                  : nullptr;
+    llvm::SaveAndRestore use(inspected,
+                             other && binary.isComparisonOp() ? other->IgnoreParens() : nullptr);
     auto operands = evaluateUnordered({binary.getLHS(), binary.getRHS()});
     return combine(binary.getOpcode(), operands[0], binary.getLHS()->getType(), operands[1],
                    binary.getRHS()->getType());

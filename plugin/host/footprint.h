@@ -26,6 +26,8 @@ struct Watch {
   Footprint *footprint = nullptr;
   /// Objects that keep no value for now, as it would depend on an order that C++ leaves open.
   llvm::DenseSet<ObjectId> unstable;
+  /// A condition that stands for the compiler's own choice. What depends on it is unknown.
+  Value unspecified = nullptr;
 };
 
 } // namespace warplint::host

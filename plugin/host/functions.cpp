@@ -220,6 +220,7 @@ std::shared_ptr<const LaunchFunction> functionOf(const SymbolicLaunch &launch,
     function.grid[axis] = exporter.add(launch.grid[axis], extent);
     function.block[axis] = exporter.add(launch.block[axis], extent);
   }
+  function.mayRaiseSharedLimit = launch.mayRaiseSharedLimit;
   if (launch.sharedBytes)
     function.sharedBytes = exporter.add(launch.sharedBytes);
   for (auto [parameter, cells] : llvm::enumerate(launch.arguments))

@@ -1,7 +1,8 @@
 #include "plugin/host/host_text.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Decl.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/SetVector.h>
@@ -38,7 +39,8 @@ SourceRange meaningOf(const NamedDecl &declaration) {
 
 } // namespace
 
-HostText::HostText(const ASTContext &context, ArrayRef<const NamedDecl *> declarations)
+HostText::HostText(const ASTContext &context, HostMacros &macros,
+                   ArrayRef<const NamedDecl *> declarations)
     : context(context) {
   const SourceManager &sources = context.getSourceManager();
   llvm::SetVector<FileID> ids = userFiles(sources, declarations);
@@ -48,16 +50,17 @@ HostText::HostText(const ASTContext &context, ArrayRef<const NamedDecl *> declar
     });
   };
   bool dependsOnSide = anyHas({"__CUDA_ARCH", "CUB_PTX_ARCH", "NV_IF_", "NV_DISPATCH_"});
-  if (dependsOnSide || anyHas({"omp ", "omp\t"}))
-    for (FileID id : ids)
-      read(id);
+  for (FileID id : ids) {
+    read(id, macros);
+    dependsOnSide |= llvm::any_of(files[id].words, std::mem_fn(&Word::differs));
+  }
   if (!dependsOnSide) {
     files.clear();
     return;
   }
 
-  for (size_t known = 0; known != differing.size() + hiding.size();) {
-    known = differing.size() + hiding.size();
+  for (size_t known = 0, measures = 0; known != differing.size() + hiding.size() + measures;) {
+    known = differing.size() + hiding.size() + measures;
     for (FileID id : ids) {
       findRegions(id, declarations);
       followMacros(id);
@@ -65,6 +68,7 @@ HostText::HostText(const ASTContext &context, ArrayRef<const NamedDecl *> declar
     for (const NamedDecl *declaration : declarations)
       if (declaration->getIdentifier() && differs(meaningOf(*declaration)))
         differing.insert(declaration->getName());
+    measures = markMeasures(declarations);
   }
   for (const File &file : llvm::make_second_range(files))
     for (auto [begin, end] : file.regions)
@@ -72,21 +76,107 @@ HostText::HostText(const ASTContext &context, ArrayRef<const NamedDecl *> declar
         hiddenWords.insert(word.text);
 }
 
-void HostText::read(FileID id) {
+size_t HostText::markMeasures(ArrayRef<const NamedDecl *> declarations) {
+  layouts.clear();
+  llvm::StringSet<> resized;
+  for (const NamedDecl *declaration : declarations) {
+    const auto *record = dyn_cast<RecordDecl>(declaration);
+    const auto *alias = dyn_cast<TypedefNameDecl>(declaration);
+    const auto *variable = dyn_cast<VarDecl>(declaration);
+    if (declaration->getIdentifier() && ((record && layoutDiffers(*record)) ||
+                                         (alias && layoutDiffers(alias->getUnderlyingType())) ||
+                                         (variable && layoutDiffers(variable->getType()))))
+      resized.insert(declaration->getName());
+  }
+  size_t marked = 0;
+  for (auto &[id, file] : files)
+    for (Word &word : file.words)
+      if (!resized.empty() &&
+          llvm::is_contained({"sizeof", "alignof", "__alignof__", "offsetof"}, word.text)) {
+        StringRef text = context.getSourceManager().getBufferData(id);
+        word.differs |=
+            llvm::any_of(file.between(word.offset, text.find_first_of(");", word.offset)),
+                         [&](const Word &it) { return resized.contains(it.text); });
+        marked += word.differs;
+      }
+  return marked;
+}
+
+bool HostText::layoutDiffers(QualType type) const {
+  const Type *element = type->getBaseElementTypeUnsafe();
+  if (const auto *complex = element->getAs<ComplexType>())
+    return layoutDiffers(complex->getElementType());
+  const RecordDecl *record = element->getAsRecordDecl();
+  return record ? layoutDiffers(*record) : element->isSpecificBuiltinType(BuiltinType::LongDouble);
+}
+
+bool HostText::layoutDiffers(const RecordDecl &record) const {
+  const auto *definition = dyn_cast_or_null<CXXRecordDecl>(record.getDefinition());
+  if (!definition)
+    return false;
+  if (auto [known, isNew] = layouts.try_emplace(definition, false); !isNew)
+    return known->second;
+  bool result = definition->isLambda() || llvm::any_of(definition->bases(), [&](const auto &base) {
+                  return layoutDiffers(base.getType());
+                });
+  // The host may see other members between those that we see.
+  SourceLocation end = definition->getBeginLoc();
+  for (const Decl *member : definition->decls()) {
+    const auto *field = dyn_cast<FieldDecl>(member);
+    result =
+        result || (field && (layoutDiffers(field->getType()) || differs(field->getSourceRange())));
+    if (!member->isImplicit())
+      result =
+          result || hidesCode({std::exchange(end, member->getEndLoc()), member->getBeginLoc()});
+  }
+  return layouts[definition] = result || hidesCode({end, definition->getEndLoc()});
+}
+
+bool HostText::differs(const Expr &expression) const {
+  llvm::SmallVector<const Stmt *> pending{&expression};
+  while (!pending.empty()) {
+    const Stmt *inner = pending.pop_back_val();
+    const auto *size = dyn_cast_or_null<UnaryExprOrTypeTraitExpr>(inner);
+    const auto *offset = dyn_cast_or_null<OffsetOfExpr>(inner);
+    if ((size && layoutDiffers(size->getTypeOfArgument().getNonReferenceType())) ||
+        (offset && layoutDiffers(offset->getTypeSourceInfo()->getType())))
+      return true;
+    // Compilers spell a function's name each in their own way.
+    if (isa_and_nonnull<PredefinedExpr>(inner))
+      return true;
+    if (inner && !isa<MemberExpr>(inner))
+      llvm::append_range(pending, inner->children());
+  }
+  return differs(expression.getSourceRange());
+}
+
+void HostText::read(FileID id, HostMacros &macros) {
   const SourceManager &sources = context.getSourceManager();
   File &file = files[id];
   Lexer lexer(id, sources.getBufferOrFake(id), sources, context.getLangOpts());
-  bool isInDirective = false;
+  bool isInDirective = false, isInCondition = false;
   bool followsPragma = false;
   unsigned depth = 0;
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
     unsigned offset = sources.getFileOffset(token.getLocation());
     StringRef text(sources.getCharacterData(token.getLocation()), token.getLength());
     isInDirective = token.isAtStartOfLine() ? token.is(tok::hash) : isInDirective;
+    isInCondition &= !token.isAtStartOfLine();
     if (token.isAtStartOfLine() && isInDirective)
       file.directives.push_back({offset});
-    if (token.is(tok::raw_identifier))
-      file.words.push_back({text, offset});
+    if (token.is(tok::raw_identifier)) {
+      using enum HostMacros::Use;
+      StringRef before = file.words.empty() ? "" : file.words.back().text;
+      isInCondition =
+          isInDirective &&
+          (isInCondition || (file.between(file.directives.back().begin, offset).empty() &&
+                             (text.starts_with("if") || text.starts_with("elif"))));
+      bool asks = isInCondition && (before == "defined" || before.ends_with("def"));
+      HostMacros::Use use = asks ? AskedIfDefined : isInCondition ? InCondition : InCode;
+      bool isLongDouble =
+          (before == "long" && text == "double") || (before == "double" && text == "long");
+      file.words.push_back({text, offset, isLongDouble || macros.differs(text, use)});
+    }
     bool isPragma = text == "omp" || text.starts_with("\"omp ") || pragmaMacros.contains(text);
 
     if (isInDirective) {
@@ -181,7 +271,8 @@ ArrayRef<HostText::Word> HostText::File::between(unsigned begin, unsigned end) c
 
 bool HostText::anyDiffers(ArrayRef<Word> words) const {
   return llvm::any_of(words, [&](const Word &word) {
-    return differing.contains(word.text) || word.text.starts_with("__CUDA_ARCH_FEAT_");
+    return word.differs || differing.contains(word.text) ||
+           word.text.starts_with("__CUDA_ARCH_FEAT_");
   });
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <clang/Basic/SourceLocation.h>
+#include "plugin/host/host_macros.h"
+
+#include <clang/AST/Type.h>
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringSet.h>
@@ -10,23 +12,30 @@
 
 namespace clang {
 class ASTContext;
+class Expr;
 class NamedDecl;
 } // namespace clang
 
 namespace warplint::host {
 
 /// What the user's files say to the host's compiler that the device-side syntax tree does not show:
-/// other code under `#if __CUDA_ARCH__`, and OpenMP's pragmas. It goes by the words of the text, so
-/// it may doubt too much.
+/// other code under `#if __CUDA_ARCH__` or `#if __GNUC__ > 8`, other sizes, and OpenMP's pragmas.
+/// It goes by the words of the text, so it may doubt too much.
 class HostText {
 public:
   /// `declarations` are those through which a constant can pass into a type or another constant.
-  HostText(const clang::ASTContext &context, llvm::ArrayRef<const clang::NamedDecl *> declarations);
+  HostText(const clang::ASTContext &context, HostMacros &macros,
+           llvm::ArrayRef<const clang::NamedDecl *> declarations);
 
   /// Whether the host may see other statements in `range`.
   bool hidesCode(clang::SourceRange range) const;
   /// The same, or whether it names something that the host may define otherwise.
   bool differs(clang::SourceRange range) const;
+  /// The same, or whether it measures a type whose layout differs.
+  bool differs(const clang::Expr &expression) const;
+  /// Whether the host may give it another size, or its members other places.
+  bool layoutDiffers(clang::QualType type) const;
+  bool layoutDiffers(const clang::RecordDecl &record) const;
   /// Whether such statements may mention `name`.
   bool mayMention(llvm::StringRef name) const { return hiddenWords.contains(name); }
   /// Whether an OpenMP pragma precedes the statement that starts at `location`.
@@ -36,6 +45,8 @@ private:
   struct Word {
     llvm::StringRef text;
     unsigned offset;
+    /// It means something else on the host in this place, if not in every other.
+    bool differs = false;
   };
 
   /// A line that starts with `#`.
@@ -55,7 +66,9 @@ private:
     llvm::ArrayRef<Word> between(unsigned begin, unsigned end) const;
   };
 
-  void read(clang::FileID id);
+  void read(clang::FileID id, HostMacros &macros);
+  /// Marks `sizeof` and the like before such a type. Returns how many are marked in all.
+  size_t markMeasures(llvm::ArrayRef<const clang::NamedDecl *> declarations);
   void findRegions(clang::FileID id, llvm::ArrayRef<const clang::NamedDecl *> declarations);
   void followMacros(clang::FileID id);
   bool tokenDiffers(clang::SourceLocation location, unsigned depth) const;
@@ -70,6 +83,7 @@ private:
   /// Macros that may stand for other statements there.
   llvm::StringSet<> hiding{"NV_IF_TARGET", "NV_IF_ELSE_TARGET", "NV_DISPATCH_TARGET"};
   llvm::StringSet<> hiddenWords;
+  mutable llvm::DenseMap<const clang::RecordDecl *, bool> layouts;
   llvm::StringSet<> pragmaMacros;
   llvm::DenseSet<clang::SourceLocation> parallel;
 };

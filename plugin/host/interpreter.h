@@ -1,8 +1,10 @@
 #pragma once
 
+#include "plugin/host/branches.h"
+#include "plugin/host/library/option_scan.h"
 #include "plugin/host/memory.h"
 #include "plugin/host/owners.h"
-#include "plugin/host/survey.h"
+#include "plugin/host/program.h"
 #include "plugin/host/variants.h"
 
 #include <clang/AST/ASTContext.h>
@@ -10,6 +12,7 @@
 #include <clang/AST/StmtCXX.h>
 
 #include <deque>
+#include <map>
 #include <optional>
 
 namespace warplint::host {
@@ -18,7 +21,13 @@ struct FoundLaunch {
   const clang::FunctionDecl *kernel;
   /// The innermost call in the user's code.
   const clang::Expr *site;
+  /// The part that `site` is in.
+  const Part *part;
   SymbolicLaunch launch;
+  /// How often it is made if its path is taken; 0 if that is not known.
+  uint64_t times = 1;
+  /// See `Launch`. It is set once all launches are found.
+  bool isGuessed = false;
 };
 
 /// Runs host code on terms. Where a condition is unknown it takes both branches and joins them;
@@ -26,18 +35,20 @@ struct FoundLaunch {
 /// everything unknown that it could change.
 ///
 /// Its parts: statements.cpp (control flow), expressions.cpp (scalars), objects.cpp (variables and
-/// their initialisation), calls.cpp, library.cpp (CUDA's and C++'s own functions), and effects.cpp
-/// (what happens in no fixed order, or without a call in the text).
+/// their initialisation), calls.cpp, startup.cpp (what `main` finds), runtime.cpp (allocations and
+/// launches), library/ (the C and C++ libraries), and effects.cpp (what happens in no fixed order,
+/// or without a call in the text).
 class Interpreter {
 public:
-  Interpreter(const clang::ASTContext &context, const Survey &survey)
-      : context(context), survey(survey) {}
+  Interpreter(Program &program, const Settings &settings) : program(program), settings(settings) {}
 
-  /// Runs `function` for unknown arguments and globals. If that takes too many steps, or needs a
-  /// jump that is not modelled, finds nothing and returns false.
+  /// Runs `function` for unknown arguments and globals, or `main` from the program's start. If that
+  /// takes too many steps, or needs a jump that is not modelled, finds nothing and returns false.
   bool runFunction(const clang::FunctionDecl &function);
   /// Evaluates one launch alone, knowing only the variables that never change.
-  void runSite(const clang::CallExpr &site);
+  void runSite(const Survey::LaunchCall &site);
+  /// Whether every unknown in `value` comes from outside the program, as its arguments do.
+  bool isFromInput(Value value) const;
 
   Terms terms;
   Origins origins;
@@ -46,8 +57,14 @@ public:
   llvm::DenseSet<const clang::FunctionDecl *> entered;
   /// Launchers with a call that was not followed.
   llvm::SetVector<const clang::FunctionDecl *> skipped;
+  /// The functions and variables that only another file could tell of, each with the number of
+  /// launches before it was first needed.
+  llvm::MapVector<const clang::NamedDecl *, size_t> missing;
+  Branches branches;
 
 private:
+  friend class LibraryCall;
+
   struct State {
     Memory memory;
     const Fact *path = nullptr;
@@ -90,6 +107,14 @@ private:
 
   struct Loop;
 
+  /// What some calls of `getopt` have done.
+  struct Scan {
+    OptionScan calls;
+    /// To `calls.words`.
+    std::vector<Value> pointers;
+    std::vector<size_t> order;
+  };
+
   // statements.cpp
   /// Counts a step. Returns whether to go on.
   bool step();
@@ -99,7 +124,8 @@ private:
   std::optional<bool> outcomeOf(Value condition) const;
   /// Continues where `condition` is `holds`, and returns the state where it is not.
   State split(Value condition, bool holds = true);
-  void join(State other);
+  /// If the run `isEnding`, the paths meet only because each has ended.
+  void join(State other, bool isEnding = false);
   void branch(Value condition, llvm::function_ref<void()> ifTrue,
               llvm::function_ref<void()> ifFalse);
   Value choose(Value condition, llvm::function_ref<Value()> ifTrue,
@@ -117,8 +143,10 @@ private:
   bool unroll(const Loop &loop);
   void summarise(const Loop &loop);
   bool iterate(const Loop &loop);
-  /// Accounts for all that `code` might do, without following it.
-  Value skip(const clang::Stmt &code);
+  void countIterations(const Checkpoint &head, const ChangingValues &changing);
+  /// Accounts for all that `code` might do, without following it. If it `wasRun` on another path,
+  /// its launches are known.
+  Value skip(const clang::Stmt &code, bool wasRun = false);
 
   // expressions.cpp
   /// A scalar's value; the address of a glvalue, or of a temporary that holds an aggregate.
@@ -133,6 +161,7 @@ private:
   Value evaluateBinary(const clang::BinaryOperator &binary);
   Value evaluateAssignment(const clang::BinaryOperator &assignment);
   bool differsOnHost(const clang::Expr &expression);
+  Value evaluateText(const clang::StringLiteral &literal);
   Value evaluateConstant(const clang::Expr &expression);
   Value combine(clang::BinaryOperatorKind opcode, Value left, clang::QualType leftType, Value right,
                 clang::QualType rightType);
@@ -143,6 +172,9 @@ private:
   // objects.cpp
   std::optional<Format> formatOf(clang::QualType type) const;
   uint64_t sizeOf(clang::QualType type) const;
+  /// The size as the host has it; unknown where that may differ from the device's.
+  Value strideOf(clang::QualType type);
+  bool neverChanges(const clang::VarDecl &variable) const;
   ObjectId nextLocal() const { return ObjectId{static_cast<uint8_t>(Storage::Local)} << 56 | made; }
   Value newObject(Storage storage = Storage::Local);
   Value newVariable(const clang::VarDecl &variable);
@@ -166,18 +198,31 @@ private:
   void evaluateCall(const clang::CallExpr &expression, Value result);
   void construct(Value address, const clang::CXXConstructExpr &expression);
   void forEachFunction(Value pointer, llvm::function_ref<void(const clang::FunctionDecl *)> visit);
+  void invokeVirtual(const Call &call);
   void invoke(const Call &call);
   bool follow(const Call &call, const clang::FunctionDecl &definition, uint64_t budget);
   void runInitializers(const clang::CXXConstructorDecl &constructor);
+  void setDynamicType(const clang::CXXConstructorDecl &constructor);
+  void noteMissing(const clang::NamedDecl &declaration);
   /// Notes that `function`, which may be null, is called where the interpreter does not follow.
   void skipLauncher(const clang::FunctionDecl *function);
   void skipCall(const Call &call);
 
-  // library.cpp
+  // startup.cpp
+  Value newInput();
+  /// A new array of characters.
+  Value newBuffer(Value text);
+  /// The address of `optind` or the like.
+  Value getoptVariable(llvm::StringRef name);
+  void giveArguments(Call &main);
+  void initializeGlobals();
+  void initializeGlobal(const clang::VarDecl &variable, bool isConstantPhase);
+
+  // runtime.cpp
   /// Returns whether the callee is one whose meaning is built in.
   bool invokeBuiltIn(const Call &call);
   bool invokeRuntime(const Call &call, llvm::StringRef name);
-  Value invokeMath(const Call &call, llvm::StringRef name);
+  void applyBlockSize(const clang::FunctionDecl &kernel, bool hasChevrons, SymbolicLaunch &launch);
   bool invokeStdFunction(const Call &call);
   void evaluateLaunch(const clang::CUDAKernelCallExpr &expression);
   void handOver(const Call &call, const Handover &handover);
@@ -191,19 +236,28 @@ private:
   /// Runs the parts as if in any order. What one writes and another uses is unknown in and after
   /// them. If they `areRepeated`, as by several threads, each is also its own other.
   void interleave(size_t parts, bool areRepeated, llvm::function_ref<void(size_t)> run);
+  /// Runs both, as the compiler may choose either. What they leave different is unknown.
+  void runEither(llvm::function_ref<void()> first, llvm::function_ref<void()> second);
+  void returnVariable(const clang::VarDecl &variable, const clang::Expr &value);
   void willDestroy(Value address, clang::QualType type);
   /// Whether a library that is given such a type can run code of the user's that uses globals.
   bool mayReachGlobals(clang::QualType type);
   bool mayReachGlobals(llvm::ArrayRef<clang::TemplateArgument> arguments);
 
-  const clang::ASTContext &context;
-  const Survey &survey;
+  Program &program;
+  const Settings &settings;
+  /// The one whose code is being run.
+  const Part *part = nullptr;
   std::deque<Fact> facts;
   Watch watch;
   State state{Memory(terms, watch)};
   Frame *frame = nullptr;
   /// The operand of the `&` that is being evaluated.
   const clang::Expr *addressed = nullptr;
+  /// The call whose result is only read, if that is a reference, or else only compared with 0.
+  const clang::Expr *inspected = nullptr;
+  /// The way out at the condition of the loop that was last iterated; null if none was taken.
+  const Fact *loopExit = nullptr;
   llvm::SmallVector<const clang::FunctionDecl *> callStack;
   const clang::Expr *userCall = nullptr;
   std::vector<Jump> jumps;
@@ -218,10 +272,20 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> reachingGlobals;
   llvm::DenseMap<const clang::Expr *, bool> differing;
 
+  /// The unknown results of the library's pure functions, by function and operands.
+  std::map<std::pair<std::string, std::vector<Value>>, Value> results;
+  llvm::DenseSet<Value> inputs;
+  /// The elements of vectors whose `data` was taken.
+  llvm::DenseSet<Value> lentElements;
+  llvm::StringMap<Value> getoptVariables;
+  std::vector<Scan> scans;
+
   uint64_t made = 0;
   uint64_t steps = 0;
   uint64_t stepLimit = 0;
   unsigned nesting = 0;
+  /// Whether something that may call `cudaFuncSetAttribute` has run so far, on any path.
+  bool mayRaiseSharedLimit = true;
   /// The current call cannot be followed to its end.
   bool gaveUp = false;
 };

@@ -1,8 +1,11 @@
 #include "plugin/host/launches.h"
 
+#include "plugin/host/explore.h"
 #include "plugin/host/functions.h"
-#include "plugin/host/interpreter.h"
+#include "plugin/host/neighbours.h"
 
+#include <clang/AST/Attr.h>
+#include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -17,103 +20,164 @@ namespace {
 constexpr size_t maxLaunchesOfSite = 16;
 constexpr size_t maxLaunchesOfKernel = 64;
 
-/// Whether callers that we cannot see are to be expected. A file with `main` is taken for the
-/// program, and the callers of a template or an inline function bring their own copy of it.
-bool isEntry(const FunctionDecl &function, const Survey &survey) {
-  if (!survey.referenced.contains(&function))
-    return true;
-  return !survey.main && function.isExternallyVisible() && !function.isInlined() &&
-         function.getTemplateSpecializationKind() != TSK_ImplicitInstantiation;
+Location locationOf(const FoundLaunch &found, const Program &program) {
+  const SourceManager &sources = found.part->ast.getSourceManager();
+  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(found.site->getBeginLoc()));
+  if (place.isInvalid())
+    return {};
+  // Another file is compiled in a folder of its own.
+  llvm::SmallString<128> file(place.getFilename());
+  if (found.part != program.parts[0])
+    sources.getFileManager().makeAbsolutePath(file);
+  return {file.str().str(), place.getLine(), place.getColumn()};
 }
 
-/// Runs `search`, and keeps only what it finds for kernels that had no launch.
-void fillGaps(Interpreter &interpreter, llvm::function_ref<void()> search) {
-  std::vector<FoundLaunch> &launches = interpreter.launches;
-  llvm::DenseSet<const FunctionDecl *> launched;
-  for (const FoundLaunch &found : launches)
-    launched.insert(found.kernel);
-  size_t first = launches.size();
-  search();
-  launches.erase(std::remove_if(launches.begin() + first, launches.end(),
-                                [&](const auto &found) { return launched.contains(found.kernel); }),
-                 launches.end());
-}
-
-void explore(Interpreter &interpreter, const Survey &survey) {
-  llvm::DenseSet<const FunctionDecl *> tried;
-  llvm::DenseSet<const FunctionDecl *> failed;
-  auto run = [&](const FunctionDecl *function) {
-    if (tried.insert(function).second && !interpreter.runFunction(*function))
-      failed.insert(function);
-  };
-  for (const FunctionDecl *function : survey.launchers)
-    if (isEntry(*function, survey))
-      run(function);
-  // Callbacks, virtual functions and what dead code calls. Callers tend to come later in the list.
-  for (const FunctionDecl *function : llvm::reverse(survey.launchers))
-    if (!interpreter.entered.contains(function) || survey.calledUnseen.contains(function))
-      run(function);
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
-  for (size_t i = 0; i < interpreter.skipped.size(); ++i)
-    run(interpreter.skipped[i]);
-  for (const Survey::LaunchCall &site : survey.sites)
-    if (failed.contains(site.function))
-      interpreter.runSite(*site.call);
-
-  // A launch that no run reaches still tells more than an assumption.
-  auto forEachUnreached = [&](llvm::function_ref<void(const Survey::LaunchCall &)> visit) {
-    llvm::DenseSet<const Expr *> reached;
-    for (const FoundLaunch &found : interpreter.launches)
-      reached.insert(found.site);
-    fillGaps(interpreter, [&] {
-      for (const Survey::LaunchCall &site : survey.sites)
-        if (!reached.contains(site.call))
-          visit(site);
-    });
-  };
-  forEachUnreached([&](const Survey::LaunchCall &site) { run(site.function); });
-  forEachUnreached([&](const Survey::LaunchCall &site) { interpreter.runSite(*site.call); });
-}
-
-Location locationOf(const Expr &site, const SourceManager &sources) {
-  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
-  return place.isValid() ? Location{place.getFilename(), place.getLine(), place.getColumn()}
-                         : Location{};
-}
-
-} // namespace
-} // namespace host
-
-llvm::DenseMap<const FunctionDecl *, std::vector<Launch>>
-findLaunches(ASTContext &context, llvm::ArrayRef<CompileError> errors, const Handovers &handovers) {
-  host::Survey survey = host::survey(context, errors, handovers);
-  host::Interpreter interpreter(context, survey);
-  host::explore(interpreter, survey);
-  host::assignKeys(
-      llvm::map_to_vector(interpreter.launches,
-                          [](const host::FoundLaunch &found) { return &found.launch; }),
-      interpreter.origins);
-
+LaunchesByKernel collect(Interpreter &interpreter, const Program &program) {
+  assignKeys(llvm::map_to_vector(interpreter.launches,
+                                 [](const FoundLaunch &found) { return &found.launch; }),
+             interpreter.origins);
   llvm::DenseMap<const FunctionDecl *, std::map<Location, std::vector<Launch>>> bySite;
-  for (host::FoundLaunch &found : interpreter.launches) {
-    Location site = host::locationOf(*found.site, context.getSourceManager());
+  for (FoundLaunch &found : interpreter.launches) {
+    Location site = locationOf(found, program);
     for (Launch &launch :
-         host::variantsOf(std::move(found.launch), interpreter.terms, interpreter.origins)) {
+         variantsOf(std::move(found.launch), interpreter.terms, interpreter.origins)) {
       launch.location = site;
+      launch.isGuessed |= found.isGuessed;
+      launch.times = launch.isGuessed ? 0 : found.times;
       bySite[found.kernel][site].push_back(std::move(launch));
     }
   }
 
-  llvm::DenseMap<const FunctionDecl *, std::vector<Launch>> launches;
+  LaunchesByKernel launches;
   for (auto &[kernel, sites] : bySite) {
-    size_t limit =
-        std::clamp<size_t>(host::maxLaunchesOfKernel / sites.size(), 1, host::maxLaunchesOfSite);
+    size_t limit = std::clamp<size_t>(maxLaunchesOfKernel / sites.size(), 1, maxLaunchesOfSite);
     for (auto &[site, made] : sites) {
-      host::condense(made, limit);
+      condense(made, limit);
       llvm::append_range(launches[kernel], made);
     }
   }
   return launches;
+}
+
+/// The word by which a file would name it; empty for an operator.
+StringRef wordFor(const NamedDecl &declaration) {
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(&declaration);
+  const NamedDecl &named = constructor ? *constructor->getParent() : declaration;
+  return named.getIdentifier() ? named.getName() : "";
+}
+
+/// The kernels that other files may launch.
+llvm::SmallVector<const FunctionDecl *> sharedKernels(const Part &part) {
+  llvm::SmallVector<const FunctionDecl *> kernels;
+  for (const NamedDecl *definition : part.survey.definitions)
+    if (const auto *kernel = dyn_cast<FunctionDecl>(definition);
+        kernel && kernel->hasAttr<CUDAGlobalAttr>() && kernel->isExternallyVisible() &&
+        kernel->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
+      kernels.push_back(kernel->getCanonicalDecl());
+  return kernels;
+}
+
+bool isKnown(const SymbolicLaunch &launch) {
+  auto isFixed = [](Value value) { return value->isConstant() || value->isPointer(); };
+  return llvm::all_of(launch.grid, isFixed) && llvm::all_of(launch.block, isFixed) &&
+         llvm::all_of(launch.arguments, [&](const Cells &cells) {
+           return llvm::all_of(cells, [&](const Cell &cell) { return isFixed(cell.value); });
+         });
+}
+
+/// Runs the file alone, and then with more of its neighbours for as long as they may tell more:
+/// first those on the way from `main`, then those that define what a size may come from.
+class Search {
+public:
+  Search(const Unit &unit, const Settings &settings, const Part &own)
+      : settings(settings), neighbours(unit, settings, own) {}
+
+  void run() {
+    Program program(neighbours.parts);
+    program.isNamedElsewhere = [&](StringRef word) { return !neighbours.naming(word).empty(); };
+    bool isAlone = program.parts.size() == 1;
+    Neighbours::Files callers = isAlone ? Neighbours::Files() : callersOf(program);
+    if (widen(callers))
+      return;
+    bool hasMain = llvm::any_of(program.launchers, std::mem_fn(&FunctionDecl::isMain));
+    Interpreter interpreter(program, settings);
+    explore(interpreter, program,
+            program.parts[0]->survey.main || (hasMain && callers.empty() && !neighbours.hasGaps));
+    if (isAlone && !program.parts[0]->survey.main && needsCallers(interpreter, program) &&
+        neighbours.hasMain() && widen(callersOf(program)))
+      return;
+    if (!widen(definersFor(interpreter)))
+      launches = collect(interpreter, program);
+  }
+
+  LaunchesByKernel launches;
+
+private:
+  bool widen(const Neighbours::Files &files) {
+    if (!neighbours.mayParse(files))
+      return false;
+    neighbours.with(files, [&] { run(); });
+    return true;
+  }
+
+  static bool needsCallers(const Interpreter &interpreter, const Program &program) {
+    llvm::DenseSet<const FunctionDecl *> launched;
+    for (const FoundLaunch &found : interpreter.launches) {
+      if (!isKnown(found.launch))
+        return true;
+      launched.insert(found.kernel);
+    }
+    return llvm::any_of(sharedKernels(*program.parts[0]),
+                        [&](const FunctionDecl *kernel) { return !launched.contains(kernel); });
+  }
+
+  Neighbours::Files callersOf(const Program &program) {
+    Neighbours::Files files;
+    if (program.parts[0]->survey.main)
+      return files;
+    llvm::SmallVector<const FunctionDecl *> called = sharedKernels(*program.parts[0]);
+    llvm::append_range(called, program.launchers);
+    for (const FunctionDecl *function : called)
+      if (function->isExternallyVisible() && !function->isMain() && !function->isInlined())
+        files.merge(neighbours.naming(wordFor(*function)));
+    return files;
+  }
+
+  /// The files for the first thing that the program lacks before a launch of unexplained size.
+  Neighbours::Files definersFor(const Interpreter &interpreter) {
+    if (interpreter.missing.empty())
+      return {};
+    auto isFromInput = [&](Value value) { return interpreter.isFromInput(value); };
+    size_t open = interpreter.launches.size();
+    while (open > 0 && llvm::all_of(interpreter.launches[open - 1].launch.grid, isFromInput) &&
+           llvm::all_of(interpreter.launches[open - 1].launch.block, isFromInput))
+      --open;
+    for (auto [declaration, launchesBefore] : interpreter.missing) {
+      if (launchesBefore >= open)
+        continue;
+      StringRef word = wordFor(*declaration);
+      Neighbours::Files files =
+          isa<VarDecl>(declaration) ? neighbours.naming(word) : neighbours.defining(word);
+      if (neighbours.mayParse(files))
+        return files;
+    }
+    return {};
+  }
+
+  const Settings &settings;
+  Neighbours neighbours;
+};
+
+} // namespace
+} // namespace host
+
+LaunchesByKernel findLaunches(const Unit &unit, const Settings &settings,
+                              const Handovers &handovers) {
+  host::HostMacros macros(unit.preprocessor, settings, /*isCuda=*/true);
+  host::Part own{unit.ast, unit.preprocessor, host::survey(unit, macros, handovers)};
+  host::Search search(unit, settings, own);
+  search.run();
+  return std::move(search.launches);
 }
 
 } // namespace warplint

@@ -3,28 +3,29 @@
 #include "analysis/report/launch.h"
 #include "plugin/host/handover.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
 #include <vector>
 
 namespace clang {
-class ASTContext;
 class FunctionDecl;
 } // namespace clang
 
 namespace warplint {
 
-struct CompileError;
+struct Settings;
+struct Unit;
 
-/// The launches that the host code of a translation unit makes, by the kernel's canonical
-/// declaration. A value that is not the same in every run is unknown, or gives several launches.
+/// By the kernel's canonical declaration.
+using LaunchesByKernel = llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>;
+
+/// The launches of a translation unit's kernels. A value that is not the same in every run with the
+/// arguments and the device of `settings` is unknown, or gives several launches.
 ///
 ///   survey ──► interpreter ──► symbolic launches ──► variants ──► merged launches
 ///   what can   runs the host    terms over what      one for each  few enough
 ///   launch     code, abstractly is not known         choice made   to analyse
-llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>
-findLaunches(clang::ASTContext &context, llvm::ArrayRef<CompileError> errors = {},
-             const Handovers &handovers = Handovers());
+LaunchesByKernel findLaunches(const Unit &unit, const Settings &settings,
+                              const Handovers &handovers = Handovers());
 
 } // namespace warplint

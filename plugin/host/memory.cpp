@@ -1,7 +1,6 @@
 #include "plugin/host/memory.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/SaveAndRestore.h>
 
 #include <bit>
 
@@ -14,6 +13,20 @@ using Kind = Term::Kind;
 constexpr unsigned maxDepth = 48;
 /// An object with more is a data array, not a launch's configuration.
 constexpr size_t maxCells = 512;
+
+/// Holds what is known behind unknown pointers, such as `this`, so that two loads of one member
+/// give one value. Each pointer has a window in it. Any write that could alias those empties it.
+constexpr ObjectId shadow = ObjectId{static_cast<uint8_t>(Storage::Global)} << 56 | firstText;
+constexpr uint64_t windowBytes = 1 << 16;
+constexpr size_t maxShadowCells = 96;
+
+/// The first `bytes` bytes of a C string.
+Cells cellsOf(llvm::StringRef text, uint64_t bytes, Terms &terms) {
+  Cells cells;
+  for (uint64_t i = 0; i <= text.size() && i < std::min<uint64_t>(bytes, maxCells); ++i)
+    cells.push_back({i, 1, terms.constant(i < text.size() ? static_cast<uint8_t>(text[i]) : 0)});
+  return cells;
+}
 
 bool overlaps(const Cell &cell, uint64_t offset, uint64_t bytes) {
   return cell.offset < offset + bytes && offset < cell.offset + cell.bytes;
@@ -59,6 +72,55 @@ Memory::Object &Memory::edit(ObjectId id) {
   return *found->second;
 }
 
+const Cell *Memory::textIn(Value address) const {
+  const Cells &cells = objectOf(address->value).cells;
+  return !cells.empty() && cells[0].bytes == textBytes ? cells.data() : nullptr;
+}
+
+/// Null unless `address` is an unknown pointer plus a small constant.
+Value Memory::shadowOf(Value address, uint64_t bytes) {
+  uint64_t offset = 0;
+  for (; address->isOperation(Opcode::Add) && address->operands[1]->isConstant();
+       address = address->operands[0])
+    offset += address->operands[1]->value;
+  if (!address->is(Kind::Unknown) || offset >= windowBytes || offset + bytes > windowBytes)
+    return nullptr;
+  return terms->advance(terms->address(shadow), address->value * windowBytes + offset);
+}
+
+void Memory::forgetShadow() {
+  if (watch->footprint)
+    watch->footprint->add(shadow, /*isWritten=*/true);
+  forget(shadow);
+}
+
+Value Memory::textAt(Value pointer) {
+  if (pointer->isSmallChoice()) {
+    auto [condition, ifTrue, ifFalse] = pointer->operands;
+    if (ifTrue->isConstant(0) || ifFalse->isConstant(0))
+      return textAt(ifTrue->isConstant(0) ? ifFalse : ifTrue);
+    return terms->choice(condition, textAt(ifTrue), textAt(ifFalse));
+  }
+  if (std::optional<llvm::StringRef> known = terms->charactersAt(pointer))
+    return terms->text(known->split('\0').first);
+  if (!pointer->is(Kind::Address))
+    return terms->unknown();
+  std::string text;
+  if (const Cell *whole = textIn(pointer); whole && pointer->operands[0]->isConstant(0)) {
+    if (watch->footprint)
+      watch->footprint->add(pointer->value, /*isWritten=*/false);
+    return whole->value;
+  }
+  for (const Cell &cell : read(pointer, maxCells)) {
+    if (cell.offset != text.size() || cell.bytes != 1 || !cell.value->isConstant())
+      break;
+    if (cell.value->value == 0)
+      return terms->text(text);
+    text += static_cast<char>(cell.value->value);
+  }
+  return terms->unknown();
+}
+
 Cells Memory::read(Value address, uint64_t bytes) {
   if (address->isSmallChoice()) {
     std::vector<Value> lost;
@@ -68,6 +130,10 @@ Cells Memory::read(Value address, uint64_t bytes) {
       escape(value);
     return cells;
   }
+  if (std::optional<llvm::StringRef> text = terms->charactersAt(address))
+    return cellsOf(*text, bytes, *terms);
+  if (Value stand = shadowOf(address, bytes))
+    address = stand;
   if (!address->is(Kind::Address) || !address->operands[0]->isConstant()) {
     escapeContents(address);
     return {};
@@ -75,6 +141,11 @@ Cells Memory::read(Value address, uint64_t bytes) {
   if (watch->footprint)
     watch->footprint->add(address->value, /*isWritten=*/false);
   uint64_t offset = address->operands[0]->value;
+  if (const Cell *whole = textIn(address)) {
+    std::optional<llvm::StringRef> text = terms->charactersAt(whole->value);
+    return text && offset <= text->size() ? cellsOf(text->drop_front(offset), bytes, *terms)
+                                          : Cells();
+  }
   Cells cells;
   llvm::SmallVector<Value> torn;
   for (const Cell &cell : objectOf(address->value).cells) {
@@ -96,49 +167,75 @@ Value Memory::load(Value address, uint64_t bytes) {
     escape(cell.value);
   // Remember the unknown, so that the next load gives the same.
   Value value = terms->unknown();
-  llvm::SaveAndRestore<Footprint *> unnoted(watch->footprint, nullptr);
-  if (cells.empty() && address->is(Kind::Address) && address->operands[0]->isConstant())
-    store(address, bytes, value);
+  if (Value stand = shadowOf(address, bytes))
+    address = stand;
+  if (cells.empty() && address->is(Kind::Address) && address->operands[0]->isConstant() &&
+      !textIn(address))
+    place(address, bytes, Cell{0, bytes, value});
   return value;
 }
 
 void Memory::write(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells) {
-  std::vector<Value> lost;
-  auto loseAll = [&] {
-    for (const Cell &cell : cells)
-      lost.push_back(cell.value);
-  };
-  if (watch->footprint && address->is(Kind::Address))
-    watch->footprint->add(address->value, /*isWritten=*/true);
   if (address->isSmallChoice()) {
+    std::vector<Value> lost;
     auto [condition, ifTrue, ifFalse] = address->operands;
     write(ifTrue, bytes, merge(condition, cells, read(ifTrue, bytes), lost));
     write(ifFalse, bytes, merge(condition, read(ifFalse, bytes), cells, lost));
-  } else if (address->is(Kind::Allocation) || address->isConstant()) {
-    loseAll();
-  } else if (!address->is(Kind::Address)) {
-    loseAll();
-    escape(address);
-    forgetEscaped(true);
-  } else if (const Object &old = objectOf(address->value);
-             !address->operands[0]->isConstant() || watch->unstable.contains(address->value) ||
-             old.cells.size() > maxCells || storageOf(address->value) == Storage::Volatile) {
-    loseAll();
-    forget(address->value);
-  } else {
-    uint64_t offset = address->operands[0]->value;
-    Object &object = edit(address->value);
-    llvm::erase_if(object.cells, [&](const Cell &cell) { return overlaps(cell, offset, bytes); });
-    auto *at =
-        llvm::partition_point(object.cells, [&](const Cell &cell) { return cell.offset < offset; });
-    for (const Cell &cell : cells) {
-      if (cell.value->depth <= maxDepth)
-        at = object.cells.insert(at, {cell.offset + offset, cell.bytes, cell.value}) + 1;
-      else
-        lost.push_back(cell.value);
-    }
-    if (object.escaped || storageOf(address->value) == Storage::Global)
-      loseAll();
+    for (Value value : lost)
+      escape(value);
+    return;
+  }
+  if (address->is(Kind::Address)) {
+    if (watch->footprint)
+      watch->footprint->add(address->value, /*isWritten=*/true);
+    Storage storage = storageOf(address->value);
+    if (objectOf(address->value).escaped || storage == Storage::Global ||
+        storage == Storage::Volatile)
+      forgetShadow();
+    return place(address, bytes, cells);
+  }
+  for (const Cell &cell : cells)
+    escape(cell.value);
+  if (address->is(Kind::Allocation))
+    forgetShadow();
+  if (address->is(Kind::Allocation) || address->isConstant())
+    return;
+  // The other members behind the same pointer stay.
+  Value stand = shadowOf(address, bytes);
+  Value window = stand ? terms->withOffset(stand, terms->constant(stand->operands[0]->value /
+                                                                  windowBytes * windowBytes))
+                       : nullptr;
+  Cells kept = stand ? read(window, windowBytes) : Cells();
+  escape(address);
+  forgetShadow();
+  forgetEscaped(true);
+  if (stand) {
+    place(window, windowBytes, kept);
+    place(stand, bytes, cells);
+  }
+}
+
+void Memory::place(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells) {
+  ObjectId id = address->value;
+  if (!address->operands[0]->isConstant() || watch->unstable.contains(id) ||
+      objectOf(id).cells.size() > (id == shadow ? maxShadowCells : maxCells) ||
+      storageOf(id) == Storage::Volatile) {
+    for (const Cell &cell : cells)
+      escape(cell.value);
+    return forget(id);
+  }
+  uint64_t offset = address->operands[0]->value;
+  Object &object = edit(id);
+  object.escaped |= id == shadow;
+  llvm::erase_if(object.cells, [&](const Cell &cell) { return overlaps(cell, offset, bytes); });
+  auto *at =
+      llvm::partition_point(object.cells, [&](const Cell &cell) { return cell.offset < offset; });
+  llvm::SmallVector<Value> lost;
+  for (const Cell &cell : cells) {
+    if (cell.value->depth <= maxDepth)
+      at = object.cells.insert(at, {cell.offset + offset, cell.bytes, cell.value}) + 1;
+    if (cell.value->depth > maxDepth || object.escaped || storageOf(id) == Storage::Global)
+      lost.push_back(cell.value);
   }
   for (Value value : lost)
     escape(value);
@@ -148,7 +245,7 @@ void Memory::escape(Value value) {
   forEachAddress(value, [&](Value address) {
     if (address->is(Kind::Function))
       functionEscaped = true;
-    else
+    else if (storageOf(address->value) != Storage::Constant || address->value < firstText)
       escapeObject(address->value);
   });
 }
@@ -227,7 +324,9 @@ Cells Memory::merge(Value condition, llvm::ArrayRef<Cell> ifTrue, llvm::ArrayRef
   Cells merged;
   auto add = [&](const Cell &cell, Value first, Value second) {
     Value value = terms->choice(condition, first, second);
-    if (value->depth <= maxDepth)
+    if (condition == watch->unspecified && first != second)
+      llvm::append_values(lost, first, second);
+    else if (value->depth <= maxDepth)
       merged.push_back({cell.offset, cell.bytes, value});
     else
       lost.push_back(value);
@@ -294,7 +393,10 @@ void Memory::join(Value condition, const Memory &other) {
 }
 
 /// `old` if it stands for `next` too, else a value that stands for both.
-Value Memory::generalise(Value old, Value next, llvm::DenseSet<Value> &general) {
+Value Memory::generalise(Value old, Value next, ChangingValues &general) {
+  auto known = general.find(old);
+  if (known != general.end())
+    known->second.second = next;
   if (old == next)
     return old;
   bool sameObject = old->is(Kind::Address) && next->is(Kind::Address) && old->value == next->value;
@@ -304,16 +406,16 @@ Value Memory::generalise(Value old, Value next, llvm::DenseSet<Value> &general) 
     escape(old);
     escape(next);
   }
-  if (general.contains(old) && (sameObject || sameOffset || old->is(Kind::Unknown)))
+  if (known != general.end() && (sameObject || sameOffset || old->is(Kind::Unknown)))
     return old;
   Value wider = sameObject   ? terms->withOffset(old, terms->unknown())
                 : sameOffset ? terms->reallocated(old)
                              : terms->unknown();
-  general.insert(wider);
+  general[wider] = {old, nullptr};
   return wider;
 }
 
-bool Memory::widen(const Memory &next, llvm::DenseSet<Value> &general, uint64_t firstNew) {
+bool Memory::widen(const Memory &next, ChangingValues &general, uint64_t firstNew) {
   const Memory before = *this;
   bool changed = false;
   functionEscaped |= next.functionEscaped;

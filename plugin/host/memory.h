@@ -4,7 +4,7 @@
 #include "plugin/host/term.h"
 
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <memory>
@@ -21,6 +21,16 @@ struct Cell {
 
 /// Ordered and disjoint. Bytes that no cell covers are unknown.
 using Cells = llvm::SmallVector<Cell, 3>;
+
+/// A cell of this size, at the start of an object, stands for all its characters. Its value is a
+/// text, or an unknown that stands for one.
+inline constexpr uint64_t textBytes = 1 << 20;
+/// Longer arrays hold data, and are left unknown.
+inline constexpr uint64_t maxElements = 128;
+
+/// The unknowns that stand for any iteration's value of a variable, each with what the variable
+/// held before the loop and what an iteration makes of it.
+using ChangingValues = llvm::DenseMap<Value, std::pair<Value, Value>>;
 
 /// The top byte of an `ObjectId`; the rest counts up. Locals come last, so a scope ends by
 /// truncating the ordered objects.
@@ -57,10 +67,18 @@ public:
     write(address, bytes, Cell{0, bytes, value});
   }
 
+  /// The C string at `pointer`: a text, an unknown that stands for it, or a choice among those.
+  Value textAt(Value pointer);
+  /// Accounts for a write of unknown extent.
+  void forgetBehind(Value pointer) {
+    write(terms->apply(Opcode::Add, {}, pointer, terms->unknown()), 1, {});
+  }
+
   /// Marks every object that can be reached from `value`.
   void escape(Value value);
   /// The same, but for the objects that `value` itself points to.
   void escapeContents(Value value);
+  bool hasEscaped(Value address) const { return objectOf(address->value).escaped; }
   /// Accounts for code that is not followed.
   void forgetEscaped(bool andGlobals);
   void forgetAll();
@@ -79,7 +97,7 @@ public:
   /// Generalises this memory, at the head of a loop, until it also describes `next`, which an
   /// iteration made of it. `general` gathers the values that stand for any iteration's. Objects
   /// from the serial number `firstNew` on were made by the iteration. Returns whether it changed.
-  bool widen(const Memory &next, llvm::DenseSet<Value> &general, uint64_t firstNew);
+  bool widen(const Memory &next, ChangingValues &general, uint64_t firstNew);
 
   /// Whether a function of the program was handed to code that is not followed.
   bool functionEscaped = false;
@@ -94,12 +112,17 @@ private:
 
   const Object &objectOf(ObjectId id) const;
   Object &edit(ObjectId id);
+  const Cell *textIn(Value address) const;
+  Value shadowOf(Value address, uint64_t bytes);
+  void forgetShadow();
+  /// Changes one object, whatever else may alias it.
+  void place(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells);
   void escapeObject(ObjectId id);
   void forget(ObjectId id);
   llvm::SmallVector<ObjectId> unshared(const Memory &other) const;
   Cells merge(Value condition, llvm::ArrayRef<Cell> ifTrue, llvm::ArrayRef<Cell> ifFalse,
               std::vector<Value> &lost);
-  Value generalise(Value old, Value next, llvm::DenseSet<Value> &general);
+  Value generalise(Value old, Value next, ChangingValues &general);
 
   Terms *terms;
   Watch *watch;

@@ -10,16 +10,15 @@ using namespace clang;
 namespace warplint::host {
 namespace {
 
-/// Longer arrays hold data, and are left unknown.
-constexpr uint64_t maxElements = 128;
-
 bool hasLayout(const RecordDecl *record) {
   record = record ? record->getDefinition() : nullptr;
   return record && record->isCompleteDefinition() && !record->isInvalidDecl() &&
          !record->isDependentContext();
 }
 
-bool neverChanges(const VarDecl &variable, const Survey &survey) {
+} // namespace
+
+bool Interpreter::neverChanges(const VarDecl &variable) const {
   QualType type = variable.getType();
   const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (isa<ParmVarDecl>(variable) || variable.isInvalidDecl() || !variable.getAnyInitializer() ||
@@ -29,10 +28,8 @@ bool neverChanges(const VarDecl &variable, const Survey &survey) {
     return true;
   bool isPrivate = variable.isLocalVarDecl() || !variable.isExternallyVisible();
   return isPrivate && !isLibrary(variable) && !variable.hasAttr<CUDADeviceAttr>() &&
-         !survey.written.contains(variable.getCanonicalDecl());
+         !part->survey.written.contains(variable.getCanonicalDecl());
 }
-
-} // namespace
 
 std::optional<Format> Interpreter::formatOf(QualType type) const {
   if (type->isPointerType() || type->isNullPtrType())
@@ -57,7 +54,13 @@ uint64_t Interpreter::sizeOf(QualType type) const {
       type->isIncompleteType() || type->isFunctionType() || type->isPlaceholderType() ||
       !type->isConstantSizeType() || (record && !hasLayout(record)))
     return 0;
-  return context.getTypeSizeInChars(type).getQuantity();
+  return part->ast.getTypeSizeInChars(type).getQuantity();
+}
+
+Value Interpreter::strideOf(QualType type) {
+  uint64_t bytes = sizeOf(type);
+  return bytes == 0 || part->survey.text->layoutDiffers(type) ? terms.unknown()
+                                                              : terms.constant(bytes);
 }
 
 Value Interpreter::newObject(Storage storage) {
@@ -65,20 +68,23 @@ Value Interpreter::newObject(Storage storage) {
 }
 
 Value Interpreter::newVariable(const VarDecl &variable) {
-  return newObject(survey.writtenUnseen.contains(&variable) ? Storage::Volatile : Storage::Local);
+  return newObject(part->survey.writtenUnseen.contains(&variable) ? Storage::Volatile
+                                                                  : Storage::Local);
 }
 
 Value Interpreter::fieldAddress(Value object, const FieldDecl &field) {
-  if (!hasLayout(field.getParent()))
+  // Within a host object any layout will do, as long as it is always the same.
+  if (!hasLayout(field.getParent()) ||
+      (!object->holdsAddress && part->survey.text->layoutDiffers(*field.getParent())))
     return terms.apply(Opcode::Add, {}, object, terms.unknown());
-  return terms.advance(object, context.getFieldOffset(&field) / 8);
+  return terms.advance(object, part->ast.getFieldOffset(&field) / 8);
 }
 
 Value Interpreter::baseAddress(Value object, QualType derived, const CXXBaseSpecifier &base) {
   const CXXRecordDecl *record = derived->getAsCXXRecordDecl();
   if (base.isVirtual() || !hasLayout(record))
     return terms.apply(Opcode::Add, {}, object, terms.unknown());
-  const ASTRecordLayout &layout = context.getASTRecordLayout(record);
+  const ASTRecordLayout &layout = part->ast.getASTRecordLayout(record);
   return terms.advance(
       object, layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity());
 }
@@ -87,7 +93,7 @@ void Interpreter::declare(const VarDecl &variable) {
   const Expr *value = variable.getInit();
   if (!variable.hasLocalStorage()) {
     // A static's initialiser runs at most once.
-    if (value && !value->isValueDependent() && value->HasSideEffects(context))
+    if (value && !value->isValueDependent() && value->HasSideEffects(part->ast))
       skip(*value);
     return;
   }
@@ -109,8 +115,8 @@ void Interpreter::declare(const VarDecl &variable) {
     for (const BindingDecl *binding : decomposition->flat_bindings()) {
       if (const VarDecl *holder = binding->getHoldingVar())
         declare(*holder);
-      Value part = evaluate(binding->getBinding());
-      frame->variables[binding] = part;
+      Value bound = evaluate(binding->getBinding());
+      frame->variables[binding] = bound;
     }
 }
 
@@ -121,7 +127,8 @@ Value Interpreter::addressOf(const ValueDecl &variable) {
     if (Value address = capturedAddress(&variable))
       return address;
   const auto *outer = dyn_cast<VarDecl>(&variable);
-  return outer ? outerAddress(*outer->getCanonicalDecl()) : terms.unknown();
+  outer = outer ? program.linked(*outer) : nullptr;
+  return outer ? outerAddress(*outer) : terms.unknown();
 }
 
 /// Where the running lambda's capture of `variable` is, or null. No variable stands for `this`.
@@ -142,8 +149,15 @@ Value Interpreter::capturedAddress(const ValueDecl *variable) {
 Value Interpreter::outerAddress(const VarDecl &variable) {
   if (variable.getType()->isReferenceType())
     return terms.unknown();
+  llvm::SaveAndRestore ownPart(part, &program.partOf(variable));
   Value address = outerVariables.lookup(&variable);
-  if (!address && neverChanges(variable, survey)) {
+  if (!address && variable.isFileVarDecl() && !variable.getDefinition() &&
+      variable.getIdentifier()) {
+    if (llvm::is_contained({"optind", "optarg", "optopt"}, variable.getName()))
+      return getoptVariable(variable.getName());
+    noteMissing(variable);
+  }
+  if (!address && neverChanges(variable)) {
     address = outerVariables[&variable] = newObject(Storage::Constant);
     // The initialiser ran at another time, of which nothing is known.
     Frame outside;
@@ -152,13 +166,18 @@ Value Interpreter::outerAddress(const VarDecl &variable) {
     initialize(address, variable.getType(), variable.getAnyInitializer());
     Cells cells = state.memory.read(address, sizeOf(variable.getType()));
     llvm::erase_if(cells, [&](const Cell &cell) {
-      return gaveUp || (cell.value->holdsAddress && !cell.value->is(Term::Kind::Function));
+      return gaveUp || (cell.value->holdsAddress && !cell.value->is(Term::Kind::Function) &&
+                        !terms.charactersAt(cell.value));
     });
     constants[&variable] = std::move(cells);
   } else if (!address) {
     bool unseen = variable.hasLocalStorage() || isLibrary(variable) ||
                   variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<HIPManagedAttr>() ||
-                  survey.writtenUnseen.contains(&variable);
+                  llvm::any_of(program.parts, [&](const Part *it) {
+                    return llvm::any_of(it->survey.writtenUnseen, [&](const VarDecl *written) {
+                      return program.linked(*written) == &variable;
+                    });
+                  });
     address = outerVariables[&variable] = newObject(unseen ? Storage::Volatile : Storage::Global);
   }
   if (auto found = constants.find(&variable); found != constants.end())
@@ -203,8 +222,11 @@ void Interpreter::build(Value address, const Expr &value) {
     skip(value);
     return;
   }
-  if (isa<StringLiteral>(bare))
+  if (const auto *literal = dyn_cast<StringLiteral>(bare)) {
+    if (uint64_t bytes = sizeOf(type); bytes <= maxElements)
+      state.memory.write(address, bytes, state.memory.read(evaluateText(*literal), bytes));
     return;
+  }
   if (value.isGLValue()) {
     copy(address, evaluate(&value), type);
   } else if (const auto *construction = dyn_cast<CXXConstructExpr>(bare)) {
@@ -234,7 +256,7 @@ void Interpreter::build(Value address, const Expr &value) {
                     list->getInitializedFieldInUnion());
   } else if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(bare)) {
     // Both standard libraries keep a pointer and a length.
-    const auto *array = context.getAsConstantArrayType(list->getSubExpr()->getType());
+    const auto *array = part->ast.getAsConstantArrayType(list->getSubExpr()->getType());
     state.memory.store(address, 8, evaluate(list->getSubExpr()));
     state.memory.store(terms.advance(address, 8), 8, terms.constant(array->getZExtSize()));
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(bare)) {
@@ -256,7 +278,7 @@ void Interpreter::build(Value address, const Expr &value) {
 
 void Interpreter::buildFromList(Value address, QualType type, ArrayRef<Expr *> values,
                                 const Expr *filler, const FieldDecl *unionField) {
-  if (const ConstantArrayType *array = context.getAsConstantArrayType(type)) {
+  if (const ConstantArrayType *array = part->ast.getAsConstantArrayType(type)) {
     QualType element = array->getElementType();
     uint64_t count = array->getZExtSize();
     if (count > maxElements) {
@@ -292,7 +314,7 @@ void Interpreter::zero(Value address, QualType type) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (formatOf(type)) {
     state.memory.store(address, sizeOf(type), terms.constant(0));
-  } else if (const ConstantArrayType *array = context.getAsConstantArrayType(type)) {
+  } else if (const ConstantArrayType *array = part->ast.getAsConstantArrayType(type)) {
     QualType element = array->getElementType();
     if (sizeOf(type) <= 8 * maxElements && array->getZExtSize() <= maxElements)
       for (uint64_t i = 0; i < array->getZExtSize(); ++i)
@@ -311,7 +333,7 @@ void Interpreter::copy(Value to, Value from, QualType type) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (sizeOf(type) == 0 || (record && record->isEmpty()))
     return;
-  uint64_t bytes = context.getTypeInfoDataSizeInChars(type).Width.getQuantity();
+  uint64_t bytes = part->ast.getTypeInfoDataSizeInChars(type).Width.getQuantity();
   state.memory.write(to, bytes, state.memory.read(from, bytes));
 }
 
@@ -326,7 +348,7 @@ Value Interpreter::evaluateNew(const CXXNewExpr &expression) {
   }
   evaluate(expression.getArraySize().value_or(nullptr));
   const Expr *value = expression.getInitializer();
-  if (value && (isa<InitListExpr>(value) || value->HasSideEffects(context)))
+  if (value && (isa<InitListExpr>(value) || value->HasSideEffects(part->ast)))
     skip(*value);
   return address;
 }

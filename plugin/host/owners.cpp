@@ -18,6 +18,17 @@ bool isLibrary(const Decl &declaration) {
          declaration.getASTContext().getSourceManager().isInSystemHeader(location);
 }
 
+bool isInstantiated(const Decl &declaration) {
+  for (const DeclContext *scope = declaration.getDeclContext(); scope; scope = scope->getParent()) {
+    const auto *record = dyn_cast<CXXRecordDecl>(scope);
+    const auto *function = dyn_cast<FunctionDecl>(scope);
+    if (record ? record->getTemplateSpecializationKind() != TSK_Undeclared
+               : function && function->isTemplateInstantiation())
+      return true;
+  }
+  return false;
+}
+
 bool runsOnHost(const FunctionDecl &function) {
   return !function.hasAttr<CUDAGlobalAttr>() &&
          (!function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAHostAttr>());

@@ -10,6 +10,9 @@ namespace warplint::host {
 /// Whether `declaration` belongs to the compiler, the system or the CUDA toolkit.
 bool isLibrary(const clang::Decl &declaration);
 
+/// Whether it lies within an instantiation of a template.
+bool isInstantiated(const clang::Decl &declaration);
+
 bool runsOnHost(const clang::FunctionDecl &function);
 
 /// Whether a call of `function`, which is null if it is indirect, runs user code that we cannot

@@ -1,5 +1,7 @@
 #include "plugin/host/side_differences.h"
 
+#include "plugin/host/owners.h"
+
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 
@@ -40,9 +42,9 @@ void SideDifferences::visit(const Stmt &statement) {
     named.insert(variable->getCanonicalDecl());
 }
 
-void SideDifferences::addTo(Survey &survey, const ASTContext &context,
+void SideDifferences::addTo(Survey &survey, const ASTContext &context, HostMacros &macros,
                             ArrayRef<const FunctionDecl *> functions) const {
-  const HostText &text = survey.text.emplace(context, constants);
+  const HostText &text = survey.text.emplace(context, macros, constants);
   auto hidesCode = [&](const DeclContext *scope) {
     const auto *function = dyn_cast_or_null<FunctionDecl>(scope);
     return !function || text.hidesCode(function->getSourceRange());
@@ -53,7 +55,12 @@ void SideDifferences::addTo(Survey &survey, const ASTContext &context,
       survey.written.insert(variable);
   survey.usingGlobals.insert_range(llvm::make_filter_range(functions, hidesCode));
   survey.templateArgumentsDiffer =
-      llvm::any_of(templateUses, [&](SourceRange use) { return text.differs(use); });
+      llvm::any_of(templateUses, [&](SourceRange use) { return text.differs(use); }) ||
+      llvm::any_of(constants, [&](const NamedDecl *declaration) {
+        const auto *constant = dyn_cast<EnumConstantDecl>(declaration);
+        return constant && isInstantiated(*constant) && constant->getInitExpr() &&
+               text.differs(*constant->getInitExpr());
+      });
 }
 
 } // namespace warplint::host

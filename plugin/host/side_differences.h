@@ -16,7 +16,7 @@ public:
   void visit(const clang::Decl &declaration);
   void visit(const clang::Stmt &statement);
   /// `functions` are all those of the user's host code.
-  void addTo(Survey &survey, const clang::ASTContext &context,
+  void addTo(Survey &survey, const clang::ASTContext &context, HostMacros &macros,
              llvm::ArrayRef<const clang::FunctionDecl *> functions) const;
 
 private:

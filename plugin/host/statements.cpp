@@ -72,7 +72,7 @@ Interpreter::State Interpreter::split(Value condition, bool holds) {
   return other;
 }
 
-void Interpreter::join(State other) {
+void Interpreter::join(State other, bool isEnding) {
   if (!other.reachable || gaveUp)
     return;
   if (!state.reachable) {
@@ -83,10 +83,11 @@ void Interpreter::join(State other) {
   const Fact *ours = nullptr;
   const Fact *theirs = nullptr;
   while (state.path != other.path) {
-    if (!other.path || (state.path && state.path->count >= other.path->count))
-      ours = std::exchange(state.path, state.path->earlier);
-    else
-      theirs = std::exchange(other.path, other.path->earlier);
+    bool isOurs = !other.path || (state.path && state.path->count >= other.path->count);
+    const Fact *&path = isOurs ? state.path : other.path;
+    if (!isEnding)
+      branches.noteOptional(*path);
+    (isOurs ? ours : theirs) = std::exchange(path, path->earlier);
   }
   bool parted =
       ours && theirs && ours->condition == theirs->condition && ours->holds != theirs->holds;
@@ -129,7 +130,7 @@ void Interpreter::arrive(const void *target, ObjectId firstLocal) {
     if (jumps[i].target != target)
       continue;
     jumps[i].state.memory.endScope(firstLocal);
-    join(std::move(jumps[i].state));
+    join(std::move(jumps[i].state), target == frame && callStack.size() == 1);
     jumps.erase(jumps.begin() + i);
   }
 }
@@ -148,7 +149,7 @@ void Interpreter::execute(const Stmt *statement) {
   }
   bool reachable = step();
   if (reachable && (isa<OMPExecutableDirective>(statement) ||
-                    survey.text->isParallel(statement->getBeginLoc()))) {
+                    part->survey.text->isParallel(statement->getBeginLoc()))) {
     executeParallel(*statement);
   } else if (reachable || isa<CompoundStmt>(statement)) {
     executeScoped(*statement);
@@ -213,7 +214,9 @@ void Interpreter::executeReachable(const Stmt &statement) {
   } else if (const auto *selection = dyn_cast<SwitchStmt>(&statement)) {
     executeSwitch(*selection);
   } else if (const auto *exit = dyn_cast<ReturnStmt>(&statement)) {
-    if (exit->getRetValue() && frame->function)
+    if (exit->getNRVOCandidate() && exit->getRetValue() && frame->function)
+      returnVariable(*exit->getNRVOCandidate(), *exit->getRetValue());
+    else if (exit->getRetValue() && frame->function)
       initialize(frame->result, frame->function->getReturnType(), exit->getRetValue());
     jump(frame);
   } else if (isa<BreakStmt>(statement)) {
@@ -268,7 +271,7 @@ void Interpreter::executeTry(const CXXTryStmt &statement) {
   State thrown = split(terms.unknown());
   execute(statement.getTryBlock());
   std::swap(state, thrown);
-  skip(*statement.getTryBlock());
+  skip(*statement.getTryBlock(), /*wasRun=*/true);
   for (unsigned i = 0; i < statement.getNumHandlers(); ++i) {
     State rest = split(i + 1 < statement.getNumHandlers() ? terms.unknown() : terms.constant(1));
     execute(statement.getHandler(i)->getHandlerBlock());
@@ -283,6 +286,7 @@ void Interpreter::executeTry(const CXXTryStmt &statement) {
 bool Interpreter::iterate(const Loop &loop) {
   ObjectId firstLocal = nextLocal();
   bool known = true;
+  const Fact *exit = nullptr;
   auto test = [&] {
     execute(loop.conditionVariable);
     if (!loop.condition || !state.reachable)
@@ -290,6 +294,7 @@ bool Interpreter::iterate(const Loop &loop) {
     Value condition = evaluate(loop.condition);
     known = outcomeOf(condition).has_value();
     State inside = split(condition, false);
+    exit = known ? nullptr : state.path;
     jump(loop.statement);
     state = std::move(inside);
   };
@@ -306,6 +311,7 @@ bool Interpreter::iterate(const Loop &loop) {
   if (testsLast)
     test();
   state.memory.endScope(firstLocal);
+  loopExit = exit;
   return known;
 }
 
@@ -341,7 +347,7 @@ bool Interpreter::unroll(const Loop &loop) {
 /// Widens the state at the head until an iteration adds nothing. Only that last iteration counts.
 void Interpreter::summarise(const Loop &loop) {
   Checkpoint head = checkpoint();
-  llvm::DenseSet<Value> general;
+  ChangingValues general;
   for (unsigned round = 0;; ++round) {
     uint64_t firstNew = made;
     iterate(loop);
@@ -351,7 +357,25 @@ void Interpreter::summarise(const Loop &loop) {
       head.state.memory.forgetAll();
     rollBack(head);
   }
+  // The condition of a `do` loop comes after the counter has changed.
+  countIterations(head, isa<DoStmt>(loop.statement) ? ChangingValues() : general);
   state.reachable = false;
+}
+
+/// Multiplies the launches of a summarised loop by its length.
+void Interpreter::countIterations(const Checkpoint &head, const ChangingValues &changing) {
+  bool hasOneExit = loopExit && jumps.size() == head.jumps + 1;
+  uint64_t trips = hasOneExit ? tripsOf(loopExit->condition, changing) : 0;
+  for (FoundLaunch &found : llvm::drop_begin(launches, head.launches))
+    found.times = llvm::SaturatingMultiply(found.times, trips);
+  if (!loopExit)
+    return;
+  Fact inside{loopExit->condition, true, loopExit->earlier};
+  branches.noteTaken(*loopExit);
+  if (trips != 0)
+    branches.noteTaken(inside);
+  else
+    branches.noteOptional(inside);
 }
 
 void Interpreter::executeLoop(const Loop &loop) {
@@ -367,28 +391,29 @@ void Interpreter::executeLoop(const Loop &loop) {
   arrive(loop.statement, firstLocal);
 }
 
-Value Interpreter::skip(const Stmt &code) {
+Value Interpreter::skip(const Stmt &code, bool wasRun) {
   llvm::SmallVector<const Stmt *> pending{&code};
   while (!pending.empty() && step()) {
-    const Stmt *part = pending.pop_back_val();
-    if (!part)
+    const Stmt *inner = pending.pop_back_val();
+    if (!inner)
       continue;
-    if (const auto *name = dyn_cast<DeclRefExpr>(part)) {
+    if (const auto *name = dyn_cast<DeclRefExpr>(inner)) {
       const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-      bool onlyRead = variable && !survey.written.contains(variable->getCanonicalDecl()) &&
+      bool onlyRead = variable && !part->survey.written.contains(variable->getCanonicalDecl()) &&
                       !isLibrary(*variable);
       Value address = evaluateName(*name->getDecl());
       if (onlyRead && !variable->getType()->isReferenceType())
         state.memory.escapeContents(address);
-      else if (address->is(Term::Kind::Function))
-        skipLauncher(address->function());
-      else
+      else if (!address->is(Term::Kind::Function))
         state.memory.escape(address);
-    } else if (const auto *self = dyn_cast<CXXThisExpr>(part)) {
+      else if (!wasRun)
+        skipLauncher(address->function());
+    } else if (const auto *self = dyn_cast<CXXThisExpr>(inner)) {
       state.memory.escape(evaluate(self));
     }
-    llvm::append_range(pending, part->children());
+    llvm::append_range(pending, inner->children());
   }
+  mayRaiseSharedLimit = true;
   state.memory.forgetEscaped(true);
   return terms.unknown();
 }

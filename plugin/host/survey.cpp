@@ -5,6 +5,7 @@
 #include "plugin/host/writes.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -26,24 +27,49 @@ public:
   Surveyor(ArrayRef<CompileError> errors, const Handovers &handovers)
       : result{.handovers = handovers}, writes(errors) {}
 
-  Survey run(const TranslationUnitDecl &unit) {
+  Survey run(const TranslationUnitDecl &unit, HostMacros &macros) {
     visitContext(unit);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (size_t i = 0; i < functions.size(); ++i)
       visitFunction(functions[i]);
     writes.addTo(result);
-    differences.addTo(result, unit.getASTContext(), functions.getArrayRef());
+    differences.addTo(result, unit.getASTContext(), macros, functions.getArrayRef());
+    for (const FunctionDecl *function : functions)
+      if (const auto *method = dyn_cast<CXXMethodDecl>(function); method && method->isVirtual())
+        inheritUsers(*method, *method);
     for (const Survey::LaunchCall &site : result.sites)
       result.launchers.insert(site.function);
     addUsers(result.launchers);
     addUsers(result.usingGlobals);
+    result.startsQuietly = llvm::none_of(startup, [&](const FunctionDecl *function) {
+      return isElsewhere(function) || result.usingGlobals.contains(function->getDefinition());
+    });
     return std::move(result);
   }
 
 private:
   void addUsers(llvm::SetVector<const FunctionDecl *> &used) const {
     for (size_t i = 0; i < used.size(); ++i)
-      used.insert_range(users.lookup(used[i]));
+      used.insert_range(result.users.lookup(used[i]->getCanonicalDecl()));
+  }
+
+  /// A call of `overridden` may be one of `method`.
+  void inheritUsers(const CXXMethodDecl &method, const CXXMethodDecl &overridden) {
+    if (!result.main || isLibrary(overridden))
+      result.calledUnseen.insert(&method);
+    for (const CXXMethodDecl *base : overridden.overridden_methods()) {
+      auto callers = result.users.lookup(base->getCanonicalDecl());
+      if (!callers.empty())
+        result.referenced.insert(&method);
+      llvm::append_range(result.users[method.getCanonicalDecl()], callers);
+      inheritUsers(method, *base);
+    }
+  }
+
+  void define(const VarDecl &variable) {
+    if (variable.hasGlobalStorage() && variable.isThisDeclarationADefinition() &&
+        variable.getIdentifier() && !variable.isTemplated() && !variable.isInvalidDecl())
+      result.definitions.insert(&variable);
   }
 
   void visitContext(const DeclContext &context) {
@@ -64,10 +90,18 @@ private:
         for (const CXXRecordDecl *instance : generic->specializations())
           visitContext(*instance);
     } else if (const auto *variable = dyn_cast<VarDecl>(&declaration)) {
-      if (!variable->isTemplated())
+      define(*variable);
+      if (!variable->isTemplated()) {
+        size_t known = startup.size();
         visitCode(nullptr, variable->getInit());
+        if (variable->hasConstantInitialization())
+          startup.resize(known);
+      }
     } else if (const auto *field = dyn_cast<FieldDecl>(&declaration)) {
+      // It runs with the constructors and lists that use it.
+      size_t known = startup.size();
       visitCode(nullptr, field->getInClassInitializer());
+      startup.resize(known);
     } else if (const auto *context = dyn_cast<DeclContext>(&declaration)) {
       if (!context->isDependentContext())
         visitContext(*context);
@@ -77,8 +111,12 @@ private:
   /// Returns the definition of `function`, if that is host code of the user's.
   const FunctionDecl *add(const FunctionDecl *function) {
     function = function->getDefinition();
-    if (!function || function->isDependentContext() || !runsOnHost(*function) ||
-        isLibrary(*function))
+    if (!function || function->isDependentContext() || isLibrary(*function))
+      return nullptr;
+    if (!function->isInvalidDecl() &&
+        (runsOnHost(*function) || function->hasAttr<CUDAGlobalAttr>()))
+      result.definitions.insert(function);
+    if (!runsOnHost(*function))
       return nullptr;
     functions.insert(function);
     return function;
@@ -87,19 +125,20 @@ private:
   void reference(const FunctionDecl *user, const FunctionDecl *function) {
     if (user && isElsewhere(function))
       result.usingGlobals.insert(user);
+    if (!user)
+      startup.push_back(function);
+    else if (!isLibrary(*function) && !declaresSameEntity(function, user))
+      result.users[function->getCanonicalDecl()].push_back(user);
     function = add(function);
-    if (!function || function == user)
-      return;
-    result.referenced.insert(function);
-    if (user)
-      users[function].push_back(user);
+    if (function && function != user)
+      result.referenced.insert(function);
   }
 
   void visitFunction(const FunctionDecl *function) {
     if (function->isMain())
       result.main = function;
-    if (const auto *method = dyn_cast<CXXMethodDecl>(function); method && method->isVirtual())
-      result.calledUnseen.insert(function);
+    if (function->hasAttr<ConstructorAttr>())
+      startup.push_back(function);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
       for (const CXXCtorInitializer *initializer : constructor->inits())
         visitCode(function, initializer->getInit());
@@ -124,8 +163,18 @@ private:
       reference(function, callee);
     const auto *variable = dyn_cast<VarDecl>(name);
     if (function && variable && variable->hasGlobalStorage() &&
-        !variable->getType().isConstQualified() && !isLibrary(*variable))
+        !variable->getType().isConstQualified() && !isLibrary(*variable)) {
       result.usingGlobals.insert(function);
+      result.globalsUsed.insert(variable->getCanonicalDecl());
+    }
+  }
+
+  void visitLocal(const Decl &declaration) {
+    if (const auto *variable = dyn_cast<VarDecl>(&declaration))
+      define(*variable);
+    if (const auto *local = dyn_cast<CXXRecordDecl>(&declaration))
+      for (const CXXMethodDecl *method : local->methods())
+        add(method);
   }
 
   /// `function` is null for an initialiser outside functions.
@@ -156,16 +205,18 @@ private:
           result.calledUnseen.insert(construction->getConstructor()->getDefinition());
       } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement)) {
         pending.push_back(argument->getExpr());
+      } else if (const auto *initializer = dyn_cast<CXXDefaultInitExpr>(statement)) {
+        pending.push_back(initializer->getExpr());
       } else if (const auto *declarations = dyn_cast<DeclStmt>(statement)) {
         for (const Decl *declaration : declarations->decls())
-          if (const auto *local = dyn_cast<CXXRecordDecl>(declaration))
-            for (const CXXMethodDecl *method : local->methods())
-              add(method);
+          visitLocal(*declaration);
       } else if (const auto *call = dyn_cast<CallExpr>(statement)) {
         if (!function && call->getDirectCallee())
           result.calledUnseen.insert(call->getDirectCallee()->getDefinition());
         if (function && (isLaunch(*call) || result.handovers.contains(call)))
           result.sites.push_back({function, call});
+        if (!function && !call->getDirectCallee())
+          startup.push_back(nullptr);
         if (function && isElsewhere(call->getDirectCallee()))
           result.usingGlobals.insert(function);
       }
@@ -179,14 +230,14 @@ private:
   WriteFinder writes;
   SideDifferences differences;
   llvm::SetVector<const FunctionDecl *> functions;
-  llvm::DenseMap<const FunctionDecl *, llvm::SmallVector<const FunctionDecl *, 2>> users;
+  /// What may run before `main`; null for an indirect call.
+  std::vector<const FunctionDecl *> startup;
 };
 
 } // namespace
 
-Survey survey(const ASTContext &context, ArrayRef<CompileError> errors,
-              const Handovers &handovers) {
-  return Surveyor(errors, handovers).run(*context.getTranslationUnitDecl());
+Survey survey(const Unit &unit, HostMacros &macros, const Handovers &handovers) {
+  return Surveyor(unit.errors, handovers).run(*unit.ast.getTranslationUnitDecl(), macros);
 }
 
 } // namespace warplint::host

@@ -2,9 +2,10 @@
 
 #include "plugin/host/handover.h"
 #include "plugin/host/host_text.h"
-#include "plugin/parse/errors.h"
+#include "plugin/parse/unit.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
 #include <optional>
@@ -34,7 +35,14 @@ struct Survey {
   llvm::SetVector<const clang::FunctionDecl *> launchers;
   /// The functions that another function or an initialiser names.
   llvm::DenseSet<const clang::FunctionDecl *> referenced;
-  /// The functions with calls that are never followed: virtual ones, and those of initialisers.
+  /// By the canonical declaration of each function of the user's, defined or not, those that name
+  /// it.
+  llvm::MapVector<const clang::FunctionDecl *, llvm::SmallVector<const clang::FunctionDecl *, 2>>
+      users;
+  /// Of functions, kernels, and variables with static storage, in the order of the text.
+  llvm::SetVector<const clang::NamedDecl *> definitions;
+  /// The functions with calls that we may not see: those of initialisers, and virtual ones that a
+  /// library or another file can call.
   llvm::DenseSet<const clang::FunctionDecl *> calledUnseen;
   const clang::FunctionDecl *main = nullptr;
   /// The variables with any use but reading them.
@@ -44,13 +52,16 @@ struct Survey {
   llvm::DenseSet<const clang::VarDecl *> writtenUnseen;
   /// The functions that may, by any path, use a global that is not constant.
   llvm::SetVector<const clang::FunctionDecl *> usingGlobals;
+  /// Those globals.
+  llvm::DenseSet<const clang::VarDecl *> globalsUsed;
+  /// Whether no such function runs before `main`, so that globals then have their first values.
+  bool startsQuietly = true;
   /// Always set; optional only because it is built last.
   std::optional<HostText> text;
   /// Whether the host may instantiate some template otherwise than the device does.
   bool templateArgumentsDiffer = false;
 };
 
-Survey survey(const clang::ASTContext &context, llvm::ArrayRef<CompileError> errors,
-              const Handovers &handovers);
+Survey survey(const Unit &unit, HostMacros &macros, const Handovers &handovers);
 
 } // namespace warplint::host

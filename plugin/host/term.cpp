@@ -103,6 +103,23 @@ Value Terms::function(const clang::FunctionDecl *function) {
   return intern({.kind = Kind::Function, .value = std::bit_cast<uint64_t>(function)});
 }
 
+Value Terms::text(llvm::StringRef characters) {
+  auto [entry, isNew] = textIds.try_emplace(characters, firstText + texts.size());
+  if (isNew)
+    texts.push_back(entry->first());
+  return address(entry->second);
+}
+
+std::optional<llvm::StringRef> Terms::charactersAt(Value pointer) const {
+  if (!pointer->is(Kind::Address) || pointer->value - firstText >= texts.size())
+    return std::nullopt;
+  llvm::StringRef whole = texts[pointer->value - firstText];
+  Value offset = pointer->operands[0];
+  if (!offset->isConstant() || offset->value > whole.size())
+    return std::nullopt;
+  return whole.drop_front(offset->value);
+}
+
 Value Terms::withOffset(Value pointer, Value offset) {
   return intern({.kind = pointer->kind, .value = pointer->value, .operands = {offset}});
 }
@@ -136,6 +153,8 @@ Value Terms::pointerOperation(const Term &term) {
   auto [left, right, none] = term.operands;
   if (!right || term.format.bits != 64)
     return nullptr;
+  if (term.opcode == Opcode::Equal && left->is(Kind::Address) && unsettled.contains(left->value))
+    return apply(Opcode::Equal, {}, unknown(), constant(0));
   if (term.opcode == Opcode::Equal && isNonNull(left) && right->isConstant(0))
     return constant(0);
   if (!left->isPointer())

@@ -3,11 +3,14 @@
 #include "analysis/report/arithmetic.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <optional>
+#include <vector>
 
 namespace clang {
 class FunctionDecl;
@@ -19,6 +22,9 @@ using symbolic::Format;
 using symbolic::Opcode;
 
 using ObjectId = uint64_t;
+
+/// Texts are the objects from this one on, up to twice its number.
+inline constexpr ObjectId firstText = ObjectId{1} << 55;
 
 /// An immutable scalar of the host program. Terms are unique, so two that are the same object are
 /// equal at run time: with `n` unknown, both `n * 2` in `f(n * 2, n * 2)` are one term.
@@ -82,8 +88,14 @@ public:
   /// The start of a new device allocation.
   Value allocation();
   Value function(const clang::FunctionDecl *function);
+  /// The address of a constant C string. Equal texts are one term.
+  Value text(llvm::StringRef characters);
+  /// What follows `pointer`, if that points into such a text.
+  std::optional<llvm::StringRef> charactersAt(Value pointer) const;
   /// `pointer`'s object or allocation at another offset.
   Value withOffset(Value pointer, Value offset);
+  /// From now on nothing tells whether a pointer into that object is null, or equals another.
+  void unsettle(Value address) { unsettled.insert(address->value); }
   /// Another allocation, at the same offset as `pointer`.
   Value reallocated(Value pointer) { return withOffset(allocation(), pointer->operands[0]); }
 
@@ -120,6 +132,9 @@ private:
   /// By the latest generation among a term's operands and object. Most new terms are made of recent
   /// ones, so the table in use stays in the processor's cache.
   std::deque<llvm::DenseSet<Entry, EntryInfo>> known;
+  llvm::StringMap<ObjectId> textIds;
+  std::vector<llvm::StringRef> texts;
+  llvm::DenseSet<ObjectId> unsettled;
   uint64_t serial = 0;
 };
 

@@ -177,6 +177,7 @@ public:
     auto open = openConditions(launch, reach);
     if (open.empty()) {
       variants.push_back(concretise(launch));
+      variants.back().isGuessed = decisions > 0;
       variants.back().background.functions = {functionOf(launch, path, origins)};
       return true;
     }
@@ -219,6 +220,9 @@ bool isRefused(const Launch &launch) {
 
 void keepCommon(Launch &launch, const Launch &other) {
   addFunctions(launch.background, other.background);
+  launch.isGuessed &= other.isGuessed;
+  launch.times =
+      launch.times == 0 || other.times == 0 ? 0 : llvm::SaturatingAdd(launch.times, other.times);
   for (unsigned axis = 0; axis < 3; ++axis) {
     if (launch.grid[axis] != other.grid[axis])
       launch.grid[axis].reset();
@@ -253,7 +257,11 @@ bool mergeAlike(std::vector<Launch> &launches, size_t limit,
 
 /// Drops repeats. Past `limit` launches, merges those with one block shape; past `shapes`, all.
 void merge(std::vector<Launch> &launches, size_t limit, size_t shapes) {
-  if (!mergeAlike(launches, limit, std::equal_to<>()) &&
+  auto isRepeat = [](const Launch &a, const Launch &b) {
+    return std::tie(a.grid, a.block, a.blockIdentity, a.arguments) ==
+           std::tie(b.grid, b.block, b.blockIdentity, b.arguments);
+  };
+  if (!mergeAlike(launches, limit, isRepeat) &&
       !mergeAlike(launches, shapes,
                   [](const Launch &a, const Launch &b) { return a.block == b.block; }))
     mergeAlike(launches, 1, [](const Launch &, const Launch &) { return true; });

@@ -23,6 +23,7 @@ struct SymbolicLaunch {
   const Fact *path = nullptr;
   /// Null if it is not known.
   Value sharedBytes = nullptr;
+  bool mayRaiseSharedLimit = true;
 };
 
 /// One launch for each way of deciding the choices in `launch` that its path allows:

@@ -3,6 +3,7 @@
 #include "plugin/host/launches.h"
 #include "plugin/lower/library_kernels.h"
 #include "plugin/rewrite/mentions.h"
+#include "project/settings.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
@@ -92,7 +93,7 @@ const Mentions &Subject::mentionsOf(const FunctionDecl &kernel) {
 
 std::vector<Launch> Subject::launchesOf(const FunctionDecl &kernel) {
   if (!launches)
-    launches = findLaunches(ast, unit.errors);
+    launches = findLaunches(unit, Settings());
   std::vector<Launch> own = launches->lookup(kernel.getCanonicalDecl());
   auto holds = [&](llvm::ArrayRef<Launch> list, const Expr *site) {
     return llvm::any_of(

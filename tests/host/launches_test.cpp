@@ -40,7 +40,9 @@ struct FindAction : clang::SyntaxOnlyAction {
 
   void ExecuteAction() override {
     SyntaxOnlyAction::ExecuteAction();
-    for (auto &[kernel, launches] : findLaunches(getCompilerInstance().getASTContext(), log.errors))
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    Unit unit{compiler.getASTContext(), compiler.getPreprocessor(), log.errors};
+    for (auto &[kernel, launches] : findLaunches(unit, Settings()))
       for (const Launch &launch : launches)
         found.push_back({kernelName(*kernel), kernelSymbol(*kernel), launch});
   }

@@ -5,6 +5,16 @@
 #undef __managed__
 #define __managed__ __device__
 
+// Clang would drop the attribute with its numbers.
+#undef __block_size__
+#define __WARPLINT_OPEN(...) __VA_ARGS__
+#define __block_size__(block, ...)                                                                 \
+  __attribute__((annotate("warplint_block_size",                                                   \
+                          __WARPLINT_OPEN block __VA_OPT__(, __WARPLINT_OPEN __VA_ARGS__))))
+
+// Such a kernel is launched without a block.
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
+
 enum {
   __NV_ATOMIC_RELAXED = __ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME = __ATOMIC_CONSUME,

@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
   pthread_create(&thread, nullptr, work, argv);
   Derived derived;
   derived.go(5);
+  static_cast<Base *>(sbrk(0))->go(6);
   warm(5);
 
   { struct Guard { ~Guard() { threads = 256; } } guard; }

@@ -1,8 +1,11 @@
 #include "plugin/host/interpreter.h"
 
+#include "plugin/host/library/call.h"
+#include "project/clang_versions.h"
+
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
-#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
@@ -44,6 +47,8 @@ bool haveSameSignature(const FunctionDecl &first, const FunctionDecl &second) {
 bool Interpreter::invokeBuiltIn(const Call &call) {
   if (!isLibrary(*call.callee))
     return false;
+  if (LibraryCall(*this, call).run())
+    return true;
   if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee))
     return isStdFunction(method->getParent()) && invokeStdFunction(call);
   if (!call.callee->getIdentifier() || call.arguments.empty())
@@ -58,23 +63,11 @@ bool Interpreter::invokeBuiltIn(const Call &call) {
       return false;
     // The call is taken to succeed.
     result = terms.constant(0);
-  } else if (name == "malloc" || name == "calloc") {
-    result = newObject(Storage::Heap);
   } else if (name == "expect" ||
              (call.arguments.size() == 1 && call.written[0]->isGLValue() &&
               llvm::is_contained({"move", "forward", "addressof", "__addressof", "as_const"},
                                  name))) {
     result = call.arguments[0];
-  } else if (name == "memset" && call.arguments.size() == 3 && call.arguments[1]->isConstant(0)) {
-    QualType target = call.written[0]->IgnoreCasts()->getType();
-    target = target->isPointerType() ? target->getPointeeType() : target;
-    if (!call.arguments[2]->isConstant(sizeOf(target)))
-      return false;
-    result = call.arguments[0];
-    state.memory.write(result, sizeOf(target), {});
-    zero(result, target);
-  } else {
-    result = invokeMath(call, name);
   }
   if (result)
     state.memory.store(call.result, sizeOf(type), result);
@@ -103,36 +96,6 @@ bool Interpreter::invokeRuntime(const Call &call, StringRef name) {
     return false;
   }
   return true;
-}
-
-/// The value of a rounding, square root, minimum or maximum; null for other functions.
-Value Interpreter::invokeMath(const Call &call, StringRef name) {
-  QualType type = call.callee->getReturnType();
-  std::optional<Format> format = formatOf(type);
-  if (!format || !llvm::all_of(call.written, [](const Expr *argument) {
-        return argument->isPRValue() && argument->getType()->isArithmeticType();
-      }))
-    return nullptr;
-  auto argument = [&](unsigned i) {
-    return convert(call.arguments[i], call.written[i]->getType(), type);
-  };
-  if (call.arguments.size() == 2 && format->kind != Format::Kind::Float &&
-      (name == "min" || name == "max")) {
-    Value first = argument(0);
-    Value second = argument(1);
-    Value less = terms.apply(Opcode::Less, *format, first, second);
-    return name == "min" ? terms.choice(less, first, second) : terms.choice(less, second, first);
-  }
-  name.consume_back("f");
-  auto opcode = llvm::StringSwitch<std::optional<Opcode>>(name)
-                    .Case("ceil", Opcode::Ceil)
-                    .Case("floor", Opcode::Floor)
-                    .Case("round", Opcode::Round)
-                    .Case("sqrt", Opcode::Sqrt)
-                    .Default(std::nullopt);
-  if (!opcode || call.arguments.size() != 1 || format->kind != Format::Kind::Float)
-    return nullptr;
-  return terms.apply(*opcode, *format, argument(0));
 }
 
 /// A std::function that is made from a lambda holds, here, the closure's address and its operator.
@@ -204,6 +167,7 @@ void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Va
   forEachFunction(kernel, [&](const FunctionDecl *function) {
     if (!isKernel(function))
       return;
+    llvm::SaveAndRestore ownPart(part, &program.partOf(*function));
     std::vector<Cells> values;
     for (const ParmVarDecl *parameter : function->parameters()) {
       Value address = state.memory.load(terms.advance(arguments, 8 * values.size()), 8);
@@ -212,6 +176,7 @@ void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Va
                            ? Cells{{0, bytes, state.memory.load(address, bytes)}}
                            : state.memory.read(address, bytes));
     }
+    part = ownPart.get();
     record(*site, *function, grid, block, sharedBytes, std::move(values));
   });
 }
@@ -229,6 +194,30 @@ void Interpreter::handOver(const Call &call, const Handover &handover) {
          std::move(arguments));
 }
 
+/// Under `__block_size__((x, y, z), (x, y, z))` the attribute gives the block and the cluster, and
+/// the launch's grid counts clusters. Our headers turn it into an annotation.
+void Interpreter::applyBlockSize(const FunctionDecl &kernel, bool hasChevrons,
+                                 SymbolicLaunch &launch) {
+  for (const AnnotateAttr *attribute : kernel.getMostRecentDecl()->specific_attrs<AnnotateAttr>()) {
+    if (attribute->getAnnotation() != "warplint_block_size")
+      continue;
+    llvm::SaveAndRestore ownPart(part, program.parts[0]);
+    llvm::SmallVector<Value, 6> sizes;
+    for (const Expr *size : attribute->args())
+      sizes.push_back(convert(evaluateConstant(*size), size->getType(), part->ast.UnsignedIntTy));
+    if (sizes.size() == 3 && !mayHaveClusterShape(kernel, part->preprocessor))
+      sizes.append(3, terms.constant(1));
+    for (size_t axis = 0; axis < 3; ++axis) {
+      launch.block[axis] = sizes.size() % 3 == 0 ? sizes[axis] : terms.unknown();
+      launch.grid[axis] = sizes.size() == 6 && hasChevrons
+                              ? terms.apply(Opcode::Multiply, {Format::Kind::Unsigned, 32},
+                                            launch.grid[axis], sizes[3 + axis])
+                              : terms.unknown();
+    }
+    return;
+  }
+}
+
 /// `grid` and `block` are the addresses of dim3.
 void Interpreter::record(const Expr &site, const FunctionDecl &kernel, Value grid, Value block,
                          Value sharedBytes, std::vector<Cells> arguments) {
@@ -244,7 +233,12 @@ void Interpreter::record(const Expr &site, const FunctionDecl &kernel, Value gri
   for (const Cells &argument : symbolic.arguments)
     for (const Cell &cell : argument)
       state.memory.escape(cell.value);
-  launches.push_back({&kernel, &site, std::move(symbolic)});
+  symbolic.mayRaiseSharedLimit = mayRaiseSharedLimit;
+  branches.noteLaunch(state.path);
+  if (const FunctionDecl *own = program.ownKernel(kernel)) {
+    applyBlockSize(*own, isa<CUDAKernelCallExpr>(site), symbolic);
+    launches.push_back({own, &site, part, std::move(symbolic)});
+  }
   steps += launchCost;
 }
 
