@@ -1,6 +1,6 @@
 // Neighbouring elements move through a local vector, which tests their address as it runs:
 //
-//                                VectorAccess<float, 2, 8> inVector;
+//                                VectorAccess<float, 2> inVector;
 //                                inVector.load(&in[2 * i]);
 //   s = in[2 * i];         ──►   s = inVector.items[0];
 //   t = in[2 * i + 1];           t = inVector.items[1];
@@ -28,9 +28,8 @@ public:
       proof.refuse(first.element->getBeginLoc(), "its elements are not copied byte by byte");
     std::string address = "&" + atStart(*first.element, first, style);
     Lines &before = draft.around(*run.statements.front(), code).before;
-    before.push_back(llvm::formatv(
-        "{0}<{1}, {2}{3}> {4};", vector.type, style.spell(element), length(),
-        vector.bytes == widestVector ? "" : ", " + std::to_string(vector.bytes), vector.variable));
+    before.push_back(llvm::formatv("{0}<{1}, {2}> {3};", vector.type, style.spell(element),
+                                   length(), vector.variable));
     if (run.loads())
       before.push_back(
           llvm::formatv("{0}.load({1}{2});", vector.variable, address, limit(false, style)));

@@ -9,11 +9,7 @@ namespace warplint {
 struct LocalVector {
   /// The template that `declareVectorType` gave.
   std::string type, variable;
-  /// Of one access.
-  uint64_t bytes = 0;
 };
-
-inline constexpr uint64_t widestVector = 16;
 
 void writeRun(const Neighbours &run, const LocalVector &vector, const Style &style,
               FormReader &reader, Draft &draft, Proof &proof);

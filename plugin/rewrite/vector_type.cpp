@@ -11,10 +11,11 @@ namespace {
 /// Each `$` starts a name that one of the user's macros may have, and `@` is the struct's.
 constexpr llvm::StringLiteral definition =
     R"(// Neighbouring elements, which move at once where their address and number allow it.
-template <class $T, int $Count, int $Bytes = 16> struct alignas($Bytes) @ {
+template <class $T, int $Count, int $Size = sizeof($T) * $Count>
+struct alignas($Size % 16 == 0 ? 16 : $Size & -$Size) @ {
   $T items[$Count];
   __host__ __device__ bool fits(const $T *at, long long count) const {
-    return sizeof(*this) == sizeof(items) && count >= $Count && (unsigned long long)at % $Bytes == 0;
+    return count >= $Count && (unsigned long long)at % alignof(@) == 0;
   }
   __host__ __device__ void load(const $T *from, long long count = $Count) {
     if (fits(from, count))

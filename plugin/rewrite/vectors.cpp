@@ -21,7 +21,6 @@ struct Seed {
   SourceRange place;
   const FunctionDecl *function;
   std::string array, variable;
-  uint64_t bytes;
 };
 
 /// The user's objects in memory that `code` reads or writes, in the order of the text.
@@ -94,7 +93,7 @@ Rewrite merge(llvm::ArrayRef<Seed> seeds, const Occurrence &occurrence) {
           proof.restOnAllUses(function);
         checkMerge(*run, *user, reader, proof);
         loads |= run->loads();
-        writeRun(*run, {type, seed.variable, seed.bytes}, style, reader,
+        writeRun(*run, {type, seed.variable}, style, reader,
                  drafts.try_emplace(&function, proof, style).first->second, proof);
       }
     reorders |= loads && findSumOfProducts(code);
@@ -127,7 +126,7 @@ void addSeeds(const Finding &finding, const Occurrence &occurrence, Style &style
           !known.contains(element) && isAt(*element, access, reader, subject)
               ? findNeighbours(*element, reader)
               : std::nullopt;
-      uint64_t bytes = run ? llvm::MinAlign(run->count * run->elementBytes, widestVector) : 0;
+      uint64_t bytes = run ? llvm::MinAlign(run->count * run->elementBytes, 16) : 0;
       if (std::cmp_less_equal(bytes,
                               subject.ast.getTypeAlignInChars(element->getType()).getQuantity()))
         continue;
@@ -141,7 +140,7 @@ void addSeeds(const Finding &finding, const Occurrence &occurrence, Style &style
       StringRef stem =
           StringRef(array).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
       seeds.push_back({element->getSourceRange(), code.functionOf(*element), array,
-                       style.fresh(stem.empty() ? "vector" : stem.str() + "_vector"), bytes});
+                       style.fresh(stem.empty() ? "vector" : stem.str() + "_vector")});
     }
   }
 }

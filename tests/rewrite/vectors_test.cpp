@@ -19,7 +19,7 @@ const std::string sum = "out[i] = in[4 * i] + in[4 * i + 1] + in[4 * i + 2] + in
 
 TEST(Vectors, LoadNeighboursAtOnce) {
   EXPECT_TRUE(has(merged("out[i] = in[2 * i + 1] - in[2 * i];"),
-                  "  VectorAccess<float, 2, 8> inVector;\n  inVector.load(&in[2 * i]);\n"
+                  "  VectorAccess<float, 2> inVector;\n  inVector.load(&in[2 * i]);\n"
                   "  out[i] = inVector.items[1] - inVector.items[0];\n"));
 }
 
@@ -48,7 +48,7 @@ TEST(Vectors, SeeThroughHelpersAndMacros) {
   EXPECT_TRUE(
       has(merged("out[i] = total(in + 2 * i);",
                  "template <class T> __device__ T total(const T *p) {\n  return p[0] + p[1];\n}"),
-          "  VectorAccess<T, 2, 8> inVector;\n  inVector.load(&p[0]);\n"));
+          "  VectorAccess<T, 2> inVector;\n  inVector.load(&p[0]);\n"));
   EXPECT_TRUE(has(merged("at(out, i, 0) = 1;\n  at(out, i, 1) = 2;",
                          "__device__ float &at(float *p, int r, int c) { return p[2 * r + c]; }"),
                   "outVector.store(&at(out, i, 0));"));
@@ -67,8 +67,7 @@ TEST(Vectors, DeclareTheirTypeOnceUnderAFreeName) {
   std::string once = merged(sum);
   std::string twice = cured("#define T float\n" + scalars(sum, "struct VectorAccess {};"), "merge");
   EXPECT_TRUE(
-      has(twice,
-          "template <class T_, int Count, int Bytes = 16> struct alignas(Bytes) VectorAccess2 {"));
+      has(twice, "struct alignas(Size % 16 == 0 ? 16 : Size & -Size) VectorAccess2 {\n  T_ items"));
   std::string again =
       cured(once + "__global__ void j(float *out, const float *in) {\n  int i = threadIdx.x;\n  " +
                 sum + "\n}\n",
