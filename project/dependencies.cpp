@@ -94,7 +94,7 @@ std::optional<Observations> observeCompile(llvm::StringRef rule, const Source &s
     return std::nullopt;
   for (const std::string &folder : folders)
     for (const std::string &name : names)
-      places.insert(name.starts_with("/") ? name : folder + "/" + name);
+      places.insert(name.starts_with("/") ? name : (llvm::Twine(folder) + "/" + name).str());
   for (std::string place : places) {
     // One folder that is missing stands for all below it.
     while (!llvm::sys::fs::exists(llvm::sys::path::parent_path(place)) && place.size() > 1)

@@ -30,6 +30,7 @@ const llvm::Regex forFrontEnd = wholeWord("[[:alnum:]_]+|--(no_)?display_error_n
 /// Switches of GCC that Clang's table lacks, and options whose value is a number or a choice.
 const llvm::Regex forHost = wholeWord(
     "-[fmgOW][[:alnum:]_.+-]*(=[0-9]+)?|-f[a-z]+-prefix-map=.*|-frandom-seed=.*|"
+    "-f(debug|file)-compilation-dir=.*|"
     "(-[mgW][[:alnum:]_+-]+|--?std|--?stdlib|--?rtlib|--?unwindlib|--target|--cuda-feature|"
     "--(no-)?cuda-include-ptx|-f(no-)?(visibility|diagnostics-color|diagnostics-urls|fp-[a-z-]+|"
     "(gpu-|cuda-)?denormal-fp-math[a-z0-9-]*|excess-precision|openmp|lto|sanitize|"
@@ -62,7 +63,7 @@ bool isHarmless(const llvm::opt::Arg &argument, llvm::StringRef written) {
     if (isAny(argument, {id}))
       return allowed->match(values[0]);
   // Nothing is linked, and the assembler is ptxas.
-  if (isAny(argument, {OPT_Wl_COMMA, OPT_Wa_COMMA, OPT_Xlinker}))
+  if (isAny(argument, {OPT_Wl_COMMA, OPT_Wa_COMMA, OPT_Xlinker, OPT_Xcuda_fatbinary}))
     return true;
   if (isAny(argument, {OPT_D, OPT_U, OPT_I, OPT_isystem, OPT_iquote, OPT_idirafter, OPT_include,
                        OPT_imacros, OPT_isysroot, OPT__sysroot_EQ, OPT_gcc_toolchain,

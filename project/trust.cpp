@@ -26,7 +26,7 @@ using Words = std::vector<std::string>;
 
 /// As in "nvcc", "clang++-22" and "x86_64-conda-linux-gnu-g++".
 bool isNamed(llvm::StringRef program, llvm::StringRef names) {
-  return llvm::Regex(("^(([a-z0-9_]+-){2,4})?(" + names + ")(-[0-9.]+)?$").str())
+  return llvm::Regex(("^([a-z0-9_]+-)*(" + names + ")(-?[0-9.]+)?$").str())
       .match(filename(program));
 }
 

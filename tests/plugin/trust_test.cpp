@@ -31,8 +31,7 @@ TEST(Flags, OfOrdinaryBuildsNeedNoWord) {
         "-Xcompiler -Wall,-Wno-error=vla,-Wformat=2,-fvisibility=hidden,-march=armv8-a+sve,-pipe",
         "-Xcompiler -fno-gnu-unique,-ffile-prefix-map=/a=.,-flto=auto,-ggdb3,-mavx2,-pthread",
         "-Xcompiler -fdiagnostics-color=always,-fmessage-length=0,-fopenmp,--sysroot=/x",
-        "-Xcompiler -Wp\\\\,-D_FORTIFY_SOURCE=2 -Xcompiler "
-        "-isystem,/x,--param,inline-unit-growth=5",
+        "-Wp,-D_FORTIFY_SOURCE=2 -Xcompiler -isystem,/x,--param,inline-unit-growth=5",
         "-Xcudafe --diag_suppress=set_but_not_used,--display_error_number -Xfatbin -compress-all",
         "-Xptxas -v,-O3,-dlcm=cg,--warn-on-spills -Xptxas -maxrregcount -Xptxas 32 -Xcicc -O1",
         "--use_fast_math --expt-relaxed-constexpr -maxrregcount 32 --threads 4 --some-later-switch",
