@@ -30,6 +30,9 @@ struct CompileCommand {
 /// in `ccache nvcc`. The variables that `env` sets for the compiler become flags.
 void takeCommandLine(llvm::ArrayRef<std::string> words, CompileCommand &command);
 
+/// Gives `command` the flags that the environment variable `name` stands for, if any.
+void takeVariable(llvm::StringRef name, llvm::StringRef value, CompileCommand &command);
+
 /// What `command` says, followed by the flags `extra`.
 llvm::Expected<CompileFlags> flagsOf(const CompileCommand &command,
                                      llvm::ArrayRef<std::string> extra = {});

@@ -32,6 +32,8 @@ bool isKnownLauncher(llvm::StringRef word) {
                             filename(word));
 }
 
+} // namespace
+
 void takeVariable(llvm::StringRef name, llvm::StringRef value, CompileCommand &command) {
   std::vector<std::string> &words = command.arguments;
   bool isNvcc = filename(command.program).starts_with("nvcc");
@@ -47,8 +49,6 @@ void takeVariable(llvm::StringRef name, llvm::StringRef value, CompileCommand &c
       llvm::append_values(words, name == "CPATH" ? "-I" : "-isystem",
                           folder.empty() ? "." : folder.str());
 }
-
-} // namespace
 
 void takeCommandLine(llvm::ArrayRef<std::string> words, CompileCommand &command) {
   llvm::ArrayRef<std::string> plain = withoutLaunchers(words);

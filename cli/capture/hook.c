@@ -1,5 +1,6 @@
 // Preloaded into every process of a build. One that is a CUDA compiler appends to the file named by
-// $WARPLINT_CAPTURE: its directory, its number of words, and the words, each ended by a zero byte.
+// $WARPLINT_CAPTURE: its directory, its number of words, the words, and "NAME=VALUE" for each of
+// `variables`, each ended by a zero byte.
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,6 +8,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+
+/// Those that stand for flags. The reader of the log knows their number.
+static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
+                                        "CPATH", "CPLUS_INCLUDE_PATH"};
 
 static const char *nameOf(const char *path) {
   const char *slash = strrchr(path, '/');
@@ -41,6 +46,10 @@ __attribute__((constructor)) static void noteCompiler(int count, char **words) {
     fprintf(entry, "%s%c%d%c%s%c", directory, 0, count - first, 0, program, 0);
     for (int n = first + 1; n < count; ++n)
       fprintf(entry, "%s%c", words[n], 0);
+    for (size_t n = 0; n < sizeof variables / sizeof *variables; ++n) {
+      const char *value = getenv(variables[n]);
+      fprintf(entry, "%s=%s%c", variables[n], value ? value : "", 0);
+    }
     fclose(entry);
     // In one write, as other compilers append too.
     int file = open(log, O_WRONLY | O_APPEND | O_CLOEXEC);

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <set>
@@ -93,11 +94,22 @@ std::vector<CompileCommand> commandsInLog(llvm::StringRef log) {
   llvm::SmallVector<llvm::StringRef> fields;
   log.split(fields, '\0');
   LogReader reader;
+  constexpr size_t variables = 5, others = 2 + variables;
   size_t count = 0;
-  for (llvm::ArrayRef rest = fields;
-       rest.size() > 2 && !rest[1].getAsInteger(10, count) && count > 0 && count <= rest.size() - 2;
-       rest = rest.drop_front(2 + count))
-    reader.add({.directory = rest[0].str(), .program = rest[2].str()}, rest.slice(3, count - 1));
+  for (llvm::ArrayRef rest = fields; rest.size() > others && !rest[1].getAsInteger(10, count) &&
+                                     count > 0 && count <= rest.size() - others;
+       rest = rest.drop_front(others + count)) {
+    CompileCommand command{.directory = rest[0].str(),
+                           .program = rest[2].str(),
+                           .arguments = {rest.begin() + 3, rest.begin() + 2 + count}};
+    // What the build sets for itself would be missing when its files are linted.
+    for (llvm::StringRef variable : rest.slice(2 + count, variables))
+      if (auto [name, value] = variable.split('=');
+          !value.empty() && llvm::sys::Process::GetEnv(name) != value.str())
+        takeVariable(name, value, command);
+    Words words = std::exchange(command.arguments, {});
+    reader.add(command, llvm::to_vector_of<llvm::StringRef>(words));
+  }
   return std::move(reader.commands);
 }
 

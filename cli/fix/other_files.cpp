@@ -11,7 +11,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace warplint {
 namespace {
@@ -104,10 +103,7 @@ private:
   }
 
   void add(const CompileCommand &command) {
-    std::unique_ptr<llvm::vfs::FileSystem> files = llvm::vfs::createPhysicalFileSystem();
-    std::ignore = files->setCurrentWorkingDirectory(command.directory);
-    std::optional<CompileFlags> flags =
-        llvm::expectedToOptional(translateFlags(command.program, command.arguments, *files));
+    std::optional<CompileFlags> flags = llvm::expectedToOptional(flagsOf(command));
     add(command.file, {flags ? flags->clang : command.arguments, command.directory});
   }
 

@@ -38,7 +38,7 @@ def main(path: Path) -> None:
     # Python ignores these, and the commands would inherit that.
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
-    os.execvp("bash", ["bash", strict])
+    os.execvp("bash", ["bash", str(strict)])
 
 
 if __name__ == "__main__":
