@@ -52,6 +52,8 @@ void addConfigurations(const std::string &clang, Words &files) {
       files.push_back(it->path());
 }
 
+} // namespace
+
 std::string describeFile(const std::string &path) {
   fs::file_status status;
   if (fs::status(path, status))
@@ -59,8 +61,6 @@ std::string describeFile(const std::string &path) {
   return "\n" + realPath(path) + " " + sampleOf(path) + " " +
          std::to_string(status.getLastModificationTime().time_since_epoch().count());
 }
-
-} // namespace
 
 std::string describeTools(const std::string &toolkit) {
   std::string text;

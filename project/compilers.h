@@ -11,6 +11,9 @@ namespace warplint {
 /// The path of the compiler that nvcc preprocesses `source` with; empty if there is none.
 std::string hostCompilerOf(const Source &source);
 
+/// A text that changes when the program or library at `path` does.
+std::string describeFile(const std::string &path);
+
 /// A text that changes when one of the programs that read or assemble machine code does.
 std::string describeTools(const std::string &toolkit);
 

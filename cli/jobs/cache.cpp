@@ -8,8 +8,8 @@
 #include "project/clang_installation.h"
 #include "project/compilers.h"
 #include "project/machine_code.h"
-#include "support/paths.h"
 #include "project/other_files.h"
+#include "support/paths.h"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInvocation.h>
@@ -90,7 +90,8 @@ std::string Cache::keyOf(const Job &job) const {
           settings.headers, settings.excluded, settings.launches, settings.argv,
           settings.onlyRecorded, settings.proveFixes, settings.minFixGain,
           hostLibraryFlags(source));
-  key.add(settings.hostCompiler);
+  key.all(settings.hostCompiler,
+          settings.hostCompiler.empty() ? "" : describeFile(settings.hostCompiler.front()));
   if (const OtherFiles *others = settings.otherFiles.get()) {
     key.add(others->isWhole);
     for (const CompileCommand *command : others->commands)
