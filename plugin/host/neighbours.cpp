@@ -2,6 +2,7 @@
 
 #include "plugin/parse/parse.h"
 #include "project/other_files.h"
+#include "support/inputs.h"
 
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -93,7 +94,15 @@ void Neighbours::with(Files files, llvm::function_ref<void()> use) {
   size_t file = files.extract(files.begin()).value();
   tried.insert(file);
   const CompileCommand &command = *settings.otherFiles->commands[file];
-  std::optional<Source> source = settings.otherFiles->sourceOf(command);
+  std::vector<std::string> flagFiles;
+  std::optional<Source> source;
+  {
+    InputListener listener([&](const std::string &path) { flagFiles.push_back(path); });
+    source = settings.otherFiles->sourceOf(command);
+  }
+  // The cache and the editor watch what the unit reads.
+  for (const std::string &path : flagFiles)
+    std::ignore = unit.compiler->getVirtualFileSystem().getBufferForFile(path);
   std::optional<Parse> parse = source ? llvm::expectedToOptional(prepare(*source)) : std::nullopt;
   bool isUsed = false;
   if (parse) {
