@@ -22,13 +22,22 @@ inputs:
 runs:
   using: composite
   steps:
+    - id: conda
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/packaging/action.sh" conda >>"$GITHUB_OUTPUT"'
+    # The toolchain and any missing part of CUDA come from conda-forge.
+    - if: steps.conda.outputs.found != 'true'
+      uses: mamba-org/setup-micromamba@v3
+      with:
+        init-shell: none
+        generate-run-shell: false
     - id: sources
       if: inputs.archive == ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" key >>"$GITHUB_OUTPUT"'
     - id: cache
       if: inputs.archive == ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/warplint-archive
         key: warplint-${{ runner.arch }}-${{ steps.sources.outputs.key }}
@@ -37,7 +46,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" build'
     # Saved at once, since a job that fails on a finding would save nothing at its end.
     - if: inputs.archive == '' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/warplint-archive
         key: ${{ steps.cache.outputs.cache-primary-key }}

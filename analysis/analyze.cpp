@@ -31,8 +31,10 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
     access.typical = prediction.typical;
     access.best = prediction.range.best;
     access.worst = prediction.range.worst;
+    // A recording has nothing of the lanes that reach into another block.
     for (unsigned site : group.sites)
-      if (std::optional offset = kernel.kernel.descriptions[site].offset; offset && isRecorded) {
+      if (std::optional offset = kernel.kernel.descriptions[site].offset;
+          offset && isRecorded && kernel.kernel.sites[site].kind != Site::Kind::Remote) {
         const Prediction &own = forecast.sites[site];
         access.instructions.push_back(
             {*offset, own.certainty,
@@ -164,6 +166,10 @@ void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Laun
     info.incomplete = "the launch cannot start: " + invalid;
   else if (forecast.run.endlessLoop)
     info.incomplete = wordingOf({Why::EndlessLoop});
+  else if (!forecast.sites.empty() && forecast.sites[0].reason.why == Why::Trap)
+    info.incomplete = wordingOf({Why::Trap});
+  else if (kernel.kernel.caveat.why == Why::UnknownCode)
+    info.incomplete = wordingOf(kernel.kernel.caveat);
   else if (!kernel.kernel.hiddenCalls.empty())
     info.incomplete = "a call is not followed: " + wordingOf(kernel.kernel.hiddenCalls[0].reason);
 

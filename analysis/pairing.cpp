@@ -48,29 +48,50 @@ struct Stranger {
   Lines lines;
 };
 
-/// nvcc and Clang name lambdas differently, and so the kernels that take them. Such a kernel is
-/// known by its template and its lines, if no other fits as well.
-void pairByLines(std::vector<PairedKernel> &kernels, std::vector<Stranger> &strangers,
-                 const Program &program) {
-  std::map<PairedKernel *, Lines> single;
+/// What tells a kernel from the others of its template.
+struct Likeness {
+  Likeness(llvm::StringRef symbol, Lines lines)
+      : outline(outlineOf(symbol, /*keepsLambdas=*/false)),
+        detailed(outlineOf(symbol, /*keepsLambdas=*/true)), lines(std::move(lines)) {}
+
+  /// Greater is better.
+  auto fitTo(const Likeness &other) const {
+    return std::tuple(outline == other.outline,
+                      llvm::count_if(other.lines, [&](auto &it) { return lines.contains(it); }),
+                      detailed == other.detailed);
+  }
+
+  std::string outline, detailed;
+  Lines lines;
+};
+
+/// nvcc and Clang spell lambdas, and the functions around them, differently, and so the kernels
+/// that take them. Such a kernel is known by its template and its `Likeness`, if no other fits as
+/// well.
+void pairByLikeness(std::vector<PairedKernel> &kernels, std::vector<Stranger> &strangers,
+                    const Program &program) {
+  std::map<std::string, std::vector<std::pair<PairedKernel *, Likeness>>> single;
   for (PairedKernel &kernel : kernels)
     if (kernel.machineSymbol.empty() && kernel.function)
-      single[&kernel] = linesOf(*kernel.function, program);
-  std::map<PairedKernel *, std::vector<Stranger *>> suitors;
-  for (Stranger &stranger : strangers) {
-    std::vector<std::pair<size_t, PairedKernel *>> fits;
-    std::string name = templateNameOf(stranger.symbol);
-    for (auto &[kernel, lines] : single)
-      if (templateNameOf(kernel->info.symbol) == name)
-        fits.emplace_back(
-            llvm::count_if(stranger.lines, [&](auto &it) { return lines.contains(it); }), kernel);
+      single[templateNameOf(kernel.info.symbol)].emplace_back(
+          &kernel, Likeness(kernel.info.symbol, linesOf(*kernel.function, program)));
+  using Fit = decltype(std::declval<Likeness>().fitTo(std::declval<Likeness>()));
+  std::map<PairedKernel *, std::vector<std::pair<Fit, Stranger *>>> suitors;
+  auto isClear = [](auto &fits) {
     llvm::sort(fits, std::greater());
-    if (fits.size() == 1 || (fits.size() > 1 && fits[0].first > fits[1].first))
-      suitors[fits[0].second].push_back(&stranger);
+    return fits.size() == 1 || (fits.size() > 1 && fits[0].first > fits[1].first);
+  };
+  for (Stranger &stranger : strangers) {
+    Likeness own(stranger.symbol, stranger.lines);
+    std::vector<std::pair<Fit, PairedKernel *>> fits;
+    for (auto &[kernel, likeness] : single[templateNameOf(stranger.symbol)])
+      fits.emplace_back(likeness.fitTo(own), kernel);
+    if (isClear(fits))
+      suitors[fits[0].second].emplace_back(fits[0].first, &stranger);
   }
   for (auto &[kernel, found] : suitors)
-    if (found.size() == 1)
-      kernel->machineSymbol = std::exchange(found[0]->symbol, {});
+    if (isClear(found) && (found.size() == 1 || std::get<0>(found[0].first)))
+      kernel->machineSymbol = std::exchange(found[0].second->symbol, {});
   std::erase_if(strangers, [](const Stranger &it) { return it.symbol.empty(); });
 }
 
@@ -96,7 +117,7 @@ std::vector<PairedKernel> pairKernels(const Program &program) {
   std::erase_if(strangers, [&](const Stranger &it) {
     return machine.leftOut.contains(signatureOf(it.symbol));
   });
-  pairByLines(kernels, strangers, program);
+  pairByLikeness(kernels, strangers, program);
   for (const Stranger &stranger : strangers)
     if (PairedKernel kernel{{stranger.info}, stranger.symbol}; machine.adopts(kernel))
       kernels.push_back(std::move(kernel));

@@ -54,6 +54,8 @@ public:
       tryKernel(*toolkit);
     if (isHealthy && hasTools)
       tryMachineCode(*toolkit);
+    if (toolkit)
+      checkVersions(*toolkit);
     if (!sources.files.empty() || !sources.buildDirectory.empty())
       showJobs();
     return isHealthy ? exitClean : exitFailure;
@@ -82,6 +84,21 @@ private:
       return tell(name, *path);
     tell(name, llvm::toString(path.takeError()), "absent");
     hasTools = false;
+  }
+
+  /// pip puts each part of CUDA into one folder, whatever its version.
+  void checkVersions(const std::string &toolkit) {
+    std::string nvcc = llvm::expectedToOptional(findTool("nvcc", toolkit)).value_or("");
+    std::string answer = dryRun(nvcc, {"-E"});
+    auto macro = [&](llvm::StringRef name) {
+      return llvm::StringRef(answer).split(name).second.take_while(llvm::isDigit).str();
+    };
+    std::string compiler = macro("__CUDACC_VER_MAJOR__=") + "." + macro("__CUDACC_VER_MINOR__=");
+    std::string headers = toolkitVersion(toolkit);
+    if (compiler != "." && headers != "unknown" && compiler != headers)
+      complain("CUDA versions", "nvcc is of CUDA " + compiler + ", and the runtime's headers of " +
+                                    headers + ". Install all parts in one version; with pip, " +
+                                    "'cuda-toolkit[nvcc,crt,cccl,nvvm]==" + headers + ".*'");
   }
 
   void checkConfiguration() {

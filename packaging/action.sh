@@ -1,12 +1,17 @@
 #!/bin/bash
 # The steps of action.yml, whose inputs come as $BUILD_DIR, $BASELINE, $BASE, $ARGS and $ARCHIVE.
 #
-#   action.sh key | build | check
+#   action.sh conda | key | build | check
 set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 cached=$RUNNER_TEMP/warplint-archive
 
 case $1 in
+  conda)
+    # shellcheck source=scripts/conda.sh
+    source "$root/scripts/conda.sh"
+    if conda_installer >/dev/null; then echo found=true; fi
+    ;;
   key)
     # The action's folder is no Git checkout, and a branch's name says nothing of its contents.
     cd "$root"

@@ -7,6 +7,7 @@
 #include "project/edited_tree.h"
 #include "project/targets.h"
 #include "project/toolkit.h"
+#include "project/workarounds.h"
 #include "support/isolate.h"
 #include "support/store.h"
 
@@ -71,7 +72,8 @@ llvm::Expected<std::optional<Observations>> compile(const Source &source,
   std::string path = tools.folder() + "/device.cubin";
   auto command = cubinCommand(onDisk, settings.analysis.compiler, path);
   auto start = std::chrono::system_clock::now();
-  if (llvm::Error error = command ? tools.run(*command, source.directory) : command.takeError())
+  if (llvm::Error error =
+          command ? runCompiler(tools, *command, source.directory) : command.takeError())
     return error;
   if (std::error_code error = fs::copy_file(path, cubin))
     return llvm::createStringError("the compiler left no cubin: " + error.message());

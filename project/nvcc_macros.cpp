@@ -90,6 +90,11 @@ std::vector<Target> expandTargets(const Nvcc &nvcc, llvm::StringRef keyword) {
   return targets;
 }
 
+bool isTooNewFor(const Nvcc &nvcc, llvm::StringRef arch) {
+  return capabilityOf(arch) > 100 && firstOfFamily(arch) != arch && !nvcc.program.empty() &&
+         askedMacros(nvcc, {}, arch).empty();
+}
+
 std::vector<Target> defaultTargets(const Nvcc &nvcc) {
   std::string arch = isBefore13(nvcc) ? "sm_52" : "sm_75";
   return {{arch, arch}, {arch}};

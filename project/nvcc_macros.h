@@ -32,4 +32,7 @@ std::vector<Target> defaultTargets(const Nvcc &nvcc);
 /// The value of `__CUDA_ARCH_LIST__`: "800,900".
 std::string architectureList(llvm::ArrayRef<Target> targets);
 
+/// Whether `arch` is a newer member of a family, which this nvcc cannot build for.
+bool isTooNewFor(const Nvcc &nvcc, llvm::StringRef arch);
+
 } // namespace warplint

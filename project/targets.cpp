@@ -29,6 +29,10 @@ unsigned capabilityOf(llvm::StringRef arch) {
   return arch.consume_front("sm_") && !arch.consumeInteger(10, capability) ? capability : 0;
 }
 
+std::string firstOfFamily(llvm::StringRef arch) {
+  return "sm_" + std::to_string(capabilityOf(arch) / 10 * 10) + arch.ltrim("sm_0123456789").str();
+}
+
 std::vector<std::string> architecturesOf(llvm::ArrayRef<Target> targets) {
   std::vector<std::string> names;
   for (const Target &target : targets) {
@@ -41,6 +45,13 @@ std::vector<std::string> architecturesOf(llvm::ArrayRef<Target> targets) {
   std::erase_if(names, [&](const std::string &name) {
     return llvm::is_contained(all, name + "a") || llvm::is_contained(all, name + "f");
   });
+  return names;
+}
+
+std::vector<std::string> chosenArchitectures(llvm::ArrayRef<Target> targets) {
+  std::vector<std::string> names = architecturesOf(targets);
+  if (names == std::vector<std::string>{"sm_52"} && targetFor(Gpu(), targets))
+    names.clear();
   return names;
 }
 

@@ -23,8 +23,15 @@ struct Target {
 /// 90 for "sm_90a"; 0 if `arch` is no such name.
 unsigned capabilityOf(llvm::StringRef arch);
 
+/// "sm_100a" for "sm_107a". The whole family runs its code.
+std::string firstOfFamily(llvm::StringRef arch);
+
 /// The GPUs that `targets` are meant for, each once.
 std::vector<std::string> architecturesOf(llvm::ArrayRef<Target> targets);
+
+/// The same, but none for machine code and PTX for sm_52 alone. CUDA 12 builds that unasked, and
+/// CMake writes it down, so it tells nothing of the user's GPU.
+std::vector<std::string> chosenArchitectures(llvm::ArrayRef<Target> targets);
 
 /// The image that the driver would load on `gpu`: the newest machine code that runs there, else the
 /// newest PTX, assembled for `gpu`. None if the build does not run there.

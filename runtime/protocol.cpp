@@ -10,7 +10,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, folder, cupti, counters, onlyCounte
                                    repeats, limit, keepsCode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instruction, cubin, function, offset, metrics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, grid, block, sharedBytes, arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cubin, device, arch, calls, functions,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cubin, device, figures, arch, calls, functions,
                                    instructions, counters, unmeasured)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Skipped, kernel, reason, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Notice, code, message)

@@ -59,6 +59,8 @@ struct Launch {
   /// As `Instruction::cubin`. It tells how the kernel was built.
   std::string cubin;
   std::string device;
+  /// Its sizes and clocks, by the names of docs/verify.md.
+  Values figures;
   std::string arch;
   /// One, or one for each node of a graph that runs this kernel. CUPTI gives only their sum.
   std::vector<Call> calls;

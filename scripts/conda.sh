@@ -11,10 +11,12 @@ conda_test_tools=(gtest gmock lit git jq file nodejs)
 # conda_clang VERSION: sets `clang_packages`.
 conda_clang() { clang_packages=({clangxx,clangdev,llvmdev,lld}"=$1"); }
 
+conda_installer() { command -v micromamba || command -v mamba || command -v conda; }
+
 # conda_create FOLDER PACKAGE...: also adds to an environment that exists.
 conda_create() {
   local installer verb=create
-  installer=$(command -v micromamba || command -v mamba || command -v conda) ||
+  installer=$(conda_installer) ||
     { say "none of micromamba, mamba and conda is on \$PATH" && return 1; }
   [[ ! -d $1/conda-meta ]] || verb=install
   say "installing from conda-forge into $1: ${*:2}"

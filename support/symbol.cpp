@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/Demangle/ItaniumDemangle.h>
 
 #include <memory>
 
@@ -39,7 +40,48 @@ std::string partOf(llvm::StringRef symbol,
       .get();
 }
 
+class OutlinePrinter : public llvm::itanium_demangle::OutputBuffer {
+public:
+  using Node = llvm::itanium_demangle::Node;
+
+  explicit OutlinePrinter(bool keepsLambdas) : keepsLambdas(keepsLambdas) {}
+
+  void printLeft(const Node &node) override {
+    if (node.getKind() == Node::KFunctionEncoding)
+      static_cast<const llvm::itanium_demangle::FunctionEncoding &>(node).getName()->print(*this);
+    else if (isLambda(node) && !keepsLambdas)
+      *this += "lambda";
+    else
+      OutputBuffer::printLeft(node);
+  }
+
+  void printRight(const Node &node) override {
+    if (node.getKind() != Node::KFunctionEncoding)
+      OutputBuffer::printRight(node);
+  }
+
+private:
+  /// Clang calls a lambda without linkage `$_0`.
+  static bool isLambda(const Node &node) {
+    return node.getKind() == Node::KClosureTypeName ||
+           (node.getKind() == Node::KNameType && node.getBaseName().starts_with("$_"));
+  }
+
+  bool keepsLambdas;
+};
+
 } // namespace
+
+std::string outlineOf(llvm::StringRef symbol, bool keepsLambdas) {
+  std::string plain = unmarked(symbol);
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(plain.c_str()))
+    return plain;
+  OutlinePrinter printer(keepsLambdas);
+  return withoutInternalScopes(
+      std::unique_ptr<char, decltype(&std::free)>(demangler.finishDemangle(&printer), std::free)
+          .get());
+}
 
 std::string signatureOf(llvm::StringRef symbol) {
   return withoutInternalScopes(llvm::demangle(unmarked(symbol)));

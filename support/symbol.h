@@ -16,4 +16,9 @@ std::string kernelNameOf(llvm::StringRef symbol);
 /// The same without namespaces and template arguments: "scale".
 std::string templateNameOf(llvm::StringRef symbol);
 
+/// The kernel's name and template arguments, without what compilers spell differently in them: the
+/// return and parameter types of the functions that a lambda stands in, and unless
+/// `keepsLambdas`, each lambda's own number and parameters. Several kernels may share it.
+std::string outlineOf(llvm::StringRef symbol, bool keepsLambdas);
+
 } // namespace warplint

@@ -46,7 +46,10 @@ void checkUnknowns(Context &context) {
     checkAccess(context, number);
   for (const HiddenCall &call : context.kernel.hiddenCalls)
     addGap(context, call.place,
-           "the accesses behind this call were not analysed: " + wordingOf(call.reason));
+           (call.reason.why == Why::UnknownCode
+                ? "this may hide accesses, so no count is exact: "
+                : "the accesses behind this call were not analysed: ") +
+               wordingOf(call.reason));
   addGap(context, context.forecast.endlessLoop,
          "this loop does not end within the step budget, so the kernel's totals are unknown");
 }

@@ -1,6 +1,8 @@
 #include "analysis/cost/geometry.h"
 
 #include "analysis/cost/allocations.h"
+#include "analysis/hardware/occupancy.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <cmath>
@@ -9,15 +11,14 @@ namespace warplint::engine {
 namespace {
 
 constexpr double kiB = 1024;
-constexpr unsigned registersOfSm = 65536, registerUnit = 8, schedulers = 4;
-/// Shared memory that the system takes for each block, and L1 that holds no lines.
-constexpr double reservedShared = kiB, reservedL1 = 16 * kiB;
+/// L1 that holds no lines.
+constexpr double reservedL1 = 16 * kiB;
 
 /// Dynamic shared memory and local frames have no declared size, but what is used of them is seen.
 double usedBytes(const Kernel &kernel, const Run &run, Space space) {
   std::vector<unsigned> sites;
   for (auto [number, site] : llvm::enumerate(kernel.sites))
-    if (site.space == space)
+    if (site.space == space && site.kind != Site::Kind::Remote)
       sites.push_back(number);
   double bytes = 0;
   for (const Region &region : regionsOf(kernel, run, std::move(sites)))
@@ -49,17 +50,13 @@ Geometry geometryOf(const Kernel &kernel, const Scenario &scenario, const Run &r
   double blocks = static_cast<double>(scenario.grid[0]) * scenario.grid[1] * scenario.grid[2];
   unsigned warps =
       llvm::divideCeil(scenario.block[0] * scenario.block[1] * scenario.block[2], warpSize);
-  unsigned warpsOfSm = device.warpsPerSm;
-  if (unsigned registers = llvm::alignTo(kernel.work.registers, registerUnit))
-    warpsOfSm = std::min(warpsOfSm, registersOfSm / schedulers / warpSize / registers * schedulers);
-  double shared =
+  double used =
       std::max<double>(kernel.work.sharedBytes + allocationsOf(kernel, scenario).dynamicSharedBytes,
                        usedBytes(kernel, run, Space::Shared));
-  shared = std::min(shared + reservedShared, device.sharedKiB * kiB);
-  double resident =
-      std::min({static_cast<double>(std::min(device.blocksPerSm, warpsOfSm / warps)),
-                std::floor(device.sharedKiB * kiB / shared), std::ceil(blocks / device.sms)});
-  resident = std::max(resident, 1.0);
+  auto bytes = static_cast<unsigned>(std::min(used, device.sharedKiB * kiB));
+  double shared = std::min<double>(allocatedShared(device, bytes), device.sharedKiB * kiB);
+  double resident = std::clamp<double>(residentBlocks(device, warps, kernel.work.registers, bytes),
+                                       1, std::max(std::ceil(blocks / device.sms), 1.0));
   return {.grid = scenario.grid,
           .blocks = blocks,
           .warpsOfBlock = static_cast<double>(warps),

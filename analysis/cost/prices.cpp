@@ -1,6 +1,7 @@
 #include "analysis/cost/prices.h"
 
 #include "analysis/cost/runs.h"
+#include "analysis/cost/tensor_copies.h"
 #include "analysis/report/findings.h"
 #include "support/wording.h"
 
@@ -159,7 +160,8 @@ void Prices::add(const Forecast &forecast, const Report &report, unsigned firstA
     workload.assumptions.push_back("runs of " + counted(runs->length, "element") +
                                    " where data gives their ends");
   }
-  if (std::isfinite(Timer(workload, *device).time().nanoseconds))
+  if (addTensorCopies(kernel->kernel, workload) &&
+      std::isfinite(Timer(workload, *device).time().nanoseconds))
     launches[report.launches.size() - 1] = {std::move(workload), firstAccess};
 }
 

@@ -42,7 +42,7 @@ RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
   Cost cost = headline(gpu, site.space, counts);
   RequestSums one{1, static_cast<double>(counts.lanes), static_cast<double>(cost.actual),
                   static_cast<double>(cost.ideal), static_cast<double>(counts.lines)};
-  one.idealCycles = std::ceil(one.lanes * site.bytes / lineBytes);
+  one.idealCycles = std::ceil(one.lanes * request.bytes / lineBytes);
   if (site.op == Op::Atomic)
     addPasses(gpu, request, one);
   if (site.space == Space::Shared || site.space == Space::Constant) {

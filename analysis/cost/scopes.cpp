@@ -60,8 +60,10 @@ Stream::Stream(const Kernel &kernel, const Run &run, const Geometry &geometry, c
       const Pattern &pattern = run.tally.patterns[sweep.pattern];
       llvm::SmallVector<int64_t, warpSize> offsets;
       forEachLane(pattern.active, [&](unsigned lane) { offsets.push_back(pattern.offset[lane]); });
-      parts.push_back({&sweep, latticesOf(offsets, std::max(kernel.sites[number].bytes, 1U)),
-                       sectors[number] / requests, sweep.visit == main.visit});
+      parts.push_back(
+          {&sweep,
+           latticesOf(offsets, std::max({kernel.sites[number].bytes, pattern.copy.length, 1U})),
+           sectors[number] / requests, sweep.visit == main.visit});
       deepest = std::max<unsigned>(deepest, llvm::count_if(sweep.strides, [](const auto &stride) {
                                      return stride.symbol >= launchSymbols;
                                    }));

@@ -184,6 +184,9 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
            (kernel.sites[number].space == Space::Global &&
             (forecast.run.tally.sites[number].doubt.sources & source::data) != 0);
   };
+  auto skipsL1 = [&](const Site &site) {
+    return site.op == Op::Load && (gpu.loadCache == LoadCache::L2Only || site.length);
+  };
   auto isRun = [&](unsigned number) {
     return passes[number] > 0 && (!kernel.sites[number].address ||
                                   forecast.run.tally.sites[number].speculationDepth == 0);
@@ -200,9 +203,8 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
       load.actual = ofLocal(site, requests, geometry, device);
       continue;
     }
-    bool skipsL1 = site.op == Op::Load && gpu.loadCache == LoadCache::L2Only;
-    load.actual = missing(site, requests, skipsL1 ? 1 : 0, 0);
-    load.cured = missing(site, idealOf(requests), skipsL1 ? 1 : 0, 0);
+    load.actual = missing(site, requests, skipsL1(site) ? 1 : 0, 0);
+    load.cured = missing(site, idealOf(requests), skipsL1(site) ? 1 : 0, 0);
     if (site.space == Space::Global) {
       followed.push_back(number);
       sectors[number] = requests.actual;
@@ -210,7 +212,7 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
   }
   for (ArrayUse &use :
        followCaches(prepared, forecast.run, geometry, device, std::move(followed), sectors)) {
-    if (gpu.loadCache == LoadCache::L2Only)
+    if (skipsL1(kernel.sites[use.sites[0]]))
       use.actual.l2 = use.packed.l2 = {};
     if (use.role != ArrayUse::Role::Sum)
       shareOut(use, kernel, known, result.sites);

@@ -60,6 +60,8 @@ Timing timeOf(const Workload &workload, const Device &device, const Demand &all,
   double shared = sm.sharedCycles + workload.instructions[static_cast<size_t>(Pipe::Shuffle)];
   double l1 = std::max(sm.l1Cycles + shared, sm.constantCycles * constantPass) * cycle;
   double arithmetic = arithmeticCycles(workload, device) * cycle;
+  constexpr auto tensorPipe = static_cast<size_t>(Pipe::Tensor);
+  double tensor = workload.instructions[tensorPipe] / device.perCycle[tensorPipe] * cycle;
   double latency = (workload.serialCycles + waiting) * cycle;
   double starts = workload.geometry.blocks * device.blockNanoseconds;
 
@@ -67,7 +69,7 @@ Timing timeOf(const Workload &workload, const Device &device, const Demand &all,
       {dram, Limit::Dram},
       {l2, Limit::L2},
       {l1, 2 * shared * cycle > l1 ? Limit::Shared : Limit::L1},
-      {arithmetic, Limit::Arithmetic},
+      {arithmetic, tensor >= arithmetic ? Limit::Tensor : Limit::Arithmetic},
       {latency, Limit::Latency},
       {device.launchNanoseconds, Limit::Launch},
   }};

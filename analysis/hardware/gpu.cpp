@@ -36,20 +36,27 @@ void countConstant(const Gpu &gpu, const Request &request, Counts &counts) {
 
 llvm::Expected<Gpu> findGpu(llvm::StringRef name) {
   auto [chip, modes] = name.split(':');
-  std::string known;
-  for (unsigned capability : capabilities) {
-    std::string plain = "sm_" + std::to_string(capability);
-    known += (known.empty() ? "" : ", ") + plain;
-    if (chip != plain && (capability < 90 || (chip != plain + "a" && chip != plain + "f")))
-      continue;
-    llvm::Expected<Gpu> gpu = Gpu{name.str(), capability};
-    if (name.contains(':'))
-      for (llvm::StringRef mode : llvm::split(modes, ':'))
-        if (gpu)
-          gpu = withMode(*gpu, mode);
-    return gpu;
+  // The members of a family count alike, so those that are yet to come are known too.
+  auto isMember = [](unsigned number) {
+    return number >= 100 && number / 10 <= capabilities.back() / 10;
+  };
+  unsigned capability = 0;
+  llvm::StringRef rest = chip;
+  if (!rest.consume_front("sm_") || rest.starts_with("0") || rest.consumeInteger(10, capability) ||
+      !(llvm::is_contained(capabilities, capability) || isMember(capability)) ||
+      !(rest.empty() || (capability >= 90 && (rest == "a" || rest == "f")))) {
+    std::string known;
+    for (unsigned each : capabilities)
+      known += "sm_" + std::to_string(each) + ", ";
+    return llvm::createStringError("unknown architecture '" + name + "'; known are " + known +
+                                   "and the other members of the families from sm_100 on");
   }
-  return llvm::createStringError("unknown architecture '" + name + "'; known are " + known);
+  llvm::Expected<Gpu> gpu = Gpu{name.str(), capability};
+  if (name.contains(':'))
+    for (llvm::StringRef mode : llvm::split(modes, ':'))
+      if (gpu)
+        gpu = withMode(*gpu, mode);
+  return gpu;
 }
 
 bool isMeasured(const Gpu &gpu) { return gpu.capability == 90; }

@@ -32,9 +32,14 @@ Value *nextCount(Step &step, unsigned bits) {
                        : atMost(step.builder, count, bits);
 }
 
-/// MOV, and R2UR, which the compiler uses only for a value that all lanes share.
+/// MOV, and R2UR, which the compiler uses only for a value that all lanes share. Where it is not
+/// sure of that, a predicate tells the lanes that are left for another trip; see `straighten`.
 void liftMove(Step &step) {
   step.has("BROADCAST");
+  if (step.nextIs(Kind::Predicate) && step.thread.node->isSerial) {
+    step.has("OR");
+    step.write(step.next(), step.builder.getFalse());
+  }
   const Operand &result = step.next();
   step.write(result, step.integer(step.has("64") ? 64 : 32));
 }

@@ -3,6 +3,7 @@
 #include "analysis/kernel/addresses.h"
 #include "analysis/kernel/objects.h"
 #include "analysis/kernel/special_registers.h"
+#include "analysis/machine/clusters.h"
 
 #include <llvm/IR/Module.h>
 
@@ -60,6 +61,8 @@ Value *Constants::readFromDriver(uint64_t offset, unsigned bytes) {
                               {generation.sharedWindow, Space::Shared}})
     if (start && offset - *start < 8)
       return builder.number(windowOf(space) >> 8 * (offset - *start));
+  if (Value *value = readClusterConstant(builder, generation, kernel, offset))
+    return value;
   // The stack grows down, so that local addresses count from the deepest frame.
   constexpr unsigned largestStack = 512 << 10;
   if (offset == generation.stackPointer)

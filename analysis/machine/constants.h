@@ -22,6 +22,8 @@ public:
   /// The symbol that `addressOf` gave this address for; else empty.
   llvm::StringRef symbolAt(llvm::Value *address) const;
 
+  bool hasClusterShape() const { return kernel.cluster.has_value(); }
+
 private:
   llvm::Value *readFromDriver(uint64_t offset, unsigned bytes);
   llvm::Value *readLiteral(const ConstantBank &bank, llvm::Value *offset, unsigned bytes);

@@ -1,5 +1,8 @@
 #include "analysis/machine/cubin.h"
 
+#include "analysis/machine/generation.h"
+#include "analysis/machine/instruction.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/DataExtractor.h>
@@ -19,6 +22,7 @@ enum Attribute : uint8_t {
   StackSize = 0x12,
   ParameterInfo = 0x17,
   RegisterCount = 0x2f,
+  ClusterShape = 0x3d,
   LargeParameterInfo = 0x45,
   Annotations = 0x55,
 };
@@ -27,7 +31,7 @@ enum Attribute : uint8_t {
 constexpr uint8_t sizedFormat = 4;
 constexpr uint32_t spillAnnotation = 1;
 /// In a symbol's `st_other`.
-constexpr uint8_t entryFlag = 0x10;
+constexpr uint8_t entryFlag = 0x10, constantFlag = 0x80;
 /// From this version of the ELF ABI on, the architecture is in the second byte of the flags.
 constexpr uint8_t shiftedFlagsVersion = 8;
 
@@ -50,8 +54,7 @@ public:
       if (StringRef name = nameOf(section); name.consume_front(".text."))
         cubin.routines[name].code = bytesOf(section);
     for (const Elf::Elf_Sym &symbol : symbols)
-      if (Routine *routine = routineOf(take(symbol.getName(names))))
-        routine->isKernel |= (symbol.st_other & entryFlag) != 0;
+      readSymbol(symbol);
     for (const Elf::Elf_Shdr &section : sections)
       readSection(section);
     if (!fault.empty())
@@ -86,6 +89,25 @@ private:
     return "";
   }
 
+  void readSymbol(const Elf::Elf_Sym &symbol) {
+    StringRef name = take(symbol.getName(names));
+    if (Routine *routine = routineOf(name))
+      routine->isKernel |= (symbol.st_other & entryFlag) != 0;
+    StringRef home = symbol.st_shndx < sections.size() ? nameOf(sections[symbol.st_shndx]) : "";
+    unsigned bank = usersBank;
+    if (home.consume_front(".nv.constant") ? !home.consumeInteger(10, bank)
+                                           : (symbol.st_other & constantFlag) != 0)
+      cubin.constants[name] = {bank, symbol.st_value};
+  }
+
+  /// Once the code is linked, a kernel's section starts with what the driver reserves.
+  uint64_t declaredShared(uint64_t bytes) const {
+    const Generation *generation = generationOf(cubin.capability);
+    bool isLinked = elf.getHeader().e_type != ELF::ET_REL;
+    return generation && isLinked ? bytes - std::min<uint64_t>(bytes, generation->firstShared)
+                                  : bytes;
+  }
+
   void readSection(const Elf::Elf_Shdr &section) {
     StringRef name = nameOf(section);
     auto [kind, symbol] = name.substr(strlen(".nv.")).split('.');
@@ -93,7 +115,7 @@ private:
     if (name == ".nv.info" || (routine && kind == "info"))
       readInfo(bytesOf(section), routine);
     else if (routine && kind == "shared")
-      routine->sharedBytes = section.sh_size;
+      routine->sharedBytes = declaredShared(section.sh_size);
     else if (routine && kind == "constant2")
       routine->literals = bankOf(section);
     else if (name == ".nv.constant4")
@@ -142,6 +164,8 @@ private:
             word(4) >> 16, attribute == ParameterInfo ? word(8) >> 18 : word(8) & 0xffff};
       } else if (attribute == MaxThreads || attribute == ReqThreads) {
         routine->mostThreads = word(0) * word(4) * word(8);
+      } else if (attribute == ClusterShape && word(0) != 0 && word(4) != 0 && word(8) != 0) {
+        routine->cluster = {word(0), word(4), word(8)};
       } else if (attribute == Annotations) {
         for (uint64_t at = 0; word(at) == spillAnnotation; at += 8)
           routine->spills.insert(word(at + 4));

@@ -114,7 +114,7 @@ public:
       if (best)
         return best;
     }
-    return std::nullopt;
+    return site.space == Space::Shared ? unplacedTwinOf(site, chain) : std::nullopt;
   }
 
 private:
@@ -129,6 +129,21 @@ private:
       entry->second.constant += rangeOf(site).first;
     }
     return entry->second;
+  }
+
+  /// The source cannot tell that a pointer from `map_shared_rank` leads into shared memory, and has
+  /// no address for a tensor core's operands.
+  std::optional<unsigned> unplacedTwinOf(const Site &site, ArrayRef<Location> chain) {
+    std::optional<unsigned> best;
+    unsigned line = chain.empty() ? 0 : chain[0].line;
+    auto distanceTo = [&](unsigned it) { return linesBetween(chain, source.descriptions[it]); };
+    for (unsigned candidate : site.address ? byKind[{Space::Global, site.op, line}]
+                                           : byKind[{Space::Shared, site.op, 0}])
+      if ((site.address ? line != 0 && signatureAt(candidate).bases.empty()
+                        : !source.sites[candidate].address) &&
+          (!best || distanceTo(candidate) < distanceTo(*best)))
+        best = candidate;
+    return best;
   }
 
   Rank rankOf(const Signature &own, ArrayRef<Location> chain, unsigned candidate) {
@@ -244,7 +259,8 @@ void describe(Kernel &kernel, ArrayRef<std::vector<Location>> chains, const Kern
     if (own.chain.size() == 1 && !description.chain.empty() &&
         isSameLine(own.chain[0], description.chain[0]))
       own.chain = description.chain;
-    if (!own.chain.empty())
+    // ptxas gives a warpgroup's products the lines of the code around them.
+    if (!own.chain.empty() && site.unmodelled.why != Why::TensorOperands)
       description.chain = std::move(own.chain);
     // Layouts are tried on offsets within the array. Moving all lanes alike changes no conflict.
     if (site.space == Space::Shared)

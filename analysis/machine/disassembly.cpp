@@ -32,6 +32,8 @@ std::optional<int64_t> parseInteger(StringRef text) {
 /// `R2.64`, `UPT` or `B0`.
 bool parseVariable(StringRef text, Operand &operand) {
   using namespace variables;
+  if (!isWord(text))
+    return false;
   auto [name, suffix] = text.split('.');
   bool isUniform = name.consume_front("U");
   auto read = [&](Kind kind, Variable first, unsigned count, StringRef constantName,
@@ -70,7 +72,7 @@ bool parseSum(StringRef text, Operand &operand) {
       operand.uniform = term.variable;
     } else if (term.variable != variables::zero) {
       operand.variable = term.variable;
-      operand.suffix = term.suffix;
+      operand.suffix = term.suffix.empty() ? operand.suffix : term.suffix;
     }
   }
   return true;
@@ -87,19 +89,24 @@ void parseSymbol(StringRef text, Operand &operand) {
 
 /// A register, a constant or an address, with the signs that `operand` has.
 Operand parsePlace(StringRef text, Operand operand) {
-  if (!text.ends_with("]")) {
+  auto [brackets, suffix] = text.rsplit(']');
+  if (!text.contains(']')) {
     parseVariable(text, operand);
     return operand;
   }
-  auto [before, inside] = text.drop_back().rsplit('[');
+  if (!suffix.empty() && (!suffix.consume_front(".") || !isWord(suffix)))
+    return operand;
+  auto [before, inside] = brackets.rsplit('[');
   Operand place = operand;
-  place.kind = before.consume_front("c[") ? Kind::Constant : Kind::Address;
+  place.suffix = suffix;
+  // Relocatable code names a constant by its symbol, and leaves the bank to the linker.
+  place.kind = before == "c" || before.starts_with("c[") ? Kind::Constant : Kind::Address;
   if (place.kind == Kind::Constant)
-    place.bank = parseInteger(before.rtrim("] ")).value_or(UINT8_MAX);
+    place.bank = parseInteger(before.substr(2).rtrim("] ")).value_or(UINT8_MAX);
   return !before.starts_with("cx[") && parseSum(inside, place) ? place : operand;
 }
 
-/// What is not understood stays a `Word`, which makes its instruction an unknown one.
+/// What cannot be read stays a `Word` that fails `isWord`.
 Operand parseOperand(StringRef text) {
   Operand operand{.text = text};
   if (std::optional<int64_t> value = parseInteger(text))
@@ -133,7 +140,8 @@ bool parseInstruction(StringRef text, Instruction &instruction) {
     return false;
   auto [code, note] = text.split("(*\"");
   instruction.targets = note.split("BRANCH_TARGETS ").second.split('"').first;
-  code = code.trim(" \t;");
+  // CUDA 12.8 goes on with how sm_120 schedules it: `&req={1} &wr=0x3 ?trans1`.
+  code = code.substr(0, code.find_first_of("&?")).trim(" \t;");
   if (code.consume_front("@")) {
     auto [guard, rest] = code.split(' ');
     instruction.guard = parseOperand(guard);
@@ -151,7 +159,11 @@ bool parseInstruction(StringRef text, Instruction &instruction) {
         instruction.operands.push_back(parseOperand(first));
         operand = second;
       }
-    if (!operand.empty())
+    // Relocatable code writes the distance to the start of the section as a difference of labels.
+    if (operand.starts_with("`(((.text.") && operand.ends_with(" - .) - 0x10))"))
+      instruction.operands.push_back(
+          {.kind = Kind::Integer, .value = -int64_t{instruction.offset + instructionBytes}});
+    else if (!operand.empty())
       instruction.operands.push_back(parseOperand(operand));
   }
   return !name.empty() && isUpper(name[0]) &&

@@ -137,19 +137,20 @@ void liftFromInteger(Step &step) {
   value = b.widen(
       b.CreateTrunc(part == 0 ? value : b.CreateLShr(value, part * bits), b.getIntNTy(bits)),
       isSigned);
-  step.write(result, b.floatFunction(modeOf(step, isSigned ? FloatFunction::FromSigned
-                                                           : FloatFunction::FromUnsigned),
-                                     floatWidthOf(step), value));
+  FloatFunction function = isSigned ? FloatFunction::FromSigned : FloatFunction::FromUnsigned;
+  if (std::optional<HalfType> half = bits < 64 ? halfTypeOf(step) : std::nullopt)
+    return step.write(result, toHalf(b, b.floatFunction({function}, 64, value), *half));
+  step.write(result, b.floatFunction(modeOf(step, function), floatWidthOf(step), value));
 }
 
 /// The next operand, rounded to a whole number.
-Value *roundNext(Step &step) {
+Value *roundNext(Step &step, std::optional<HalfType> half = std::nullopt) {
   constexpr std::array functions{FloatFunction::RoundToEven, FloatFunction::Truncate,
                                  FloatFunction::Floor, FloatFunction::Ceil};
   unsigned bits = floatWidthOf(step);
   return step.builder.floatFunction(
       modeOf(step, functions[step.which({"ROUND", "TRUNC", "FLOOR", "CEIL"}).value_or(0)]), bits,
-      step.real(bits));
+      half ? nextHalf(step, *half) : step.real(bits));
 }
 
 void liftRound(Step &step) {
@@ -165,11 +166,16 @@ void liftToInteger(Step &step) {
   const Operand &result = step.next();
   step.write(result, step.builder.floatFunction(
                          {isSigned ? FloatFunction::ToSigned : FloatFunction::ToUnsigned}, bits,
-                         roundNext(step)));
+                         roundNext(step, halfTypeOf(step))));
 }
 
 /// `F2F.F64.F32` names the result's type first.
 void liftResize(Step &step) {
+  ArrayRef<StringRef> types = step.instruction.modifiers;
+  if (!types.empty() && types[0].ends_with("F16") && halfTypeOf(step)) {
+    const Operand &result = step.next();
+    return step.write(result, toHalf(step.builder, step.real(floatWidthOf(step)), *halfTypeOf(step)));
+  }
   if (!step.has("F32") || !step.has("F64"))
     return step.reject();
   bool widens = find(step.instruction.modifiers, "F64") < find(step.instruction.modifiers, "F32");

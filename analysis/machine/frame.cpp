@@ -42,6 +42,9 @@ Frame::Frame(const Graph &graph, const Generation &generation) {
         hasSharedWindow |= operand.text == "SR_SWINHI" ||
                            (isDrivers && operand.value / 8 * 8 == generation.sharedWindow);
       }
+      // `mapa` replaces the top byte of a shared address by a rank.
+      mapsRanks |= instruction.name.ends_with("PRMT") && instruction.operands.size() == 4 &&
+                   instruction.operands[2].value == 0x654;
       if (instruction.name != "STL")
         continue;
       std::optional<int64_t> offset = fixedOffset(instruction);

@@ -20,9 +20,12 @@ public:
   /// Whether the kernel makes a generic address that leads into the space.
   bool hasWindow(Space space) const;
 
+  /// Whether such an address may lead into the shared memory of another block of the cluster.
+  bool isDistributed() const { return hasSharedWindow && mapsRanks; }
+
 private:
   std::map<std::pair<llvm::StringRef, int64_t>, Variable> slots;
-  bool isAliased = false, hasLocalWindow = false, hasSharedWindow = false;
+  bool isAliased = false, hasLocalWindow = false, hasSharedWindow = false, mapsRanks = false;
 };
 
 /// The bytes for each lane that an instruction's modifiers name.

@@ -1,7 +1,9 @@
 #include "analysis/machine/front_end.h"
 
+#include "analysis/machine/clusters.h"
 #include "analysis/machine/describe.h"
 #include "analysis/machine/simplify.h"
+#include "analysis/machine/tensor_loads.h"
 #include "analysis/machine/work.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -62,6 +64,36 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
   result.spillBytes = 4 * spilledWords.size();
 }
 
+void addTraps(Kernel &kernel, ArrayRef<WeakVH> anchors) {
+  for (Value *anchor : anchors)
+    if (auto *at = cast_or_null<CallInst>(anchor))
+      kernel.traps.push_back({.at = at,
+                              .address = at->getOperand(0),
+                              .predicate = at->getOperand(1),
+                              .space = Space::Constant});
+}
+
+/// Tells the kernel where its instructions stand, and what was not seen of it.
+void addPlaces(Kernel &kernel, const LiftedKernel::Storage &storage, const UserFiles &files) {
+  auto placeOf = [&storage, files](const Node &node, const Instruction &instruction) {
+    std::vector<Location> chain = chainOf(node, instruction, storage.graph, files);
+    return chain.empty() ? std::nullopt : std::optional(chain[0]);
+  };
+  kernel.placeOf = [&storage,
+                    placeOf](const llvm::Instruction &instruction) -> std::optional<Location> {
+    const BasicBlock *block = instruction.getParent();
+    while (block && !storage.lifted.nodes.contains(block))
+      block = block->getSinglePredecessor();
+    const Node *node = block ? storage.lifted.nodes.at(block) : nullptr;
+    return node && !node->code.empty() ? placeOf(*node, node->code.back()) : std::nullopt;
+  };
+  for (const auto &[node, instruction, reason] : storage.lifted.calls) {
+    kernel.hiddenCalls.push_back({placeOf(*node, *instruction), reason});
+    if (reason.why != Why::ExternalCall && kernel.caveat.why != Why::UnknownCode)
+      kernel.caveat = reason.why == Why::UnknownCode ? reason : engine::Reason{Why::UnseenCall};
+  }
+}
+
 void noteUnknowns(Kernel &kernel, const Builder &builder) {
   for (const llvm::Instruction &instruction : instructions(*kernel.function))
     if (const Builder::Origin *origin = builder.originOf(&instruction)) {
@@ -109,8 +141,12 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   anchors.reserve(storage.lifted.sites.size());
   for (const LiftedSite &each : storage.lifted.sites)
     anchors.emplace_back(each.site.at);
-  if (!simplify(builder, parameters))
+  std::vector<WeakVH> traps = cutOffTraps(builder);
+  if (!simplify(builder, parameters,
+                [&] { resolveClusters(builder, routine, storage.lifted.sites, anchors); }))
     kernel.caveat = {Why::Irreducible};
+  sizeTensorLoads(builder, constants, storage.lifted.transfers, storage.lifted.sites);
+  addTraps(kernel, traps);
   std::vector<Value *> global;
   for (auto [each, anchor] : zip(storage.lifted.sites, anchors))
     if (anchor && each.site.space == Space::Global)
@@ -120,29 +156,12 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   std::vector<std::vector<Location>> chains;
   addSites(result, anchors, files, chains);
   noteUnknowns(kernel, builder);
-  auto placeOf = [&storage, files](const Node &node) -> std::optional<Location> {
-    std::vector<Location> chain = node.code.empty()
-                                      ? std::vector<Location>()
-                                      : chainOf(node, node.code.back(), storage.graph, files);
-    return chain.empty() ? std::nullopt : std::optional(chain[0]);
-  };
-  kernel.placeOf = [&storage,
-                    placeOf](const llvm::Instruction &instruction) -> std::optional<Location> {
-    const BasicBlock *block = instruction.getParent();
-    while (block && !storage.lifted.nodes.contains(block))
-      block = block->getSinglePredecessor();
-    return block ? placeOf(*storage.lifted.nodes.at(block)) : std::nullopt;
-  };
-  for (const auto &[node, reason] : storage.lifted.calls) {
-    kernel.hiddenCalls.push_back({placeOf(*node), reason});
-    if (reason.why != Why::ExternalCall)
-      kernel.caveat = {Why::UnseenCall};
-  }
+  addPlaces(kernel, storage, files);
   std::vector<const LiftedSite *> origins;
   for (auto [each, anchor] : zip(storage.lifted.sites, anchors))
     if (anchor)
       origins.push_back(&each);
-  describeWork(kernel, storage.graph, storage.lifted, origins);
+  describeWork(kernel, storage.graph, storage.lifted, origins, module.cubin.capability);
   kernel.work.registers = routine.registers;
   kernel.work.sharedBytes = routine.sharedBytes;
 

@@ -1,5 +1,7 @@
 #include "analysis/machine/graph.h"
 
+#include "analysis/machine/straighten.h"
+
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -58,6 +60,7 @@ public:
         connect(number);
     if (!fault.empty())
       return createStringError(fault);
+    straighten(graph);
     findOrder();
     return std::move(graph);
   }
@@ -69,11 +72,9 @@ private:
       return std::nullopt;
     StringRef symbol = routine->first();
     if (!graph.listings.contains(symbol)) {
-      Expected<Listing> listing = parseListing(module.textOf(symbol));
-      if (!listing ||
-          listing->instructions.size() * instructionBytes != routine->second.code.size()) {
-        fault =
-            listing ? "the disassembly is not that of the cubin" : toString(listing.takeError());
+      Expected<Listing> listing = module.listingOf(symbol);
+      if (!listing) {
+        fault = toString(listing.takeError());
         return std::nullopt;
       }
       BitVector &starts = leaders[symbol];

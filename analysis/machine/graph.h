@@ -29,6 +29,17 @@ struct Node {
   /// The call that leads here, as the node that ends in it.
   std::optional<unsigned> caller;
   bool isTrap = false;
+  /// It was a loop that serves its lanes one at a time; see `straighten`.
+  bool isSerial = false;
+  /// The code that it repeated while it waited, which may include its own.
+  std::vector<llvm::ArrayRef<Instruction>> spin;
+
+  llvm::SmallVector<unsigned, 2> successors() const {
+    llvm::SmallVector<unsigned, 2> all(targets.begin(), targets.end());
+    if (next)
+      all.push_back(*next);
+    return all;
+  }
 };
 
 /// A kernel's control flow, with a copy of each function for each call of it.

@@ -10,27 +10,17 @@ namespace {
 
 using engine::FloatFunction;
 
-/// The first operand of `value`, if that is this function of floats.
-Value *operandOf(Value *value, FloatFunction function) {
-  if (!value || engine::primitiveOf(value) != engine::Primitive::Float)
-    return nullptr;
-  auto *call = cast<CallInst>(value);
-  auto mode = std::bit_cast<engine::FloatMode>(
-      static_cast<uint32_t>(cast<ConstantInt>(call->getArgOperand(0))->getZExtValue()));
-  return mode.function == function ? call->getArgOperand(1) : nullptr;
-}
-
 /// `d`, if `value` is the first guess at `2^32 / d`: a float's reciprocal, scaled by adding to its
 /// exponent and lowered by two units in the last place.
 Value *divisorOfGuess(Builder &b, Value *value) {
   constexpr uint64_t scaling = 0xffffffe;
-  Value *scaled = operandOf(operandOf(value, FloatFunction::ToUnsigned), FloatFunction::Truncate),
+  Value *scaled = floatOperandOf(floatOperandOf(value, FloatFunction::ToUnsigned), FloatFunction::Truncate),
         *reciprocal = nullptr;
   if (!scaled || !match(scaled, m_c_Add(m_Value(reciprocal), m_SpecificInt(scaling))))
     return nullptr;
-  Value *real = operandOf(reciprocal, FloatFunction::Reciprocal);
-  Value *whole = operandOf(real, FloatFunction::FromUnsigned), *divisor = nullptr;
-  whole = whole ? whole : operandOf(real, FloatFunction::FromSigned);
+  Value *real = floatOperandOf(reciprocal, FloatFunction::Reciprocal);
+  Value *whole = floatOperandOf(real, FloatFunction::FromUnsigned), *divisor = nullptr;
+  whole = whole ? whole : floatOperandOf(real, FloatFunction::FromSigned);
   if (isa_and_nonnull<ConstantInt>(whole))
     return b.low(whole);
   return whole && match(whole, m_ZExtOrSExt(m_Value(divisor))) &&
@@ -139,27 +129,6 @@ Value *gatherTerms(Builder &b, Value *value) {
   return nullptr;
 }
 
-bool isClusterRank(const Builder &b, const Value *value, unsigned depth = 0) {
-  constexpr unsigned deepest = 3;
-  if (const auto *phi = dyn_cast<PHINode>(value))
-    return depth < deepest &&
-           all_of(
-               phi->incoming_values(),
-               [&](const Value *each) { return each == phi || isClusterRank(b, each, depth + 1); });
-  const Builder::Origin *origin = b.originOf(value);
-  return origin && origin->name == "SR_CgaCtaId";
-}
-
-/// A shared address has its block's rank in the cluster above bit 24, where it changes no bank.
-Value *dropClusterRank(Builder &b, Value *value) {
-  Value *rank = nullptr;
-  if (!match(value, m_Shl(m_Value(rank), m_SpecificInt(24))) &&
-      !match(value, m_Mul(m_Value(rank), m_SpecificInt(1 << 24))))
-    return nullptr;
-  match(rank, m_ZExt(m_Trunc(m_Value(rank))));
-  return isClusterRank(b, rank) ? Constant::getNullValue(value->getType()) : nullptr;
-}
-
 /// Lanes that surely regroup have the new label whatever the old one was, and one way splits none.
 Value *simplifyGroup(Builder &, Value *value) {
   std::optional<engine::Primitive> primitive = engine::primitiveOf(value);
@@ -192,7 +161,7 @@ Value *narrowShift(Builder &b, Value *value) {
 
 Value *recoverIdiom(Builder &builder, Value *value) {
   for (auto recover : {recoverDivision, recoverRemainder, narrowShift, joinShifts, splitTest,
-                       gatherTerms, dropClusterRank, simplifyGroup})
+                       gatherTerms, simplifyGroup})
     if (Value *recovered = recover(builder, value))
       return recovered;
   return nullptr;

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <optional>
 
@@ -24,6 +24,9 @@ inline constexpr Variable group = firstYield + barriers;
 inline constexpr Variable firstSlot = group + 1;
 } // namespace variables
 
+/// The constant bank of the user's `__constant__` variables.
+inline constexpr unsigned usersBank = 3;
+
 struct Operand {
   enum class Kind {
     Register,
@@ -35,7 +38,7 @@ struct Operand {
     Float,
     /// `c[bank][variable + value]`.
     Constant,
-    /// `[variable.suffix + uniform + value]`.
+    /// `[variable.suffix + uniform + value]`, and in relocatable code the symbol in `text`.
     Address,
     /// A label or a symbol, in `text`. With the suffix "lo" or "hi", half of its address.
     Symbol,
@@ -53,10 +56,14 @@ struct Operand {
 
   /// Whether it reads the user's `__constant__` variables at an offset from a register.
   bool indexesConstants() const {
-    constexpr unsigned usersBank = 3;
     return kind == Kind::Constant && bank == usersBank && variable != variables::zero;
   }
 };
+
+/// Whether `text` is a name, with any suffixes: `SR_TID.X`, `2D`.
+inline bool isWord(llvm::StringRef text) {
+  return llvm::all_of(text, [](char it) { return llvm::isAlnum(it) || it == '_' || it == '.'; });
+}
 
 /// Whether the instruction of that name reads or writes a texture or a surface.
 inline bool usesTexture(llvm::StringRef name) {
@@ -90,6 +97,9 @@ struct Instruction {
   unsigned ptxLine = 0;
 
   bool has(llvm::StringRef modifier) const { return llvm::is_contained(modifiers, modifier); }
+  bool has(Operand::Kind kind) const {
+    return llvm::any_of(operands, [&](const Operand &operand) { return operand.kind == kind; });
+  }
 };
 
 inline constexpr unsigned instructionBytes = 16;

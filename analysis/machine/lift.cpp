@@ -2,8 +2,10 @@
 
 #include "analysis/kernel/primitives.h"
 #include "analysis/machine/meanings.h"
+#include "analysis/machine/vocabulary.h"
 
 #include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Demangle/Demangle.h>
 
 using namespace llvm;
@@ -35,6 +37,7 @@ public:
     for (unsigned number : graph.order)
       liftNode(number);
     result.sites = std::move(thread.sites);
+    result.transfers = std::move(thread.transfers);
     return std::move(result);
   }
 
@@ -124,9 +127,16 @@ private:
       return;
     }
     enter(blocks[number]);
+    auto isOwnCode = [&](ArrayRef<Instruction> code) { return code.data() == node.code.data(); };
+    if (any_of(node.spin, isOwnCode))
+      for_each(node.spin, [&](ArrayRef<Instruction> code) { skipRetries(code); });
+    noteUnknownCode(node, node.code);
     for (const Instruction &instruction : node.code)
       if (!isJump(instruction))
         liftInstruction(thread, instruction);
+    for (ArrayRef<Instruction> code : node.spin)
+      if (!isOwnCode(code))
+        skipRetries(code);
     const Instruction &last = node.code.back();
     if (last.name == "BRA" && (last.has("DIV") || last.has("CONV")))
       assumeConvergence(last);
@@ -140,6 +150,31 @@ private:
       jump(node.targets[0]);
   }
 
+  /// Each is told once.
+  void noteUnknownCode(const Node &node, ArrayRef<Instruction> code) {
+    for (const Instruction &instruction : code)
+      if (std::string what = notUnderstoodIn(instruction);
+          !what.empty() && unknownCode.insert(what).second)
+        result.calls.push_back({&node,
+                                code.data() == node.code.data() ? &instruction : &node.code.back(),
+                                {Why::UnknownCode, what}});
+  }
+
+  /// Stands in for running `code` any number of times.
+  void forgetResults(ArrayRef<Instruction> code, StringRef name) {
+    noteUnknownCode(*thread.node, code);
+    for (Variable variable : resultsOf(code))
+      thread.state[variable] = b.unknown(
+          Unknown::Anything, thread.state[variable]->getType()->getIntegerBitWidth(), {}, name);
+  }
+
+  void skipRetries(ArrayRef<Instruction> code) {
+    forgetResults(code, "the retries of a wait");
+    for (const Instruction &instruction : code)
+      if (instruction.name == "YIELD")
+        liftInstruction(thread, instruction);
+  }
+
   void split(Value *way) {
     Value *&group = thread.state[variables::group];
     group = createPrimitive(b, Primitive::Split, b.getInt32Ty(), {group, way});
@@ -151,6 +186,9 @@ private:
     if (!last.operands.empty() && last.operands[0].kind == Operand::Kind::Predicate)
       condition = last.guard ? b.CreateAnd(condition, thread.predicate(last.operands[0]))
                              : thread.predicate(last.operands[0]);
+    if (last.has("ANY"))
+      condition = b.CreateIsNotNull(createPrimitive(b, Primitive::Ballot, b.getInt32Ty(),
+                                                    {thread.state[variables::group], condition}));
     // Lanes that exit need no label.
     if (!graph.nodes[node.targets[0]].code.empty() && !last.has("U"))
       split(condition);
@@ -177,6 +215,8 @@ private:
     Step step(thread, last);
     step.nextPredicate();
     Value *place = step.integer();
+    if (step.operandsLeft() != 0 && !step.nextIs(Operand::Kind::Integer))
+      place = b.unknown(Unknown::Anything, 32, {}, last.name);
     place = b.add(place, b.number(last.offset + instructionBytes +
                                   (step.operandsLeft() != 0 ? step.next().value : 0)));
     split(place);
@@ -213,10 +253,7 @@ private:
   /// Stands in for a call that is not followed. Returns whether it returns.
   bool call(const Node &node, const Instruction &last) {
     if (node.call == Node::Call::Summarised) {
-      for (Variable variable : resultsOf(node.callee))
-        thread.state[variable] =
-            b.unknown(Unknown::Anything, thread.state[variable]->getType()->getIntegerBitWidth(),
-                      {}, last.name);
+      forgetResults(node.callee, last.name);
       return true;
     }
     Step step(thread, last);
@@ -236,7 +273,7 @@ private:
       if (auto [original, number] = symbol.rsplit('$'); all_of(number, isDigit))
         symbol = original;
       std::string name = demangle(symbol.substr(symbol.rfind('$') + 1));
-      result.calls.push_back({&node,
+      result.calls.push_back({&node, &last,
                               {node.call == Node::Call::TooLarge ? Why::LargeCall
                                : symbol.empty()                  ? Why::IndirectCall
                                                                  : Why::ExternalCall,
@@ -251,6 +288,7 @@ private:
   std::vector<Block> blocks;
   BitVector named;
   std::map<const Instruction *, std::vector<Variable>> summaries;
+  StringSet<> unknownCode;
   Lifted result;
 };
 

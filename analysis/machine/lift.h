@@ -4,15 +4,17 @@
 
 namespace warplint::machine {
 
-/// A call whose accesses cannot be seen.
+/// A call that is not followed, or an instruction that is not understood.
 struct UnseenCall {
   const Node *node;
+  const Instruction *instruction;
   engine::Reason reason;
 };
 
 struct Lifted {
   std::vector<LiftedSite> sites;
   std::vector<UnseenCall> calls;
+  std::vector<Transfer> transfers;
   /// The node that each block was made from. Blocks that are added later have none.
   llvm::DenseMap<const llvm::BasicBlock *, const Node *> nodes;
 };

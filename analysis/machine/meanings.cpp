@@ -1,6 +1,8 @@
 #include "analysis/machine/meanings.h"
 
-#include <llvm/ADT/StringSet.h>
+#include "analysis/machine/vocabulary.h"
+
+#include <llvm/ADT/StringMap.h>
 
 using namespace llvm;
 
@@ -9,36 +11,11 @@ namespace {
 
 using Kind = Operand::Kind;
 
-/// They change no register, and make no request.
-bool doesNothing(StringRef name) {
-  static const StringSet<> names{
-      "ACQBULK",   "ARRIVES",      "BREAK",         "CCTL",   "CCTLL",     "CCTLT",
-      "CGAERRBAR", "DEPBAR",       "ENDCOLLECTIVE", "ERRBAR", "FENCE",     "LDGDEPBAR",
-      "MEMBAR",    "NANOSLEEP",    "NOP",           "PMTRIG", "PREEXIT",   "UCGABAR_ARV",
-      "UTMACCTL",  "UTMACMDFLUSH", "UTMAPF",        "UBLKPF", "WARPGROUP", "WARPGROUPSET"};
-  return names.contains(name);
-}
-
-/// Each lane's results follow from its own operands. They are not computed, as no index is made
-/// of them.
-bool isLaneWise(StringRef name) {
-  static const StringSet<> names{"F2FP",  "F2IP",  "FADD2",  "FFMA2", "FMNMX3",    "FMUL2",
-                                 "HADD2", "HFMA2", "HMNMX2", "HMUL2", "HSET2",     "HSETP2",
-                                 "I2I",   "I2IP",  "IDP",    "LEPC",  "VABSDIFF4", "VHMNMX"};
-  return names.contains(name);
-}
-
-/// Their results come from memory, or from the data of other lanes.
-bool givesData(StringRef name) {
-  return name.ends_with("MMA") || usesTexture(name) ||
-         is_contained({"B2R", "FSWZADD", "LDTM", "MOVM", "SYNCS"}, name);
-}
-
 const Meaning *meaningOf(StringRef name) {
   static const StringMap<const Meaning *> meanings = [] {
     StringMap<const Meaning *> all;
     for (ArrayRef<Meaning> table : {arithmeticMeanings(), bitMeanings(), floatMeanings(),
-                                    halfMeanings(), memoryMeanings(), warpMeanings()})
+                                    halfMeanings(), memoryMeanings(), copyMeanings(), warpMeanings()})
       for (const Meaning &meaning : table)
         all[meaning.name] = &meaning;
     return all;
@@ -69,7 +46,7 @@ unsigned resultWords(const Instruction &instruction, bool isKnown) {
   if (!isKnown)
     return 4;
   bool isWide = name.starts_with("D") || name.starts_with("CS2") || name.starts_with("T") ||
-                instruction.has("WIDE") || is_contained({"LEPC", "FADD2", "FFMA2", "FMUL2"}, name);
+                instruction.has("WIDE") || is_contained({"SYNCS", "LEPC", "ULEPC", "FADD2", "FFMA2", "FMUL2"}, name);
   return std::max(isWide ? 2U : 1U, accessBytes(instruction) / 4);
 }
 
@@ -87,17 +64,37 @@ ArrayRef<Operand> resultsOf(const Instruction &instruction) {
   return operands.take_front(count);
 }
 
-void liftUnknown(Thread &thread, const Instruction &instruction, bool hasMeaning) {
+/// Whatever may touch memory is listed, with as much as its name tells.
+void addUnmodelledSite(Step &step) {
+  using engine::Why;
+  StringRef name = step.instruction.name;
+  auto add = [&](Space space, Op op, engine::Reason reason) {
+    step.addSite(step.builder.number(0, 64), space, op, 0).unmodelled = std::move(reason);
+  };
+  engine::Reason unknown{Why::Instruction, name.str()};
+  Op guess = name.contains("ST") ? Op::Store : name.contains("RED") ? Op::Atomic : Op::Load;
+  if (usesTexture(name))
+    add(Space::Texture, guess, name[0] == 'T' ? engine::Reason{Why::TextureArray} : unknown);
+  else if (std::optional<PlainAccess> access = plainAccessOf(name))
+    add(access->space.value_or(Space::Global), access->op, unknown);
+  else if (!step.instruction.has(Kind::Address) || makesNoRequest(name))
+    return;
+  else if (name.ends_with("MMA"))
+    add(Space::Shared, Op::Load, name.starts_with("U") ? unknown : engine::Reason{Why::TensorOperands});
+  else
+    add(name.ends_with("S") || name == "UTCCP" ? Space::Shared : Space::Global, guess, unknown);
+}
+
+void liftUnknown(Thread &thread, const Instruction &instruction) {
   Step step(thread, instruction);
   StringRef name = instruction.name;
-  bool hasAddress = any_of(instruction.operands,
-                           [](const Operand &operand) { return operand.kind == Kind::Address; });
-  bool isPure = !hasAddress && (isLaneWise(name) ||
-                                (hasMeaning && none_of(warpMeanings(), [&](const Meaning &each) {
+  bool hasAddress = instruction.has(Kind::Address) || plainAccessOf(name);
+  bool isPure = !hasAddress && !instruction.has(Kind::Word) && (isLaneWise(name) ||
+                                (hasMeaning(name) && none_of(warpMeanings(), [&](const Meaning &each) {
                                    return each.name == name;
                                  })));
   ArrayRef<Operand> results = resultsOf(instruction);
-  unsigned words = resultWords(instruction, hasMeaning || isPure || givesData(name));
+  unsigned words = resultWords(instruction, hasMeaning(name) || isPure || givesData(name));
 
   SmallVector<Value *> inputs;
   for (const Operand &operand : drop_begin(instruction.operands, results.size()))
@@ -107,7 +104,9 @@ void liftUnknown(Thread &thread, const Instruction &instruction, bool hasMeaning
           (words > 1 || name.starts_with("DSET")))
         inputs.push_back(step.get(operand.variable + 1));
     } else if (isPure && operand.kind == Kind::Constant) {
-      inputs.push_back(step.bitsOf(operand));
+      Operand whole = operand;
+      whole.suffix = "";
+      inputs.push_back(step.bitsOf(whole));
     }
   Unknown kind = isPure                          ? Unknown::Function
                  : givesData(name) || hasAddress ? Unknown::OwnData
@@ -126,17 +125,7 @@ void liftUnknown(Thread &thread, const Instruction &instruction, bool hasMeaning
       step.set(result.variable + n, thread.builder.unknown(kind, 32, inputs, name));
   }
 
-  bool isTexture = usesTexture(name);
-  if (isTexture || (hasAddress && name != "SYNCS")) {
-    bool writes = name.contains("ST") || name.contains("RED");
-    Space space = isTexture ? Space::Texture
-                  : name.ends_with("S") || name.ends_with("SM") || name.ends_with("TM")
-                      ? Space::Shared
-                      : Space::Global;
-    step.addSite(thread.builder.number(0, 64), space, writes ? Op::Store : Op::Load, 0).unmodelled =
-        isTexture && name[0] == 'T' ? engine::Reason{engine::Why::TextureArray}
-                                    : engine::Reason{engine::Why::Instruction, name.str()};
-  }
+  addUnmodelledSite(step);
   step.ignoreModifiers();
   step.ignoreOperands();
   step.commit();
@@ -144,19 +133,20 @@ void liftUnknown(Thread &thread, const Instruction &instruction, bool hasMeaning
 
 } // namespace
 
+bool hasMeaning(StringRef name) { return meaningOf(name) != nullptr; }
+
 void liftInstruction(Thread &thread, const Instruction &instruction) {
   bool isOff = instruction.guard && instruction.guard->variable == variables::truth &&
                instruction.guard->isInverted;
   if (isOff || doesNothing(instruction.name))
     return;
-  const Meaning *meaning = meaningOf(instruction.name);
-  if (meaning) {
+  if (const Meaning *meaning = meaningOf(instruction.name)) {
     Step step(thread, instruction);
     meaning->lift(step);
     if (step.commit())
       return;
   }
-  liftUnknown(thread, instruction, meaning != nullptr);
+  liftUnknown(thread, instruction);
 }
 
 Value *combine(Step &step, Value *a, Value *b) {

@@ -20,8 +20,12 @@ llvm::ArrayRef<Meaning> floatMeanings();
 llvm::ArrayRef<Meaning> halfMeanings();
 /// Loads, stores and atomics.
 llvm::ArrayRef<Meaning> memoryMeanings();
+/// Bulk and tensor copies, and the barriers that they signal.
+llvm::ArrayRef<Meaning> copyMeanings();
 /// What involves other lanes, and special registers.
 llvm::ArrayRef<Meaning> warpMeanings();
+
+bool hasMeaning(llvm::StringRef name);
 
 /// Lifts any instruction but a jump. One without a meaning, or of a form that its meaning does not
 /// cover, makes its results unknown.
@@ -35,7 +39,29 @@ void writeTest(Step &step, const Operand &first, const Operand &second, llvm::Va
 /// Compares the bits of two floats or doubles by the instruction's relation.
 llvm::Value *compareFloats(Step &step, llvm::Value *x, llvm::Value *y);
 
-/// Holds in the lowest of the lanes that carry the instruction out.
+struct PlainAccess {
+  /// None for a generic address.
+  std::optional<Space> space;
+  Op op;
+};
+
+/// What a load, store or atomic of each lane's own address does. None for all other instructions.
+std::optional<PlainAccess> plainAccessOf(llvm::StringRef name);
+
+/// The next operand, as an offset into shared or local memory, or as an address of 64 bits.
+llvm::Value *nextOffset(Step &step);
+llvm::Value *nextAddress(Step &step);
+
+enum class HalfType { Half, Bfloat };
+
+/// The type that the modifier F16 or BF16 names.
+std::optional<HalfType> halfTypeOf(Step &step);
+/// The next operand, which is one half of a register, as a float.
+llvm::Value *nextHalf(Step &step, HalfType type);
+/// A float or a double, rounded to the nearest, in the low 16 bits of a word.
+llvm::Value *toHalf(Builder &builder, llvm::Value *value, HalfType type);
+
+/// Holds in the lowest of the lanes that carry the instruction out, or where they take turns, in all.
 llvm::Value *isFirstLane(Step &step);
 
 /// `a op b` for the instruction's AND, OR or XOR.

@@ -1,4 +1,7 @@
+#include "analysis/machine/clusters.h"
 #include "analysis/machine/meanings.h"
+
+#include <llvm/ADT/StringMap.h>
 
 using namespace llvm;
 
@@ -8,59 +11,46 @@ namespace {
 using engine::Site;
 using Kind = Operand::Kind;
 
-/// The last letter of LDG, STS, ATOMG or LDL. None for a generic address.
-std::optional<Space> spaceOf(StringRef name) {
-  if (is_contained({"LD", "ST", "ATOM"}, name))
-    return std::nullopt;
-  return name.back() == 'S' ? Space::Shared : name.back() == 'L' ? Space::Local : Space::Global;
+void restrictLanes(const Site &site, function_ref<Value *(IRBuilder<> &)> condition) {
+  IRBuilder<> before(site.at);
+  site.at->setOperand(1, before.CreateAnd(site.at->getOperand(1), condition(before)));
 }
 
-/// An offset into shared or local memory has 24 bits, and may be scaled: `[R7.X8+UR4+0x10]`.
-Value *nextOffset(Step &step) {
-  Builder &b = step.builder;
-  const Operand &operand = step.next();
-  unsigned scale = 1;
-  if (operand.kind != Kind::Address ||
-      (!operand.suffix.empty() && operand.suffix.drop_front().getAsInteger(10, scale)))
-    step.reject();
-  Value *sum =
-      b.add(b.multiply(step.get(operand.variable), b.number(scale)), step.get(operand.uniform));
-  return b.add(sum, b.number(operand.value));
-}
-
-/// Both of its registers are pairs, unless the thread's is marked .U32.
-Value *nextAddress(Step &step) {
-  Builder &b = step.builder;
-  const Operand &operand = step.next();
-  if (operand.kind != Kind::Address || !is_contained({"", "64", "U32"}, operand.suffix))
-    step.reject();
-  Value *own = b.widen(step.get(operand.variable, operand.suffix == "U32" ? 32 : 64), false);
-  return b.add(b.add(own, step.get(operand.uniform, 64)), b.number(operand.value, 64));
-}
-
-/// Adds a site, or for a generic address one for each space that it may lead into.
-Value *addAccess(Step &step, Op op) {
-  std::optional<Space> named = spaceOf(step.instruction.name);
-  Value *address = named && named != Space::Global ? nextOffset(step) : nextAddress(step);
-  for (Space space : {Space::Global, Space::Shared, Space::Local}) {
-    if (named ? named != space
-              : !step.thread.frame.hasWindow(space) || (space == Space::Local && op == Op::Atomic))
-      continue;
+/// One site for each space that the address may lead into, with the lanes that go there.
+void addGenericSites(Step &step, Value *address, Op op) {
+  const Frame &frame = step.thread.frame;
+  auto add = [&](Space space, Site::Kind kind) -> Site & {
     Site &site = step.addSite(address, space, op, accessBytes(step.instruction));
-    if (!named &&
-        (step.thread.frame.hasWindow(Space::Shared) || step.thread.frame.hasWindow(Space::Local))) {
-      IRBuilder<> before(site.at);
-      site.at->setOperand(
-          1, before.CreateAnd(
-                 step.guard,
-                 createPrimitive(before, engine::Primitive::IsInSpace, before.getInt1Ty(),
-                                 {before.getInt32(static_cast<unsigned>(space)), address})));
+    site.kind = step.has("POPC") && kind == Site::Kind::Plain ? Site::Kind::Increment : kind;
+    if (frame.hasWindow(Space::Shared) || frame.hasWindow(Space::Local))
+      restrictLanes(site, [&](IRBuilder<> &b) {
+        return createPrimitive(b, engine::Primitive::IsInSpace, b.getInt1Ty(),
+                               {b.getInt32(static_cast<unsigned>(space)), address});
+      });
+    return site;
+  };
+  add(Space::Global, Site::Kind::Plain);
+  if (frame.hasWindow(Space::Shared)) {
+    Value *isOwn = frame.isDistributed() ? isInOwnBlock(step.builder, address) : nullptr;
+    Site &own = add(Space::Shared, op == Op::Load ? Site::Kind::GenericLoad : Site::Kind::Plain);
+    if (isOwn) {
+      restrictLanes(own, [&](IRBuilder<> &) { return isOwn; });
+      restrictLanes(add(Space::Shared, Site::Kind::Remote),
+                    [&](IRBuilder<> &b) { return b.CreateNot(isOwn); });
     }
-    if (!named && space == Space::Shared && op == Op::Load)
-      site.kind = Site::Kind::GenericLoad;
-    if (step.has("POPC"))
-      site.kind = Site::Kind::Increment;
   }
+  if (frame.hasWindow(Space::Local) && op != Op::Atomic)
+    add(Space::Local, Site::Kind::Plain);
+}
+
+Value *addAccess(Step &step) {
+  auto [space, op] = *plainAccessOf(step.instruction.name);
+  Value *address = space && space != Space::Global ? nextOffset(step) : nextAddress(step);
+  if (space)
+    step.addSite(address, *space, op, accessBytes(step.instruction)).kind =
+        step.has("POPC") ? Site::Kind::Increment : Site::Kind::Plain;
+  else
+    addGenericSites(step, address, op);
   step.ignoreModifiers();
   return address;
 }
@@ -83,7 +73,7 @@ void liftLoad(Step &step) {
     results.push_back(step.next().variable);
   Value *guard = step.guard;
   applyLastPredicate(step);
-  Value *address = addAccess(step, Op::Load);
+  Value *address = addAccess(step);
   step.guard = guard;
   step.ignoreOperands();
   step.write(flag, b.unknown(Unknown::OwnData, 1));
@@ -104,7 +94,7 @@ void liftLoad(Step &step) {
 }
 
 void liftStore(Step &step) {
-  addAccess(step, Op::Store);
+  addAccess(step);
   Variable first = step.next().variable;
   step.ignoreOperands();
   for (unsigned n = 0; n < accessBytes(step.instruction) / 4 && step.instruction.name == "STL"; ++n)
@@ -122,7 +112,7 @@ void liftAtomic(Step &step) {
   unsigned words = step.has("CAST") ? 1 : std::max(accessBytes(step.instruction) / 4, 1U);
   for (unsigned n = 0; n < words && first != variables::zero; ++n)
     step.set(first + n, b.unknown(Unknown::OwnData, 32));
-  addAccess(step, Op::Atomic);
+  addAccess(step);
   step.ignoreOperands();
 }
 
@@ -186,25 +176,6 @@ void liftAsyncCopy(Step &step) {
   step.ignoreOperands();
 }
 
-/// `UBLKCP.S.G [UR4], [UR6], UR8` copies UR8 times 16 bytes from global to shared memory, once for
-/// the whole warp. The upper half of UR8 names the blocks of a multicast.
-void liftBulkCopy(Step &step) {
-  Builder &b = step.builder;
-  ArrayRef<StringRef> spaces = ArrayRef(step.instruction.modifiers).take_front(2);
-  if (!is_contained(spaces, "G"))
-    return step.reject();
-  bool isLoad = spaces[0] != "G";
-  Value *to = nextAddress(step), *from = nextAddress(step);
-  Value *length = b.CreateShl(b.CreateAnd(step.integer(), 0xffff), 4);
-  Op op = isLoad ? Op::Load : step.instruction.name == "UBLKRED" ? Op::Atomic : Op::Store;
-  step.guard = b.CreateAnd(step.guard, isFirstLane(step));
-  Site &site = step.addSite(isLoad ? from : to, Space::Global, op, 16, length);
-  site.length = length;
-  site.caveat = {engine::Why::BulkCopy};
-  step.ignoreModifiers();
-  step.ignoreOperands();
-}
-
 /// `TLD.LZ RZ, R12, R0, UR4, 1D, 0x1` fetches from linear memory. A texel's width is in the
 /// texture, not the instruction; it is taken from the components that are asked for.
 void liftTexelLoad(Step &step) {
@@ -227,6 +198,45 @@ void liftTexelLoad(Step &step) {
 
 } // namespace
 
+std::optional<PlainAccess> plainAccessOf(StringRef name) {
+  using enum Space;
+  static const StringMap<PlainAccess> accesses{
+      {"LD", {{}, Op::Load}},          {"LDG", {Global, Op::Load}},     {"LDS", {Shared, Op::Load}},
+      {"LDL", {Local, Op::Load}},      {"ST", {{}, Op::Store}},         {"STG", {Global, Op::Store}},
+      {"STS", {Shared, Op::Store}},    {"STL", {Local, Op::Store}},     {"ATOM", {{}, Op::Atomic}},
+      {"ATOMG", {Global, Op::Atomic}}, {"ATOMS", {Shared, Op::Atomic}}, {"RED", {Global, Op::Atomic}},
+      {"REDG", {Global, Op::Atomic}},  {"LDSM", {Shared, Op::Load}},    {"STSM", {Shared, Op::Store}},
+      {"LDGSTS", {Global, Op::Load}}};
+  auto found = accesses.find(name);
+  return found == accesses.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// It has 24 bits, and may be scaled: `[R7.X8+UR4+0x10]`.
+Value *nextOffset(Step &step) {
+  Builder &b = step.builder;
+  const Operand &operand = step.next();
+  unsigned scale = 1;
+  if (operand.kind != Kind::Address ||
+      (!operand.suffix.empty() && operand.suffix.drop_front().getAsInteger(10, scale)))
+    step.reject();
+  Value *sum =
+      b.add(b.multiply(step.get(operand.variable), b.number(scale)), step.get(operand.uniform));
+  if (operand.kind == Kind::Address && !operand.text.empty())
+    sum = b.add(sum, b.low(step.thread.constants.addressOf(operand.text)));
+  return b.add(sum, b.number(operand.value));
+}
+
+/// Both of its registers are pairs, unless the thread's is marked .U32.
+Value *nextAddress(Step &step) {
+  Builder &b = step.builder;
+  const Operand &operand = step.next();
+  if (operand.kind != Kind::Address || !operand.text.empty() ||
+      !is_contained({"", "64", "U32"}, operand.suffix))
+    step.reject();
+  Value *own = b.widen(step.get(operand.variable, operand.suffix == "U32" ? 32 : 64), false);
+  return b.add(b.add(own, step.get(operand.uniform, 64)), b.number(operand.value, 64));
+}
+
 ArrayRef<Meaning> memoryMeanings() {
   static constexpr Meaning meanings[] = {
       {"LD", liftLoad},         {"LDG", liftLoad},         {"LDS", liftLoad},
@@ -235,7 +245,7 @@ ArrayRef<Meaning> memoryMeanings() {
       {"ATOMG", liftAtomic},    {"ATOMS", liftAtomic},     {"RED", liftAtomic},
       {"REDG", liftAtomic},     {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
       {"LDSM", liftMatrices},   {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
-      {"UBLKCP", liftBulkCopy}, {"UBLKRED", liftBulkCopy}, {"TLD", liftTexelLoad}};
+      {"TLD", liftTexelLoad}};
   return meanings;
 }
 

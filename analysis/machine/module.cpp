@@ -11,7 +11,8 @@ Expected<std::unique_ptr<Module>> Module::read(std::unique_ptr<MemoryBuffer> cub
     return error;
   module->generation = generationOf(module->cubin.capability);
   if (!module->generation)
-    return createStringError("machine code is read for sm_%u to sm_%u, and this is for sm_%u",
+    return createStringError("machine code is read for sm_%u to sm_%u, and this is for sm_%u; if "
+                             "the file has PTX too, --arch names a GPU to assemble that for",
                              generations[0].since, newestCapability, module->cubin.capability);
   module->sections = splitSections(disassembly->getBuffer());
   for (StringRef kernel : module->kernels())
@@ -29,6 +30,27 @@ std::vector<StringRef> Module::kernels() const {
       symbols.push_back(symbol);
   sort(symbols);
   return symbols;
+}
+
+Expected<Listing> Module::listingOf(StringRef symbol) const {
+  Expected<Listing> listing = parseListing(textOf(symbol));
+  if (!listing)
+    return listing;
+  if (listing->instructions.size() * instructionBytes != cubin.routines.at(symbol).code.size())
+    return createStringError("the disassembly is not that of the cubin");
+  for (Instruction &instruction : listing->instructions)
+    for (Operand &operand : instruction.operands) {
+      auto place = cubin.constants.find(operand.text);
+      bool isOffset = operand.kind == Operand::Kind::Symbol && operand.suffix.empty();
+      if (operand.text.empty() || place == cubin.constants.end() ||
+          (!isOffset && operand.kind != Operand::Kind::Constant))
+        continue;
+      operand.kind = isOffset ? Operand::Kind::Integer : operand.kind;
+      operand.bank = place->second.bank;
+      operand.value += static_cast<int64_t>(place->second.offset);
+      operand.text = "";
+    }
+  return listing;
 }
 
 std::optional<std::string> Module::notice() const {

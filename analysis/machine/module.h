@@ -26,6 +26,9 @@ public:
   /// The text of a routine's code; empty if there is no such routine.
   llvm::StringRef textOf(llvm::StringRef symbol) const { return sections.lookup(symbol); }
 
+  /// Its instructions, with the symbols of constants replaced by their places.
+  llvm::Expected<Listing> listingOf(llvm::StringRef symbol) const;
+
 private:
   std::unique_ptr<llvm::MemoryBuffer> cubinBytes, disassembly;
   llvm::StringMap<llvm::StringRef> sections;

@@ -2,6 +2,7 @@
 
 #include "analysis/machine/idioms.h"
 #include "analysis/machine/pairs.h"
+#include "analysis/machine/spaces.h"
 #include "analysis/machine/uniformity.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -20,28 +21,21 @@ using namespace llvm;
 namespace warplint::machine {
 namespace {
 
-/// A launch that traps has no counts. So it is taken that none does, and the code behind an
-/// assertion does not depend on its condition.
-void ignoreTraps(Function &function) {
+/// The blocks from which every way leads into a trap.
+SmallPtrSet<BasicBlock *, 8> trappingBlocks(Function &function) {
   SmallPtrSet<BasicBlock *, 8> trapping;
   for (BasicBlock *block : post_order(&function))
     if (!isa<ReturnInst>(block->getTerminator()) &&
         all_of(successors(block), [&](BasicBlock *next) { return trapping.contains(next); }))
       trapping.insert(block);
-  for (BasicBlock &block : function)
-    if (auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-        branch && branch->isConditional() && !trapping.contains(&block))
-      for (unsigned way = 0; way < 2; ++way)
-        if (trapping.contains(branch->getSuccessor(way))) {
-          for (User *user : make_early_inc_range(branch->getCondition()->users()))
-            if (engine::primitiveOf(user) == engine::Primitive::Split &&
-                cast<CallInst>(user)->getParent() == &block)
-              user->replaceAllUsesWith(user->getOperand(0));
-          branch->setCondition(ConstantInt::getBool(function.getContext(), way == 1));
-        }
-  for (BasicBlock &block : function)
-    ConstantFoldTerminator(&block);
-  EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
+  return trapping;
+}
+
+void dropIdleAnchors(Function &function) {
+  for (llvm::Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (isa<CallInst>(instruction) && instruction.getType()->isVoidTy() &&
+        instruction.getOperand(1) == ConstantInt::getFalse(function.getContext()))
+      instruction.eraseFromParent();
 }
 
 /// Unlike LLVM's passes, it also drops cycles of phis, and shuffles.
@@ -145,7 +139,39 @@ struct Passes {
 
 } // namespace
 
-bool simplify(Builder &builder, Parameters &parameters) {
+std::vector<WeakVH> cutOffTraps(Builder &builder) {
+  Function &function = builder.function;
+  SmallPtrSet<BasicBlock *, 8> trapping = trappingBlocks(function);
+  std::vector<WeakVH> traps;
+  auto addTrap = [&](BasicBlock &block, Value *condition, bool isTaken) {
+    builder.SetInsertPoint(block.getTerminator());
+    traps.emplace_back(builder.anchor(builder.number(0, 64),
+                                      isTaken ? condition : builder.CreateNot(condition),
+                                      builder.number(-1), nullptr));
+  };
+  if (trapping.contains(&function.getEntryBlock()))
+    addTrap(function.getEntryBlock(), builder.getTrue(), true);
+  for (BasicBlock &block : function) {
+    auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (!branch || !branch->isConditional() || trapping.contains(&block))
+      continue;
+    bool isTaken = trapping.contains(branch->getSuccessor(0));
+    if (!isTaken && !trapping.contains(branch->getSuccessor(1)))
+      continue;
+    for (llvm::Instruction &instruction : block)
+      if (engine::primitiveOf(&instruction) == engine::Primitive::Split &&
+          instruction.getOperand(1) == branch->getCondition())
+        instruction.replaceAllUsesWith(instruction.getOperand(0));
+    addTrap(block, branch->getCondition(), isTaken);
+    branch->setCondition(builder.getInt1(!isTaken));
+  }
+  for (BasicBlock &block : function)
+    ConstantFoldTerminator(&block);
+  EliminateUnreachableBlocks(function, nullptr, /*KeepOneInputPHIs=*/true);
+  return traps;
+}
+
+bool simplify(Builder &builder, Parameters &parameters, function_ref<void()> adjust) {
   Function &function = builder.function;
   auto simplifyWith = [&](auto recover) {
     rewriteAll(builder, [&](llvm::Instruction &instruction) -> Value * {
@@ -159,13 +185,17 @@ bool simplify(Builder &builder, Parameters &parameters) {
     });
   };
   Passes passes;
-  ignoreTraps(function);
   dropUnused(function);
   simplifyWith(narrowShift);
   joinPairs(builder, parameters);
   dropUnused(function);
   passes.run(function, EarlyCSEPass());
   narrowAddresses(builder);
+  if (resolveSpaces(builder)) {
+    simplifyWith(narrowShift);
+    dropIdleAnchors(function);
+  }
+  adjust();
   simplifyWith(recoverIdiom);
 
   ReversePostOrderTraversal<const Function *> order(&function);

@@ -84,6 +84,8 @@ Value *Step::bitsOf(const Operand &operand, unsigned bits) {
       return builder.unknown(Unknown::Function, bits, {}, "the bits of a NaN");
     return builder.getInt(floatBits(operand.text, bits));
   case Kind::Constant: {
+    if (!operand.suffix.empty())
+      reject();
     Value *offset = builder.add(builder.add(get(operand.variable), get(operand.uniform)),
                                 builder.number(operand.value));
     return operand.text.empty()

@@ -5,6 +5,8 @@
 #include "analysis/machine/frame.h"
 #include "analysis/machine/graph.h"
 
+#include <llvm/IR/ValueHandle.h>
+
 namespace warplint::machine {
 
 /// A site, and the instruction that it is. Its operands are still those of its anchor.
@@ -12,6 +14,17 @@ struct LiftedSite {
   engine::Site site;
   const Node *node = nullptr;
   const Instruction *instruction = nullptr;
+};
+
+/// A tensor copy, or the announcement of the bytes that a barrier waits for. The last operand of
+/// its anchor is the address of the tensor map, or the bytes.
+struct Transfer {
+  enum class Kind { Expectation, BulkLoad, TensorLoad };
+
+  Kind kind;
+  llvm::WeakVH anchor;
+  /// Into `Thread::sites`, for a load.
+  size_t site = 0;
 };
 
 /// What the instructions of a kernel work on while they are lifted.
@@ -26,6 +39,7 @@ struct Thread {
   std::vector<LiftedSite> sites;
   /// If set, collects the variables that are written.
   std::vector<Variable> *written = nullptr;
+  std::vector<Transfer> transfers;
 
   llvm::Value *predicate(const Operand &operand) const;
 };

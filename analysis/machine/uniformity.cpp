@@ -26,6 +26,7 @@ bool differsByItself(const Builder &builder, const llvm::Instruction &instructio
 bool isBroadcast(const llvm::Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
   return engine::primitiveOf(&instruction) == Primitive::Ballot ||
+         engine::primitiveOf(&instruction) == Primitive::Reduce ||
          (call && call->getCalledFunction()->getName().contains("shfl.sync.idx") &&
           isa<Constant>(call->getArgOperand(2)) &&
           call->getArgOperand(3) == ConstantInt::get(call->getType(), 31));

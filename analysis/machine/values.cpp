@@ -21,6 +21,15 @@ Value *whoseHigh(Value *value) {
   return shifted && match(shifted, m_LShr(m_Value(wide), m_SpecificInt(32))) ? wide : nullptr;
 }
 
+Value *floatOperandOf(Value *value, engine::FloatFunction function) {
+  if (!value || engine::primitiveOf(value) != engine::Primitive::Float)
+    return nullptr;
+  auto *call = cast<CallInst>(value);
+  auto mode = std::bit_cast<engine::FloatMode>(
+      static_cast<uint32_t>(cast<ConstantInt>(call->getArgOperand(0))->getZExtValue()));
+  return mode.function == function ? call->getArgOperand(1) : nullptr;
+}
+
 Value *Builder::add(Value *a, Value *b) {
   Value *negated = nullptr;
   if (match(a, m_Zero()) || match(b, m_Zero()))

@@ -78,4 +78,7 @@ private:
 llvm::Value *whoseLow(llvm::Value *value);
 llvm::Value *whoseHigh(llvm::Value *value);
 
+/// The first operand of `value`, if that is this function of floats. Null for null.
+llvm::Value *floatOperandOf(llvm::Value *value, engine::FloatFunction function);
+
 } // namespace warplint::machine

@@ -153,13 +153,21 @@ void liftMatch(Step &step) {
   step.write(verdict, agree);
 }
 
-/// REDUX gives all lanes one value, which is not computed.
+/// REDUX, whose default is AND.
 void liftReduce(Step &step) {
+  using enum engine::Reduction;
+  Builder &b = step.builder;
+  bool isSigned = step.has("S32");
+  std::array reductions{And, Sum, Or, Xor, isSigned ? SignedMin : UnsignedMin,
+                        isSigned ? SignedMax : UnsignedMax};
+  engine::Reduction reduction =
+      reductions[step.which({"AND", "SUM", "OR", "XOR", "MIN", "MAX"}).value_or(0)];
   const Operand &result = step.next();
-  step.write(result, step.builder.unknown(Unknown::Function, 32,
-                                          ballot(step, step.builder.CreateIsNull(step.integer())),
-                                          "REDUX"));
-  step.ignoreModifiers();
+  Value *group =
+      createPrimitive(b, Primitive::Split, b.getInt32Ty(), {step.get(variables::group), step.guard});
+  step.write(result,
+             createPrimitive(b, Primitive::Reduce, b.getInt32Ty(),
+                             {group, step.integer(), b.number(static_cast<int>(reduction))}));
 }
 
 /// QSPC asks whether a generic address lies in a space.
@@ -193,7 +201,11 @@ Value *specialRegister(Builder &b, StringRef name) {
     return engine::createRead(b, {*kind, hasAxis ? static_cast<unsigned>(axis[0] - 'X') : 0});
   if (name == "SR_SWINHI" || name == "SR_LWINHI")
     return b.number(windowOf(name == "SR_SWINHI" ? Space::Shared : Space::Local) >> 32);
-  return b.unknown(stem == "SR_TID" ? Unknown::Anything : Unknown::Function, 32, {}, name);
+  // Only some are known to be the same in all lanes.
+  bool isShared = any_of(
+      std::array{"SR_Cga", "SR_CLOCK", "SR_GLOBALTIMER", "SR_VIRT", "SR_PM", "SR_SMEM", "SR_GpcLocal"},
+      [&](StringRef start) { return name.starts_with(start); });
+  return b.unknown(isShared ? Unknown::Function : Unknown::Anything, 32, {}, name);
 }
 
 /// S2R, and CS2R, which writes a pair unless it is marked .32.
@@ -202,7 +214,9 @@ void liftSpecialRegister(Step &step) {
   bool isPair = step.instruction.name.starts_with("C") && !step.has("32");
   const Operand &result = step.next();
   StringRef name = step.next().text;
-  if (name == "SRZ")
+  // It chooses between the driver's tables for a kernel's own shape of cluster and a preferred one.
+  bool isOwnShape = name == "SR_CgaSize" && step.thread.constants.hasClusterShape();
+  if (name == "SRZ" || isOwnShape)
     step.write(result, b.number(0, isPair ? 64 : 32));
   else
     step.write(result,
@@ -213,6 +227,8 @@ void liftSpecialRegister(Step &step) {
 
 Value *isFirstLane(Step &step) {
   Builder &b = step.builder;
+  if (step.thread.node->isSerial)
+    return b.getTrue();
   return b.CreateICmpEQ(engine::createRead(b, {engine::SpecialRegister::Kind::Lane}),
                         firstLane(step));
 }

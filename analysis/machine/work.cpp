@@ -4,6 +4,8 @@
 
 #include "analysis/machine/work.h"
 
+#include "analysis/machine/matrices.h"
+
 #include <llvm/ADT/BitVector.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/Endian.h>
@@ -47,9 +49,13 @@ Pipe pipeOf(StringRef name) {
     return Pipe::Double;
   if (isAmong({"MUFU", "F2F", "F2I", "I2F", "FRND", "POPC", "FLO", "BREV"}))
     return Pipe::Special;
-  if (name.ends_with("MMA"))
-    return Pipe::Tensor;
   return name == "SHFL" ? Pipe::Shuffle : Pipe::Other;
+}
+
+void addWork(BlockWork &work, const Instruction &instruction, unsigned capability) {
+  auto [pipe, count] =
+      matrixWorkOf(instruction, capability).value_or(PipeWork{pipeOf(instruction.name), 1});
+  work.instructions[static_cast<size_t>(pipe)] += count;
 }
 
 /// The compiler's subroutines for denormal, infinite and huge operands.
@@ -82,14 +88,14 @@ struct Flight {
 
 class Scheduler {
 public:
-  Scheduler(engine::Kernel &kernel, const Graph &graph, ArrayRef<const LiftedSite *> origins)
-      : kernel(kernel), graph(graph), arrivals(graph.nodes.size()), entrances(graph.nodes.size()),
+  Scheduler(engine::Kernel &kernel, const Graph &graph, ArrayRef<const LiftedSite *> origins, unsigned capability)
+      : kernel(kernel), graph(graph), capability(capability), arrivals(graph.nodes.size()), entrances(graph.nodes.size()),
         isAwaited(kernel.sites.size()), isRare(graph.nodes.size()), isDone(graph.nodes.size()) {
     for (auto [number, origin, site] : enumerate(origins, kernel.sites))
       if (site.op != Op::Store && site.space != Space::Shared && site.space != Space::Constant)
         loadSites[{origin->node, origin->instruction}].push_back(number);
     for (unsigned number : graph.order)
-      for (unsigned successor : successorsOf(graph.nodes[number]))
+      for (unsigned successor : graph.nodes[number].successors())
         ++entrances[successor];
   }
 
@@ -101,19 +107,19 @@ public:
                        isRare[number] || (!node.code.empty() && isSlowPath(node.code[0].function))};
     double start = flight.now;
     for (const Instruction &instruction : node.code) {
-      work.instructions[static_cast<size_t>(pipeOf(instruction.name))] += 1;
+      addWork(work, instruction, capability);
       issue(node, instruction, flight);
     }
     if (node.call == Node::Call::Summarised && !node.callee.empty() &&
         !isSlowPath(node.callee[0].function))
       for (const Instruction &instruction : node.callee) {
-        work.instructions[static_cast<size_t>(pipeOf(instruction.name))] += 1;
+        addWork(work, instruction, capability);
         flight.now += 2;
       }
     work.cycles = flight.now - start;
 
     isDone.set(number);
-    SmallVector<unsigned, 2> successors = successorsOf(node);
+    SmallVector<unsigned, 2> successors = node.successors();
     // What a loop loads for its next trip is waited for at the start of that.
     if (any_of(successors, [&](unsigned successor) { return isDone[successor]; }))
       awaitLoads(flight);
@@ -124,13 +130,6 @@ public:
   }
 
 private:
-  static SmallVector<unsigned, 2> successorsOf(const Node &node) {
-    SmallVector<unsigned, 2> successors(node.targets.begin(), node.targets.end());
-    if (node.next)
-      successors.push_back(*node.next);
-    return successors;
-  }
-
   void issue(const Node &node, const Instruction &instruction, Flight &flight) {
     Control control = controlOf(*node.routine, instruction);
     if ((control.waitMask & flight.loadMask) != 0 || instruction.name == "DEPBAR")
@@ -181,6 +180,7 @@ private:
 
   engine::Kernel &kernel;
   const Graph &graph;
+  unsigned capability;
   DenseMap<std::pair<const Node *, const Instruction *>, SmallVector<unsigned, 1>> loadSites;
   /// For each node.
   std::vector<Flight> arrivals;
@@ -191,8 +191,12 @@ private:
 } // namespace
 
 void describeWork(engine::Kernel &kernel, const Graph &graph, const Lifted &lifted,
-                  ArrayRef<const LiftedSite *> origins) {
-  Scheduler scheduler(kernel, graph, origins);
+                  ArrayRef<const LiftedSite *> origins, unsigned capability) {
+  for (unsigned number : graph.order)
+    for (const Instruction &instruction : graph.nodes[number].code)
+      if (instruction.name.ends_with("MMA") && !matrixWorkOf(instruction, capability))
+        return;
+  Scheduler scheduler(kernel, graph, origins, capability);
   std::vector<BlockWork> byNode(graph.nodes.size());
   for (unsigned number : graph.order)
     byNode[number] = scheduler.run(number);

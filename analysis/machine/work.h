@@ -7,7 +7,8 @@ namespace warplint::machine {
 
 /// Fills in the blocks and load rounds of `kernel.work` from the instructions' mnemonics and
 /// control bits. `origins` has what each of the kernel's sites was lifted from.
+/// A kernel with a matrix product of unknown size gets none, and so no time.
 void describeWork(engine::Kernel &kernel, const Graph &graph, const Lifted &lifted,
-                  llvm::ArrayRef<const LiftedSite *> origins);
+                  llvm::ArrayRef<const LiftedSite *> origins, unsigned capability);
 
 } // namespace warplint::machine

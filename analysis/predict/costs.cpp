@@ -14,7 +14,8 @@ uint64_t keyOf(const Site &site, unsigned pattern, uint64_t residue) {
 } // namespace
 
 Request requestOf(const Site &site, const Pattern &pattern, uint64_t address) {
-  Request request{site.space, site.op, site.bytes, pattern.active};
+  Request request{site.space, site.op, pattern.copy.length != 0 ? pattern.copy.length : site.bytes,
+                  pattern.active};
   int64_t lowest = *std::ranges::min_element(pattern.offset);
   auto first = static_cast<int64_t>(address - addresses::objectOf(site.space, address));
   // An address before the start is moved up, by steps that keep its cost.
@@ -27,6 +28,8 @@ Request requestOf(const Site &site, const Pattern &pattern, uint64_t address) {
 }
 
 Counts countFor(const Gpu &gpu, const Site &site, Request request) {
+  if (site.kind == Site::Kind::Remote)
+    request.space = Space::Global;
   // The special kinds meet the banks as a store or an atomic does.
   if (site.kind == Site::Kind::Matrix || site.kind == Site::Kind::GenericLoad ||
       (site.kind == Site::Kind::Increment && site.space == Space::Shared))
@@ -58,7 +61,6 @@ llvm::ArrayRef<Counts> Costs::of(const Site &site, unsigned pattern, uint64_t ad
   if (isNew) {
     Request request = requestOf(site, patterns[pattern], address);
     const CopyShape &copy = patterns[pattern].copy;
-    request.bytes = copy.length != 0 ? copy.length : request.bytes;
     for (const Gpu &gpu : gpus) {
       Counts &each = counts.emplace_back(countFor(gpu, site, request));
       if (copy.blocks != DestinationBlocks{}) {

@@ -2,6 +2,7 @@
 
 #include "analysis/predict/lookups.h"
 #include "analysis/predict/sizing.h"
+#include "analysis/predict/traps.h"
 #include "analysis/warp/translate.h"
 #include "support/wording.h"
 
@@ -126,6 +127,7 @@ Forecast PreparedKernel::forecast(const Launch &launch, const std::function<bool
   Forecast result{std::move(scenario), std::move(counted)};
   result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
   weighReconvergence(result);
+  weighTraps(kernel, options, result);
   result.lookups = findLookups(*this, result);
   // Other values may take a loop to iterations that were not seen, and whose lanes lie otherwise.
   for (auto [number, site, prediction] : llvm::enumerate(kernel.sites, result.sites))

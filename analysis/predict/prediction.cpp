@@ -24,20 +24,6 @@ bool addScaled(std::vector<Counts> &totals, llvm::ArrayRef<Counts> each, Weight 
   return fits;
 }
 
-/// For each block, the doubt of all branches that decide whether it is reached.
-std::vector<Doubt> controlDoubts(const Code &code, const Run &run) {
-  std::vector<Doubt> doubts(code.blocks.size());
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (auto [block, doubt] : llvm::zip(code.blocks, doubts))
-      for (unsigned controller : block.controllers) {
-        Doubt more = doubt | doubts[controller] | run.branches[controller];
-        changed |= std::exchange(doubt, more) != more;
-      }
-  }
-  return doubts;
-}
-
 class Predictor {
 public:
   Predictor(const Run &run, llvm::ArrayRef<Gpu> gpus)
@@ -125,6 +111,19 @@ void dropTotals(Prediction &prediction) {
 }
 
 } // namespace
+
+std::vector<Doubt> controlDoubts(const Code &code, const Run &run) {
+  std::vector<Doubt> doubts(code.blocks.size());
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto [block, doubt] : llvm::zip(code.blocks, doubts))
+      for (unsigned controller : block.controllers) {
+        Doubt more = doubt | doubts[controller] | run.branches[controller];
+        changed |= std::exchange(doubt, more) != more;
+      }
+  }
+  return doubts;
+}
 
 Effort effortOf(const Gpu &gpu, Space space, const Counts &each, Weight requests) {
   Cost cost = headline(gpu, space, each);

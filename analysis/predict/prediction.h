@@ -43,6 +43,9 @@ struct Prediction {
   void add(const Prediction &more);
 };
 
+/// For each block, the doubt of all branches that decide whether it is reached.
+std::vector<Doubt> controlDoubts(const Code &code, const Run &run);
+
 /// One for each of the kernel's sites.
 std::vector<Prediction> predict(const Kernel &kernel, const Code &code, const Scenario &scenario,
                                 const Run &run, llvm::ArrayRef<Gpu> gpus);

@@ -61,7 +61,7 @@ std::string deviceText(const LaunchCost &cost) {
   for (const Device &device : devices())
     if (cost.gpu == device.name)
       return device.phrase + std::string(device.isMeasured ? "" : " (by its data sheet)");
-  return cost.gpu;
+  return "the recorded " + cost.gpu;
 }
 
 std::string limitText(const LaunchCost &cost) {

@@ -79,7 +79,7 @@ Code translate(const Kernel &kernel, ArrayRef<Site> sites) {
   Flow flow(*kernel.function);
   Slice slice(sites, flow);
   Code code{.blocks = flow.blocks};
-  code.copyOperands.resize(kernel.sites.size());
+  code.copyOperands.resize(sites.size());
   Emitter emitter(code, kernel);
 
   DenseMap<const Instruction *, SmallVector<unsigned, 1>> sitesAt;

@@ -264,7 +264,7 @@ llvm::Expected<Strings> architecturesIn(const Job &job) {
     llvm::Expected<std::vector<Image>> images = listImages(tools, job);
     if (!images)
       return images.takeError();
-    return architecturesOf(targetsOf(*images));
+    return chosenArchitectures(targetsOf(*images));
   });
 }
 

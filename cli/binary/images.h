@@ -7,7 +7,7 @@ namespace warplint {
 
 // These run CUDA's tools in a child process, so they are not for a program with threads.
 
-/// The architectures that the job's file has machine code or PTX for.
+/// The architectures that the job's file has machine code or PTX for; see `chosenArchitectures`.
 llvm::Expected<std::vector<std::string>> architecturesIn(const Job &job);
 
 struct Cubins {

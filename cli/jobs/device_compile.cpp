@@ -54,6 +54,10 @@ Target chooseTarget(llvm::ArrayRef<Target> targets, const Gpu &gpu) {
   return *target;
 }
 
+bool isOlder(const std::string &a, const std::string &b) {
+  return capabilityOf(a) < capabilityOf(b);
+}
+
 /// Whether the user's -D or -U has the last word on `macro`.
 bool isOverridden(llvm::StringRef macro, llvm::ArrayRef<std::string> flags) {
   for (auto [flag, value] : llvm::zip(flags, flags.drop_front(flags.empty() ? 0 : 1)))
@@ -113,6 +117,9 @@ Source sourceFor(const CompileCommand &command, const DeviceCompile &compile, co
   const CompileFlags &flags = compile.flags;
   std::vector<Target> targets = targetsOf(command, compile, gpu);
   Target target = chooseTarget(targets, gpu);
+  if (flags.compiler == Compiler::Nvcc && isTooNewFor(compile.nvcc, target.realArch))
+    target = {std::min(target.virtualArch, firstOfFamily(target.realArch), isOlder),
+              firstOfFamily(target.realArch)};
   Source source{.file = command.file,
                 .directory = command.directory,
                 .arch = target.virtualArch,

@@ -155,7 +155,7 @@ private:
       gpus = configuration.gpus;
     isArchGiven = !gpus.empty();
     if (gpus.empty()) {
-      std::vector<std::string> built = architecturesOf(flags.targets);
+      std::vector<std::string> built = chosenArchitectures(flags.targets);
       std::string name = chooseArchitecture(built);
       if (name.empty())
         name = built.empty() ? Gpu().name : built.front();

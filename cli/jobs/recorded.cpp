@@ -1,5 +1,6 @@
 #include "cli/jobs/recorded.h"
 
+#include "analysis/hardware/recorded_device.h"
 #include "plugin/source/obey.h"
 #include "project/configuration.h"
 #include "project/targets.h"
@@ -34,10 +35,11 @@ void RecordedRun::giveLaunches(const SourceOptions &options, Settings &settings)
     return std::string();
   };
   analysis.debugBuild |= llvm::any_of(recording.launches, [](auto &it) { return it.isDebugBuild; });
-  const Device *ran = deviceOfProduct(first.device);
-  if (ran && options.device.empty() && !(keepsConfiguredDevice && analysis.device) &&
-      analysis.gpus.front().capability == capabilityOf(first.arch))
-    analysis.device = ran;
+  const Gpu &gpu = analysis.gpus.front();
+  if (options.device.empty() && !(keepsConfiguredDevice && analysis.device) &&
+      gpu.capability == capabilityOf(first.arch))
+    if (const Device *ran = recordedDevice(first.device, gpu, first.figures))
+      analysis.device = ran;
 }
 
 void RecordedRun::measure(llvm::ArrayRef<Job> jobs, Outcome &outcome) const {
@@ -51,6 +53,9 @@ void RecordedRun::measure(llvm::ArrayRef<Job> jobs, Outcome &outcome) const {
     return;
   }
   const AnalysisOptions &options = jobs.front().settings.analysis;
+  if (const Device *usual = usualDevice(report.gpus.front()); usual && !options.device)
+    outcome.notices.push_back(path + " lacks the figures of its GPU, so times are those of " +
+                              usual->phrase + "; record again, or pass --gpu");
   Verification verification = verify(recording, report, options);
   if (!outcome.shard &&
       llvm::none_of(verification.kernels, [](auto &it) { return it.measuredLaunches != 0; }))

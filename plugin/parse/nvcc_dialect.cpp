@@ -126,6 +126,28 @@ private:
   bool isInTemplate = false;
 };
 
+/// nvcc takes `extern __shared__ Stage stage;`. Clang wants an array without a size, unless the
+/// code is relocatable, so it is told that for the length of each `extern` declaration.
+class ExternShared {
+public:
+  explicit ExternShared(const LangOptions &options)
+      : options(const_cast<LangOptions *>(&options)),
+        isRelocatable(options.GPURelocatableDeviceCode) {}
+
+  void operator()(const Token &token) {
+    // The parser has looked at the `;` by the time that it acts on the declaration.
+    if (token.is(tok::kw_extern))
+      options->GPURelocatableDeviceCode = true;
+    else if (hasEnded)
+      options->GPURelocatableDeviceCode = isRelocatable;
+    hasEnded = token.isOneOf(tok::semi, tok::l_brace);
+  }
+
+private:
+  LangOptions *options;
+  bool isRelocatable, hasEnded = false;
+};
+
 /// Makes the pointer parameters of each kernel in `declaration` restrict pointers.
 void restrictPointers(Decl &declaration) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
@@ -146,12 +168,14 @@ public:
 
   void InitializeSema(Sema &sema) override {
     Preprocessor &preprocessor = sema.getPreprocessor();
-    preprocessor.setTokenWatcher([escape = RegisterEscaper(preprocessor),
-                                  name = LaunchBraces(preprocessor)](const Token &seen) mutable {
-      auto &token = const_cast<Token &>(seen); // It is on its way to the parser.
-      escape(token);
-      name(token);
-    });
+    preprocessor.setTokenWatcher(
+        [escape = RegisterEscaper(preprocessor), name = LaunchBraces(preprocessor),
+         allow = ExternShared(sema.getLangOpts())](const Token &seen) mutable {
+          auto &token = const_cast<Token &>(seen); // It is on its way to the parser.
+          escape(token);
+          name(token);
+          allow(token);
+        });
     preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
     restricts = llvm::is_contained(preprocessor.getPreprocessorOpts().Macros,
                                    std::pair(std::string(restrictMacro), false));

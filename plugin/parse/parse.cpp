@@ -1,14 +1,17 @@
 #include "plugin/parse/parse.h"
 
+#include "plugin/parse/chevrons.h"
 #include "plugin/parse/errors.h"
 #include "plugin/parse/lambda_layout.h"
 #include "plugin/parse/nvcc_dialect.h"
 #include "project/clang_installation.h"
 #include "project/clang_versions.h"
+#include "project/targets.h"
 #include "project/toolkit.h"
 #include "support/encoding.h"
 #include "support/inputs.h"
 
+#include <clang/Basic/OffloadArch.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -56,23 +59,30 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Source &sour
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(inputFileSystem());
   files->pushOverlay(memory);
   std::ignore = files->setCurrentWorkingDirectory(source.directory);
-  return files;
+  return withJoinedChevrons(files);
 }
 
 std::vector<std::string> commandFor(const Source &source) {
   // Clang has no architectures for families. Their macros come with the flags.
-  llvm::StringRef arch = llvm::StringRef(source.arch).rtrim('f');
+  std::string arch = llvm::StringRef(source.arch).rtrim('f').str();
+  unsigned capability = capabilityOf(arch);
+  bool isTooNew = capability >= 100 && !IsNVIDIAOffloadArch(StringToOffloadArch(arch));
+  if (isTooNew)
+    arch = firstOfFamily(arch);
   std::vector<std::string> command{clangPath(),
                                    "-resource-dir=" + clangResources(),
                                    "-fsyntax-only",
                                    "--cuda-device-only",
-                                   ("--cuda-gpu-arch=" + arch).str(),
+                                   "--cuda-gpu-arch=" + arch,
                                    "-nocudalib",
                                    "--no-cuda-version-check",
                                    "-ferror-limit=0",
                                    "-fno-spell-checking",
                                    "-fno-caret-diagnostics",
                                    "-Wno-everything"};
+  if (isTooNew)
+    llvm::append_values(command, "-U__CUDA_ARCH__",
+                        "-D__CUDA_ARCH__=" + std::to_string(capability * 10));
   llvm::append_range(command, hostLibraryFlags(source));
   bool usesToolkit = !llvm::is_contained(source.flags, "-nocudainc");
   // Without a toolkit in one of its usual places, Clang would take PTX 4.2, which has no shuffles.

@@ -139,7 +139,8 @@ std::string difference(const Row &row, llvm::ArrayRef<uint64_t Counts::*> fields
 std::string difference(const Row &row) {
   if (row.space == Space::Global)
     return difference(row, {&Counts::sectors, &Counts::idealSectors, &Counts::lines});
-  return difference(row, {&Counts::sectors, &Counts::wavefronts});
+  // The sectors of another block's shared memory are not recorded.
+  return difference(row, {row.space == Space::Shared ? &Counts::wavefronts : &Counts::sectors});
 }
 
 std::vector<Row> compareLines(llvm::ArrayRef<const Access *> predicted,

@@ -8,8 +8,9 @@
 #include <filesystem>
 #include <vector>
 
-/// The driver's `CUresult`. This program is built without CUDA's headers.
+/// The results of the driver and of CUPTI. This program is built without CUDA's headers.
 enum cudaError_enum : unsigned; // NOLINT(readability-identifier-naming)
+enum CUptiResult : unsigned;
 
 namespace warplint::record {
 namespace {
@@ -31,14 +32,35 @@ std::vector<fs::path> ownFolders() {
   return {bin.parent_path() / "lib", (bin / WARPLINT_RECORDER_FOLDER).lexically_normal(), bin};
 }
 
-std::string cuptiUnder(const fs::path &root, int cudaMajor) {
+struct Cupti {
+  std::string path;
+  /// Its CUDA's major version and its own, which wheels do not put into the file's name. Both are 0
+  /// for a library that cannot be loaded.
+  std::pair<int, uint32_t> version;
+};
+
+Cupti examineCupti(const fs::path &path, int major) {
+  Cupti cupti{fs::canonical(path), {}};
+  if (void *library = dlopen(cupti.path.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+    cupti.version.first = major;
+    if (void *function = dlsym(library, "cuptiGetVersion"))
+      reinterpret_cast<CUptiResult (*)(uint32_t *)>(function)(&cupti.version.second);
+    dlclose(library);
+  }
+  return cupti;
+}
+
+/// The newest under any of `roots` that the driver can run, and of equal ones the first.
+std::string newestCupti(const std::vector<fs::path> &roots, int cudaMajor) {
+  std::vector<Cupti> found;
   std::error_code ignored;
-  for (int major = cudaMajor; major >= 12; --major)
-    for (const char *folder : {"", "lib", "lib64", "extras/CUPTI/lib64"})
-      if (fs::path path = root / folder / ("libcupti.so." + std::to_string(major));
-          fs::exists(path, ignored))
-        return fs::canonical(path);
-  return "";
+  for (const fs::path &root : roots)
+    for (int major = cudaMajor; major >= 12 && !root.empty(); --major)
+      for (const char *folder : {"", "lib", "lib64", "extras/CUPTI/lib64"})
+        if (fs::path path = root / folder / ("libcupti.so." + std::to_string(major));
+            fs::exists(path, ignored))
+          found.push_back(examineCupti(path, major));
+  return found.empty() ? "" : std::ranges::max_element(found, {}, &Cupti::version)->path;
 }
 
 } // namespace
@@ -69,16 +91,14 @@ std::string findCupti(const std::string &named, int cudaMajor) {
     roots = {WARPLINT_CUPTI_FOLDER};
     for (const fs::path &folder : ownFolders())
       roots.insert(roots.begin(), folder / "cupti");
-    // Before the system's, as an environment is where a user can put a newer one.
     std::ranges::copy(packagedCudaRoots(), std::back_inserter(roots));
     for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
       if (const char *root = std::getenv(variable))
         roots.emplace_back(root);
     roots.insert(roots.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/x86_64-linux-gnu"});
   }
-  for (const fs::path &root : roots)
-    if (std::string library = root.empty() ? "" : cuptiUnder(root, cudaMajor); !library.empty())
-      return library;
+  if (std::string library = newestCupti(roots, cudaMajor); !library.empty())
+    return library;
   if (named.empty())
     checkGpu();
   throw std::runtime_error("no CUPTI for this driver, which runs CUDA " +

@@ -126,6 +126,8 @@ void Transcript::addLaunch(const protocol::Launch &launch, unsigned run) {
             {"kernel", launch.kernel},
             {"device", launch.device},
             {"arch", launch.arch}};
+  if (!launch.figures.empty())
+    json["figures"] = launch.figures;
   for (const protocol::Call &call : launch.calls)
     (isSum ? json["launches"].emplace_back() : json).update(describe(call));
   if (std::string compiler = tableOf(launch.cubin).compiler(); !compiler.empty())

@@ -15,6 +15,16 @@ void describeDevice(protocol::Launch &launch) {
   VENDOR(cuDeviceGetName)(name.data(), name.size() - 1, device);
   VENDOR(cuDeviceGetAttribute)(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
   VENDOR(cuDeviceGetAttribute)(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+  for (auto [figure, attribute] :
+       {std::pair{"sms", CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
+        {"kilohertz", CU_DEVICE_ATTRIBUTE_CLOCK_RATE},
+        {"memory_kilohertz", CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE},
+        {"bus_bits", CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH},
+        {"l2_bytes", CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE},
+        {"floats_per_double", CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO}})
+    if (int value = 0;
+        VENDOR(cuDeviceGetAttribute)(&value, attribute, device) == CUDA_SUCCESS && value > 0)
+      launch.figures[figure] = value;
   launch.device = name.data();
   launch.arch = "sm_" + std::to_string(major * 10 + minor);
 }

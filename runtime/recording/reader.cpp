@@ -220,7 +220,7 @@ private:
     std::map<std::string, uint64_t> &counters = out.counters;
     if (!(fields.mapOptional("run", out.run) && fields.map("kernel", out.symbol) &&
           fields.mapOptional("device", out.device) && fields.map("arch", out.arch) &&
-          fields.mapOptional("compiler", compiler) &&
+          fields.mapOptional("figures", out.figures) && fields.mapOptional("compiler", compiler) &&
           fields.mapOptional("debug_build", out.isDebugBuild) &&
           fields.map("instructions", instructions) && fields.mapOptional("counters", counters) &&
           fields.mapOptional("unmeasured", out.unmeasured) && fields.map("code", out.cubin)))

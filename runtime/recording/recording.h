@@ -55,6 +55,8 @@ struct RecordedLaunch {
   unsigned run = 1;
   std::string symbol;
   std::string device;
+  /// What the driver told of that device. Older recordings lack it.
+  std::map<std::string, uint64_t> figures;
   std::string arch;
   std::optional<Compiler> compiler;
   bool isDebugBuild = false;

@@ -33,10 +33,14 @@ TEST(Devices, AreFoundByTheDriversNames) {
   for (auto [product, name] : {std::pair{"NVIDIA H100 80GB HBM3", "h100"},
                                {"NVIDIA A100-SXM4-80GB", "a100"},
                                {"NVIDIA GeForce RTX 4090", "rtx4090"},
+                               {"NVIDIA H100 PCIe", "h100-pcie"},
+                               {"Tesla T4", "t4"},
+                               {"NVIDIA L40S", "l40s"},
                                {"NVIDIA L4", "l4"}})
     EXPECT_STREQ(deviceOfProduct(product)->name, name);
-  EXPECT_EQ(deviceOfProduct("NVIDIA L40S"), nullptr);
-  EXPECT_EQ(deviceOfProduct("NVIDIA RTX A1000"), nullptr);
+  for (const char *other : {"NVIDIA L40", "NVIDIA RTX A1000", "NVIDIA H100 NVL",
+                            "NVIDIA A100-PCIE-40GB", "NVIDIA GeForce RTX 4090 Laptop GPU"})
+    EXPECT_EQ(deviceOfProduct(other), nullptr) << other;
 }
 
 } // namespace

@@ -240,7 +240,10 @@ DRIVER(cuDriverGetVersion(int *version), *version = 13000)
 DRIVER(cuCtxGetDevice(CUdevice *device), *device = 0)
 DRIVER(cuDeviceGetName(char *name, int size, CUdevice), std::strncpy(name, "Fake", size))
 DRIVER(cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice),
-       *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9 : 0)
+       *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 9
+                : which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT   ? 132
+                : which == CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE          ? 50 << 20
+                                                                      : 0)
 DRIVER(cuFuncGetName(const char **name, CUfunction f), *name = reinterpret_cast<const char *>(f))
 DRIVER(cuStreamSynchronize(CUstream), {})
 DRIVER(cuStreamQuery(CUstream), {})
