@@ -80,7 +80,8 @@ llvm::Expected<std::optional<Observations>> compile(const Source &source,
   if (llvm::Error error = disassemble(tools, path, source.toolkit, disassembly))
     return error;
   auto rule = llvm::MemoryBuffer::getFile(path + ".d");
-  return observeCompile(rule ? (*rule)->getBuffer() : "", source, start);
+  return observeCompile(rule ? withoutWorkarounds((*rule)->getBuffer().str(), tools) : "", source,
+                        start);
 }
 
 /// A stored value is the cubin's size, a space, the cubin and its listing.

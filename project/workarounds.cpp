@@ -7,6 +7,8 @@
 namespace warplint {
 namespace {
 
+constexpr const char *mathCallsPath = "/glibc/bits/mathcalls.h";
+
 /// glibc 2.41 and 2.42 have functions that CUDA before 13.2 declares otherwise. This hides glibc's.
 constexpr llvm::StringLiteral mathCalls = R"(#define rsqrt rsqrt_of_glibc
 #define sinpi sinpi_of_glibc
@@ -25,15 +27,15 @@ llvm::Expected<std::vector<std::string>> workaroundFor(llvm::StringRef failure,
     return std::vector<std::string>{"-DCCCL_DISABLE_CTK_COMPATIBILITY_CHECK"};
   if (!failure.contains("bits/mathcalls.h"))
     return std::vector<std::string>();
-  std::string headers = folder + "/glibc", path = headers + "/bits/mathcalls.h";
-  if (std::error_code error = llvm::sys::fs::create_directories(headers + "/bits"))
+  std::string path = folder + mathCallsPath;
+  if (std::error_code error = llvm::sys::fs::create_directories(folder + "/glibc/bits"))
     return llvm::createFileError(path, error);
   if (llvm::Error error = llvm::writeToOutput(path, [](llvm::raw_ostream &out) {
         out << mathCalls;
         return llvm::Error::success();
       }))
     return error;
-  return std::vector<std::string>{"-I", headers};
+  return std::vector<std::string>{"-I", folder + "/glibc"};
 }
 
 } // namespace
@@ -51,6 +53,13 @@ llvm::Error runCompiler(Tools &tools, std::vector<std::string> command,
       return llvm::createStringError(failure);
     llvm::append_range(command, *flags);
   }
+}
+
+std::string withoutWorkarounds(std::string dependencies, const Tools &tools) {
+  std::string path = tools.folder() + mathCallsPath;
+  for (size_t at = 0; (at = dependencies.find(path, at)) != std::string::npos;)
+    dependencies.erase(at, path.size());
+  return dependencies;
 }
 
 } // namespace warplint

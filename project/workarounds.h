@@ -9,4 +9,7 @@ namespace warplint {
 llvm::Error runCompiler(Tools &tools, std::vector<std::string> command,
                         const std::string &directory);
 
+/// Takes the headers that `runCompiler` wrote out of the compiler's list of what it read.
+std::string withoutWorkarounds(std::string dependencies, const Tools &tools);
+
 } // namespace warplint

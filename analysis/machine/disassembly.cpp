@@ -29,6 +29,13 @@ std::optional<int64_t> parseInteger(StringRef text) {
   return static_cast<int64_t>(isNegative ? -value : value);
 }
 
+/// "reuse" only says that a register stays in the operand cache.
+StringRef withoutReuse(StringRef suffix) {
+  suffix.consume_front("reuse.");
+  suffix.consume_back(".reuse");
+  return suffix == "reuse" ? "" : suffix;
+}
+
 /// `R2.64`, `UPT` or `B0`.
 bool parseVariable(StringRef text, Operand &operand) {
   using namespace variables;
@@ -44,9 +51,7 @@ bool parseVariable(StringRef text, Operand &operand) {
       return false;
     operand.kind = kind;
     operand.variable = isConstant ? constant : first + number;
-    operand.suffix = suffix == "reuse" ? "" : suffix;
-    operand.suffix.consume_front("reuse.");
-    operand.suffix.consume_back(".reuse");
+    operand.suffix = withoutReuse(suffix);
     return true;
   };
   if (name.starts_with("R"))
@@ -120,16 +125,16 @@ Operand parseOperand(StringRef text) {
   }
   operand.isNegated = text.consume_front("-");
   operand.isInverted = text.consume_front("~") || text.consume_front("!");
+  // A suffix stands outside the bars, as in `|R0|.H0_H0`.
+  StringRef suffix;
   operand.isAbsolute = text.consume_front("|");
-  // As in `|R0|.H0_H0` and `c[0x0][0x168].H1_H1`.
-  StringRef half;
-  if (text.ends_with(".H0_H0") || text.ends_with(".H1_H1"))
-    std::tie(text, half) = text.rsplit('.');
-  text.consume_back(".reuse");
-  text.consume_back("|");
+  if (operand.isAbsolute)
+    std::tie(text, suffix) = text.split('|');
+  if (!isWord(suffix))
+    return operand;
   operand = parsePlace(text, operand);
-  if (!half.empty())
-    operand.suffix = half;
+  if (suffix = withoutReuse(suffix.ltrim('.')); !suffix.empty())
+    operand.suffix = suffix;
   return operand;
 }
 

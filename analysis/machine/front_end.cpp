@@ -32,6 +32,16 @@ namespace {
 using engine::Kernel;
 using engine::Why;
 
+/// As `chainOf`, but without a line it stands in the machine code, if `files` allow that.
+std::vector<Location> placesOf(const Kernel &kernel, const Node &node,
+                               const Instruction &instruction, const Graph &graph,
+                               const UserFiles &files) {
+  std::vector<Location> chain = chainOf(node, instruction, graph, files);
+  if (chain.empty() && files(""))
+    chain = {{kernel.function->getName().str(), 0, instruction.offset + 1}};
+  return chain;
+}
+
 /// Takes each site's operands from its anchor, unless its block proved unreachable.
 void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &files,
               std::vector<std::vector<Location>> &chains) {
@@ -55,9 +65,7 @@ void addSites(LiftedKernel &result, ArrayRef<WeakVH> anchors, const UserFiles &f
     kernel.sites.push_back(site);
     bool isSpill = node->routine->spills.contains(instruction->offset);
     kernel.descriptions.push_back({.offset = instruction->offset, .isSpill = isSpill});
-    chains.push_back(chainOf(*node, *instruction, graph, files));
-    if (chains.back().empty() && files(""))
-      chains.back() = {{kernel.function->getName().str(), 0, instruction->offset + 1}};
+    chains.push_back(placesOf(kernel, *node, *instruction, graph, files));
     for (unsigned at = 0; isSpill && site.op == Op::Store && at < site.bytes; at += 4)
       spilledWords.insert({instruction->function, instruction->operands[0].value + at});
   }
@@ -75,20 +83,21 @@ void addTraps(Kernel &kernel, ArrayRef<WeakVH> anchors) {
 
 /// Tells the kernel where its instructions stand, and what was not seen of it.
 void addPlaces(Kernel &kernel, const LiftedKernel::Storage &storage, const UserFiles &files) {
-  auto placeOf = [&storage, files](const Node &node, const Instruction &instruction) {
-    std::vector<Location> chain = chainOf(node, instruction, storage.graph, files);
+  auto innermost = [](const std::vector<Location> &chain) {
     return chain.empty() ? std::nullopt : std::optional(chain[0]);
   };
-  kernel.placeOf = [&storage,
-                    placeOf](const llvm::Instruction &instruction) -> std::optional<Location> {
+  kernel.placeOf = [&storage, files, innermost](const llvm::Instruction &instruction) {
     const BasicBlock *block = instruction.getParent();
     while (block && !storage.lifted.nodes.contains(block))
       block = block->getSinglePredecessor();
     const Node *node = block ? storage.lifted.nodes.at(block) : nullptr;
-    return node && !node->code.empty() ? placeOf(*node, node->code.back()) : std::nullopt;
+    return node && !node->code.empty()
+               ? innermost(chainOf(*node, node->code.back(), storage.graph, files))
+               : std::nullopt;
   };
   for (const auto &[node, instruction, reason] : storage.lifted.calls) {
-    kernel.hiddenCalls.push_back({placeOf(*node, *instruction), reason});
+    kernel.hiddenCalls.push_back(
+        {innermost(placesOf(kernel, *node, *instruction, storage.graph, files)), reason});
     if (reason.why != Why::ExternalCall && kernel.caveat.why != Why::UnknownCode)
       kernel.caveat = reason.why == Why::UnknownCode ? reason : engine::Reason{Why::UnseenCall};
   }

@@ -116,8 +116,7 @@ void writeProblems(const Outcome &outcome, llvm::raw_ostream &out, bool verbose)
     writeMessage(out, {}, "note", HighlightColor::Tag, notice);
   if (hidden != 0)
     writeMessage(out, {}, "note", HighlightColor::Tag,
-                 "--verbose shows " + counted(hidden, "more compiler error") +
-                     (outcome.failed() ? "" : ", in code that no kernel uses"));
+                 "--verbose shows " + counted(hidden, "more compiler error"));
 }
 
 void writeAccesses(const Outcome &outcome, llvm::raw_ostream &out) {

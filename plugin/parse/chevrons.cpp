@@ -30,8 +30,10 @@ public:
     Lexer lexer({}, language, original.data(), original.data(), original.data() + original.size());
     for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
       size_t end = lexer.getBufferLocation() - original.data();
-      if (token.isAtStartOfLine() && std::exchange(isInDirective, token.is(tok::hash)))
+      if (token.isAtStartOfLine() && std::exchange(isInDirective, token.is(tok::hash))) {
+        endRun();
         endLaunch();
+      }
       take(token, end - token.getLength(), end);
     }
     endRun();
