@@ -18,7 +18,7 @@ namespace {
 
 bool mayBeGlobal(const llvm::Value *pointer) {
   const llvm::Value *object = getUnderlyingObject(pointer, 32);
-  return !isa<AllocaInst>(object) && object->getType()->getPointerAddressSpace() != 3;
+  return !isa<AllocaInst>(object) && object->getType()->getPointerAddressSpace() != sharedSpace;
 }
 
 void deleteIdleLoops(Function &kernel) {

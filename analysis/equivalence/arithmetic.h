@@ -40,6 +40,9 @@ struct Registers {
 /// The operations before `Op::Compare`. With `allLanes` it is fastest.
 void computeIntegers(const Instruction &at, Registers registers, LaneMask lanes);
 
+/// Whether it has an undefined overflow in which no data takes part.
+bool overflows(const Instruction &at, Registers registers, LaneMask lanes);
+
 /// `Compare`, `Extreme` and `Select`. Says whether two different computations had equal bits.
 bool computeChoices(const Instruction &at, Registers registers, LaneMask lanes);
 

@@ -26,6 +26,8 @@ llvm::StringRef textOf(const llvm::CallBase &primitive);
 
 Format formatOf(const llvm::Type *type);
 
+inline constexpr unsigned sharedSpace = 3;
+
 /// What `Primitive::number` says of a float operation, so that its hash differs from the plain
 /// one's.
 inline constexpr uint32_t approximate = 4, onTensorCores = 8;

@@ -66,7 +66,7 @@ Plan Check::planFor(unsigned side) const {
           .limit = limit,
           .blockLimit = limit,
           .isReversed = inputs.data.number % 2 != 0,
-          .garbage = inputs.data.number};
+          .garbage = inputs.data.number, .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge};
 }
 
 Run Check::execute(unsigned side, Plan plan) {
@@ -78,10 +78,12 @@ Outcome Check::runWhole(uint64_t most) {
   Plan plan = planFor(0);
   // So few blocks are no more than a sample.
   plan.limit = volumeOf(trial.starts[0].grid) <= 2 ? limit : most;
-  Run before = execute(0, plan);
+  plan.blockLimit = volumeOf(trial.starts[0].grid) <= 2 ? limit : std::min(limit, most);
+ Run before = execute(0, plan);
   oldBlockSteps = before.steps / std::max<size_t>(before.blocks.size(), 1) + 1;
-  isTooLarge = before.end == Run::End::TooLong;
-  if (isTooLong(before))
+  isTooLarge = isTooLong(before) && plan.blockLimit < limit;
+ isTooLarge |= before.end == Run::End::TooLong;
+ if (isTooLong(before) || before.overflowed)
     return tooLong;
   plan.limit = std::max(plan.limit, std::min(4 * most, limit));
   plan.blockLimit = before.steps * mostGrowth + bench.meter.options.budget.wholeLaunch;
@@ -117,7 +119,7 @@ Outcome Check::run(DataSet data, uint64_t most) {
     if (!isTooLarge || mustRunWhole)
       return done(outcome);
     if (isHuge && !suitsOldKernel())
-      return done({.reason = {"the old kernel goes out of bounds at " + trial.sizes}});
+      return done({.reason = {"the old kernel overflows or goes out of bounds at " + trial.sizes}});
     auto count = static_cast<unsigned>(
         std::clamp<uint64_t>(whole / (isHuge ? 16 : 4) / oldBlockSteps, 2, isHuge ? 5 : 16));
     if (!trial.starts[1].isValid(*bench.codes()[1])) {

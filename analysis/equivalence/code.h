@@ -16,6 +16,7 @@ namespace warplint::equivalence {
 enum class Op : uint8_t {
   // Integers of `width` bits, zero-extended.
   Move,
+  // For the next three, `number` 1 says that a signed overflow is undefined.
   Add,
   Subtract,
   Multiply,

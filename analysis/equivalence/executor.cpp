@@ -202,6 +202,7 @@ void Executor::runGroup(Warp &warp, Group group) {
       roundAlike(at, registers, lanes);
     if (at.op < Op::Compare) {
       computeIntegers(at, registers, written);
+ run.overflowed |= plan.notesOverflows && overflows(at, registers, lanes);
     } else if (at.op < Op::FloatAdd) {
       run.sawTie |= computeChoices(at, registers, lanes);
     } else if (at.op < Op::Load) {

@@ -101,6 +101,17 @@ void rehash(const Instruction &at, Registers registers, LaneMask lanes, unsigned
 
 } // namespace
 
+bool overflows(const Instruction &at, Registers registers, LaneMask lanes) {
+  if (at.op == Op::Move || at.op > Op::Multiply || at.number == 0 || at.width != 32 || at.result.isTraced)
+    return false;
+  bool overflows = false;
+  forEachLane(lanes, [&](unsigned lane) {
+    int64_t a = signedOf(registers(at.a)[lane], 32), b = signedOf(registers(at.b)[lane], 32);
+    overflows |= !llvm::isInt<32>(at.op == Op::Add ? a + b : at.op == Op::Subtract ? a - b : a * b);
+  });
+  return overflows;
+}
+
 void computeIntegers(const Instruction &at, Registers registers, LaneMask lanes) {
   computeWord(at, registers, lanes, 0);
   if (!at.result.isTraced)

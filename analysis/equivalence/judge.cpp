@@ -46,14 +46,13 @@ bool agree(const Mismatch &mismatch, bool sawTie) {
 } // namespace
 
 bool Check::leavesBuffers(const Run &run) {
-  return has(run, Hazard::Kind::OutOfBounds) ||
+  return run.overflowed || has(run, Hazard::Kind::OutOfBounds) ||
          llvm::any_of(run.buffers, [](const BufferUse &use) { return use.low < overflowed; });
 }
 
 std::vector<Hazard> Check::newHazards(const Run &before, const Run &after, bool areUnlike) {
   std::vector<Hazard> hazards;
-  for (const auto &[key, hazard] : after.hazards)
-    if (!sharesHazard(before, key) && (areUnlike || key.kind != Hazard::Kind::UnwrittenRead))
+   for (const auto &[key, hazard] : after.hazards) if (!sharesHazard(before, key) && (areUnlike || key.kind != Hazard::Kind::UnwrittenRead))
       hazards.push_back(hazard);
   for (auto [buffer, use] : llvm::enumerate(after.buffers))
     if (!use.bytes && use.low < overflowed && !leavesBuffers(before))
@@ -96,13 +95,15 @@ Mismatch Check::explain(const Run &before, const Run &after, Mismatch mismatch) 
 
 void Check::keep(const Run &before, const Run &after) {
   // Made-up indices may well be out of range or equal, but ascending ones are not.
-  bool isTelling = trial.kind == Trial::Kind::Ordinary &&
+  bool isEmpty = llvm::is_contained(llvm::make_second_range(trial.starts[0].bufferBytes), 0U);
+ bool isTelling = trial.kind == Trial::Kind::Ordinary && !isEmpty &&
                    (!before.choseByData || inputs.data.kind() == DataSet::Kind::Ascending);
+ auto isNoted = [&](const HazardKey &key) { return isTelling && (key.kind != Hazard::Kind::OutOfBounds || !before.choseByData); };
   for (auto [side, run] : llvm::enumerate(std::array{&before, &after})) {
     for (auto [all, ways] : llvm::zip(bench.ways[side], run->ways))
       all |= ways;
     for (const auto &[key, hazard] : run->hazards)
-      if (isTelling && (side == 0 || !sharesHazard(before, key)))
+      if (isNoted(key) && (side == 0 || !sharesHazard(before, key)))
         bench.notes.try_emplace(key,
                                 Note{(side == 1 ? "in the new kernel, to no effect, "
                                       : sharesHazard(after, key) ? "in both kernels, "
@@ -137,7 +138,7 @@ Outcome Check::judge(const Run &before, const Run &after) {
     if (run->end == Run::End::Unsupported)
       return {Kind::Unknown, {run->cause.message + " cannot be run", run->cause.location}};
   if (trial.kind == Trial::Kind::Huge && leavesBuffers(before))
-    return {.reason = {"the old kernel goes out of bounds at " + trial.sizes}};
+    return {.reason = {"the old kernel overflows or goes out of bounds at " + trial.sizes}};
 
   Scope scope{sample && sample->required ? &*sample->required : nullptr};
   bool sawTie = before.sawTie || after.sawTie;

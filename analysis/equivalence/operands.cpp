@@ -12,7 +12,7 @@ using namespace llvm;
 namespace warplint::equivalence {
 namespace {
 
-constexpr unsigned sharedSpace = 3;
+
 
 /// None if it holds an address.
 std::optional<std::string> bytesOf(const GlobalVariable &variable, uint64_t size) {

@@ -230,7 +230,9 @@ Prepared prepare(const Function &kernel) {
     if (!mayGainMore)
       break;
   }
-  SmallVector<MemIntrinsic *> intrinsics;
+  if (unrollOverLocalArrays(copy))
+ simplify(copy);
+SmallVector<MemIntrinsic *> intrinsics;
   for (llvm::Instruction &instruction : instructions(copy))
     if (auto *intrinsic = dyn_cast<MemIntrinsic>(&instruction))
       intrinsics.push_back(intrinsic);

@@ -27,6 +27,9 @@ void keepOnlyAddresses(Prepared &prepared);
 
 void removeDeadCode(llvm::Function &function);
 
+/// Unrolls the short loops that keep an array from living in registers. Says whether it changed any.
+bool unrollOverLocalArrays(llvm::Function &kernel);
+
 Code translate(const Prepared &prepared, const engine::Owners &owners);
 
 /// The scalars that make up a type, with their offsets.

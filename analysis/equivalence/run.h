@@ -147,6 +147,7 @@ struct Plan {
   unsigned garbage = 0;
   /// Loads outside a buffer find that too. Else a buffer goes on for ever.
   bool spoilsOutside = false;
+ bool notesOverflows = false;
   /// If set, a float is compared, or made an integer, with the bits that its real number first had.
   /// Two kernels that share this choose alike however they round.
   llvm::DenseMap<uint64_t, uint64_t> *firstBits = nullptr;
@@ -177,7 +178,8 @@ struct Run {
   /// When each block began, and its number.
   std::vector<std::pair<uint32_t, uint64_t>> blocks;
 
-  bool choseByData = false, sawTie = false, addedFloatsAtomically = false,
+  bool overflowed = false;
+ bool choseByData = false, sawTie = false, addedFloatsAtomically = false,
        usedGlobalAtomics = false;
   /// A function that was only hashed, so that the bits after it are made up.
   std::optional<Note> opaque;
