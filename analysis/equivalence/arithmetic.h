@@ -57,6 +57,7 @@ Value combine(AtomicOp op, Format format, unsigned width, const Value &old, cons
 struct MathFunction {
   llvm::StringLiteral name;
   double (*compute)(double, double, double);
+  bool onlyRounds = false;
 };
 
 llvm::ArrayRef<MathFunction> mathFunctions();

@@ -208,9 +208,15 @@ Ir Builder::special(StringRef name) {
   if (name == "reserved_smem_offset_1") {
     Module &module = *GetInsertBlock()->getModule();
     Type *type = ArrayType::get(getInt8Ty(), 1024);
-    return CreatePtrToInt(module.getOrInsertGlobal(name, type, [&] {
-      return new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type), name, nullptr, GlobalValue::NotThreadLocal, sharedSpace);
-    }), getInt32Ty());
+    return CreatePtrToInt(module.getOrInsertGlobal(name, type,
+                                                   [&] {
+                                                     return new GlobalVariable(
+                                                         module, type, false,
+                                                         GlobalValue::InternalLinkage,
+                                                         UndefValue::get(type), name, nullptr,
+                                                         GlobalValue::NotThreadLocal, sharedSpace);
+                                                   }),
+                          getInt32Ty());
   }
   if (name == "laneid")
     return read(Kind::Lane, 0);

@@ -182,8 +182,8 @@ Results lowerCall(Builder &builder, CallInst &call) {
   if (isa<IntrinsicInst>(call))
     return lowerIntrinsic(builder, call, x);
   if (name == "__nvvm_get_smem_pointer" || name.starts_with("__nv_cvta_"))
- return one(x[0]);
-if (name == "vprintf")
+    return one(x[0]);
+  if (name == "vprintf")
     return lowerPrint(builder, x);
   if (name == "__assertfail")
     return one(builder.call({Op::Trap}, call.getType(), {}, "a failed assertion"));

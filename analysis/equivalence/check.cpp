@@ -66,7 +66,8 @@ Plan Check::planFor(unsigned side) const {
           .limit = limit,
           .blockLimit = limit,
           .isReversed = inputs.data.number % 2 != 0,
-          .garbage = inputs.data.number, .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge};
+          .garbage = inputs.data.number,
+          .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge};
 }
 
 Run Check::execute(unsigned side, Plan plan) {
@@ -79,11 +80,11 @@ Outcome Check::runWhole(uint64_t most) {
   // So few blocks are no more than a sample.
   plan.limit = volumeOf(trial.starts[0].grid) <= 2 ? limit : most;
   plan.blockLimit = volumeOf(trial.starts[0].grid) <= 2 ? limit : std::min(limit, most);
- Run before = execute(0, plan);
+  Run before = execute(0, plan);
   oldBlockSteps = before.steps / std::max<size_t>(before.blocks.size(), 1) + 1;
   isTooLarge = isTooLong(before) && plan.blockLimit < limit;
- isTooLarge |= before.end == Run::End::TooLong;
- if (isTooLong(before) || before.overflowed)
+  isTooLarge |= before.end == Run::End::TooLong;
+  if (isTooLong(before) || before.overflowed)
     return tooLong;
   plan.limit = std::max(plan.limit, std::min(4 * most, limit));
   plan.blockLimit = before.steps * mostGrowth + bench.meter.options.budget.wholeLaunch;
@@ -126,7 +127,7 @@ Outcome Check::run(DataSet data, uint64_t most) {
       sample = {{{{0}, {}}}};
     } else {
       Sampling sampling = chooseBlocks(bench.slices(), trial, inputs, bench.meter, count, limit,
-                                       isHuge ? 0 : std::min(limit, budget.usual));
+                                       isHuge ? 0 : std::min(limit, budget.usual / 4 * 3));
       sample = std::move(sampling.sample);
       driftsApart = sampling.driftsApart;
     }

@@ -49,6 +49,8 @@ struct Outcome {
   Note reason;
   std::optional<Witness> witness;
   std::vector<Hazard> hazards;
+  /// The old kernel stored and printed nothing.
+  bool isIdle = false;
 };
 
 class Check {

@@ -130,6 +130,8 @@ struct Instruction {
   Format format = Format::Integer, source = Format::Integer;
   /// Whether data can decide its address, its choice or its lanes.
   bool choosesByData = false;
+  /// Of a sum: a is never -0, so that adding 0 leaves it as it is.
+  bool absorbsZero = false;
   /// Register 0 holds 0, and stands for none.
   Register result, a, b, c;
   uint32_t place = 0;

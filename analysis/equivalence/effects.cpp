@@ -66,11 +66,18 @@ bool Executor::access(const Instruction &at, Warp &warp, LaneMask lanes) {
   };
   bool changes = at.op == Op::Store;
   switch (at.op) {
-  case Op::Load:
+  case Op::Load: {
+    // Two readers of one address show every race that more would.
+    unsigned previous = 0, repeats = 0;
+    Value value;
     forEachLane(lanes, [&](unsigned lane) {
-      registers.set(at.result, lane, memory.load(addresses[lane], at.number, first + lane));
+      repeats = addresses[lane] == addresses[previous] ? repeats + 1 : 1;
+      if (repeats <= 2 || memory.spaceOf(addresses[lane]) == Space::Local)
+        value = memory.load(addresses[lane], at.number, first + lane);
+      registers.set(at.result, previous = lane, value);
     });
     break;
+  }
   case Op::Store:
     inTurn([&](unsigned lane) {
       memory.store(addresses[lane], at.number, first + lane, registers.get(at.b, lane));

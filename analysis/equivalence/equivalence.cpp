@@ -17,6 +17,8 @@ struct Entry {
   Check check;
   /// The data sets on which the two agreed.
   unsigned agreements = 0;
+  /// Those on which the old kernel also had a result.
+  unsigned results = 0;
   /// Set if they did not agree on some data where the old kernel is not defined.
   std::optional<Outcome> doubt;
 };
@@ -26,6 +28,8 @@ struct Series {
   const Pairing *pairing = nullptr;
   std::deque<Entry> entries;
   Outcome worst;
+  /// Why the first trial that told nothing did not.
+  std::optional<Note> skipped;
   /// The one that gets every data set, and the variants of its pointers.
   Entry *main = nullptr;
 };
@@ -64,10 +68,14 @@ private:
 
   void take(Series &series, Entry &entry, Outcome outcome) {
     entry.agreements += outcome.kind == Kind::Same || outcome.kind == Kind::Reordered;
+    entry.results +=
+        (outcome.kind == Kind::Same || outcome.kind == Kind::Reordered) && !outcome.isIdle;
+    if (outcome.kind == Kind::Skipped && entry.agreements == 0 && !series.skipped &&
+        !outcome.reason.message.empty())
+      series.skipped = outcome.reason;
     if (outcome.kind == Kind::Doubtful)
       entry.doubt = entry.doubt ? std::move(entry.doubt) : std::move(outcome);
-    else if (outcome.kind > series.worst.kind ||
-             (series.worst.kind == Kind::Skipped && series.worst.reason.message.empty()))
+    else if (outcome.kind > series.worst.kind)
       series.worst = std::move(outcome);
   }
 
@@ -77,22 +85,21 @@ private:
     unsigned tried = 0;
     for (Entry &entry : series.entries) {
       bool isHuge = entry.check.trial.kind == Trial::Kind::Huge;
-      if (isRefuted(series) || (isHuge ? hasSpent(1.5) : tried >= 4 && hasSpent(1)))
+      if (isRefuted(series) ||
+          (isHuge ? hasSpent(1.5) : (tried >= 5 && hasSpent(1)) || (tried >= 2 && hasSpent(4))))
         continue;
       take(series, entry,
-           entry.check.run({}, isOnly   ? options.budget.most
-                               : isHuge ? options.budget.wholeLaunch / 4
-                                        : usualLimit()));
-      tried += entry.agreements;
+           entry.check.run({}, !isHuge && tried < 2 ? options.budget.most / (isOnly ? 1 : 4)
+                               : isHuge             ? options.budget.wholeLaunch / 4
+                                                    : usualLimit()));
+      tried += entry.results != 0 || entry.check.steps > usualLimit();
     }
-    if (series.worst.kind == Kind::Skipped && series.entries.size() > 1 && !series.entries[0].doubt)
-      take(series, series.entries[0], series.entries[0].check.run({}, options.budget.most));
+
     // The largest that is cheap, or else the cheapest.
     auto merit = [&](const Entry &entry) {
       auto steps = static_cast<double>(entry.check.steps);
-      return std::pair(entry.agreements != 0 && entry.check.trial.kind == Trial::Kind::Ordinary &&
-                           steps > 0,
-                       steps <= options.budget.usual / 32.0 ? steps : -steps);
+      return std::tuple(entry.check.trial.kind == Trial::Kind::Ordinary && steps > 0, entry.results,
+                        entry.agreements, steps <= options.budget.usual / 32.0 ? steps : -steps);
     };
     if (!series.entries.empty())
       series.main = &*std::ranges::max_element(series.entries, {}, merit);
@@ -106,9 +113,9 @@ private:
       return;
     bool isFirstRound = data.number < DataSet::kinds;
     for (Entry &entry : series.entries) {
-      bool isNeeded =
-          isFirstRound && &entry == series.main &&
-          (&series == &all.front() || series.worst.kind == Kind::Skipped || !hasSpent(2));
+      bool isNeeded = isFirstRound && &entry == series.main &&
+                      (&series == &all.front() ? data.number <= 2 || !hasSpent(4)
+                                               : entry.results == 0 || !hasSpent(2));
       double share = isFirstRound ? 0.5 + 0.5 * data.number / DataSet::kinds : 0.25;
       bool isAffordable = entry.check.steps != 0 &&
                           entry.check.trial.kind == Trial::Kind::Ordinary &&
@@ -181,7 +188,7 @@ private:
       if (std::optional<Note> note = entry.doubt ? std::nullopt : entry.check.overreach())
         return {Kind::Unknown, *note};
       // Two of the data sets leave many kernels idle.
-      bool isDecided = entry.agreements > (entry.doubt ? 2U : 0U);
+      bool isDecided = entry.results > (entry.doubt ? 2U : 0U);
       balance += isDecided ? 1 : entry.doubt ? -2 : 0;
       if (entry.doubt && !isDecided && (!doubt || doubt->hazards.empty()))
         doubt = &*entry.doubt;
@@ -193,20 +200,29 @@ private:
       notes.push_back(doubt->reason);
     if (series.entries.empty())
       return {.reason = {"no sizes were found at which both kernels are launched"}};
-    return series.worst;
+    if (llvm::any_of(series.entries, [](const Entry &entry) { return entry.results != 0; }))
+      return series.worst;
+    // Another launch may still give them something to do.
+    if (!series.skipped)
+      return {.kind = Kind::Same, .isIdle = true};
+    return {.reason = *series.skipped};
   }
 
   /// A block that was made up counts only if the old kernel can run with it, and then all must tell
   /// the same.
   Outcome outcomeOfAll() {
     std::optional<Outcome> worst, unfit;
-    const Series *accepted = nullptr, *refuted = nullptr;
+    const Series *unrefuted = nullptr, *refuted = nullptr;
+    bool isIdle = true;
     for (const Series &series : all) {
       Outcome outcome = outcomeOf(series);
       bool isMadeUp = !series.pairing->madeUpBlock.empty(),
            isOpen = outcome.kind == Kind::Skipped || outcome.kind == Kind::Doubtful;
-      if (isMadeUp && !isOpen && outcome.kind != Kind::Unknown)
-        (outcome.kind <= Kind::Reordered ? accepted : refuted) = &series;
+      if (isMadeUp && outcome.kind >= Kind::Different)
+        refuted = &series;
+      else if (isMadeUp && outcome.kind != Kind::Doubtful && !outcome.isIdle)
+        unrefuted = &series;
+      isIdle &= outcome.isIdle;
       if (isOpen)
         outcome.kind = Kind::Unknown;
       if (isOpen && isMadeUp)
@@ -214,11 +230,15 @@ private:
       else if (!worst || outcome.kind > worst->kind)
         worst = std::move(outcome);
     }
-    if (accepted && refuted)
+    if (unrefuted && refuted)
       return {Kind::Unknown,
-              {"the two agree in blocks of " + accepted->pairing->madeUpBlock +
-               " threads but not of " + refuted->pairing->madeUpBlock +
+              {"the two differ in blocks of " + refuted->pairing->madeUpBlock +
+               " threads but were not seen to in blocks of " + unrefuted->pairing->madeUpBlock +
                ", and no launch tells which is meant"}};
+    if (isIdle)
+      return {Kind::Unknown,
+              {"neither kernel stores or prints anything at the sizes and on the data that were "
+               "tried"}};
     return worst ? *worst : *unfit;
   }
 

@@ -202,11 +202,13 @@ void Executor::runGroup(Warp &warp, Group group) {
       roundAlike(at, registers, lanes);
     if (at.op < Op::Compare) {
       computeIntegers(at, registers, written);
- run.overflowed |= plan.notesOverflows && overflows(at, registers, lanes);
+      run.overflowed |= plan.notesOverflows && overflows(at, registers, lanes);
     } else if (at.op < Op::FloatAdd) {
       run.sawTie |= computeChoices(at, registers, lanes);
     } else if (at.op < Op::Load) {
-      run.steps += std::popcount(lanes) / (at.op <= Op::Negate ? 8 : 2);
+      run.steps += std::popcount(lanes) / (at.op <= Op::FloatMultiply ? 12
+                                           : at.op <= Op::Negate      ? 6
+                                                                      : 2);
       computeFloats(at, code, registers, lanes);
       if (at.op == Op::Opaque && !run.opaque)
         run.opaque = {code.sites[at.number].text, code.places[at.place].location};

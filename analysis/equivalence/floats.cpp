@@ -25,18 +25,54 @@ uint64_t directedBits(const Instruction &at, uint64_t a, uint64_t b, uint64_t c)
   return bitsOf(x, at.format);
 }
 
-/// Bits 0 and 1 of a sum's `number` say that a or b is a product which the compiler may fuse with
-/// it. Of two such products it fuses one, so then their order counts.
-template <Op op> uint64_t hashOf(uint64_t number, uint64_t a, uint64_t b, uint64_t c) {
-  bool commutes = op != Op::FloatDivide && (op != Op::FloatAdd || number % 4 == 0);
-  if (op == Op::FloatAdd && number % 4 == 2) {
-    std::swap(a, b);
-    --number;
+/// The hash of a sum, a product or a quotient.
+class Hasher {
+public:
+  /// Bits 0 and 1 of a sum's `number` say that a or b is a product which the compiler may fuse with
+  /// it. Of two such products it fuses one, so then their order counts.
+  explicit Hasher(const Instruction &at) {
+    uint64_t fused = at.op == Op::FloatAdd ? at.number % 4 : 0;
+    uint64_t kind = (at.number - fused) << 24 | at.variant << 16 |
+                    static_cast<uint64_t>(at.format) << 8 | static_cast<uint64_t>(at.op);
+    first = mix(kind, fused % 2) | 1;
+    second = mix(kind, at.op == Op::FloatDivide || fused == 3 ? 2 : fused / 2) | 1;
   }
-  uint64_t first = commutes ? std::min(a, b) : a, second = commutes ? std::max(a, b) : b;
-  uint64_t hash =
-      mix(first + (number * 64 + static_cast<uint64_t>(op)) * 0x2545f4914f6cdd1d, second);
-  return op == Op::FloatFma ? mix(hash, c) : hash;
+
+  uint64_t operator()(uint64_t a, uint64_t b) const {
+    uint64_t sum = spread(a, first) + spread(b, second);
+    sum = (sum ^ sum >> 32) * 0x9e3779b97f4a7c15;
+    return sum ^ sum >> 32;
+  }
+
+private:
+  static uint64_t spread(uint64_t hash, uint64_t salt) {
+    uint64_t product = (hash + salt) * salt;
+    return product ^ product >> 29;
+  }
+
+  uint64_t first, second;
+};
+
+/// The sums and products of floats that have inputs in them, which are most of all steps. Gives the
+/// lanes that it leaves to `arithmetic`.
+template <class Operation>
+LaneMask ofData(const Instruction &at, Registers registers, LaneMask lanes, Operation operation) {
+  if (at.format != Format::Float || roundingOf(at) != toNearest || !at.a.isTraced || !at.b.isTraced)
+    return lanes;
+  const Lanes *__restrict a = &registers(at.a), *__restrict b = &registers(at.b);
+  Lanes *__restrict out = &registers(at.result);
+  const Hasher hasher(at);
+  LaneMask left = 0;
+  forEachLane(lanes, [&](unsigned lane) {
+    float result = operation(std::bit_cast<float>(static_cast<uint32_t>(a[0][lane])),
+                             std::bit_cast<float>(static_cast<uint32_t>(b[0][lane])));
+    if (a[0][lane] == a[1][lane] || b[0][lane] == b[1][lane] || std::isnan(result))
+      left |= 1U << lane;
+    out[0][lane] = std::bit_cast<uint32_t>(result);
+    out[1][lane] = static_cast<uint32_t>(hasher(a[1][lane], b[1][lane]));
+    out[2][lane] = operation(a[2][lane], b[2][lane]) % widePrime;
+  });
+  return left;
 }
 
 /// The inverses of all lanes, for the price of one and three products each.
@@ -62,8 +98,7 @@ template <Op op, bool isFloat>
 void arithmetic(const Instruction &at, Registers registers, LaneMask lanes) {
   const Format format = isFloat ? Format::Float : at.format;
   const bool isDirected = roundingOf(at) != toNearest;
-  const uint64_t number =
-      at.number + (uint64_t{at.variant} << 8) + (static_cast<uint64_t>(format) << 12);
+  const Hasher hasher(at);
   Lanes inverses;
   if (op == Op::FloatDivide)
     inverses = inversesOf(at, registers, lanes);
@@ -88,12 +123,17 @@ void arithmetic(const Instruction &at, Registers registers, LaneMask lanes) {
     }
     uint64_t bits = isDirected ? directedBits(at, a.bits, b.bits, c.bits) : fromDouble(z, format);
     bool isConstant = a.isConstant() && b.isConstant() && c.isConstant();
-    uint64_t hash = hashOf<op>(number, a.hash, b.hash, c.hash) & maskOf(widthOf(format));
+    uint64_t hash = hasher(a.hash, b.hash);
+    hash = (op == Op::FloatFma ? mix(hash, c.hash) : hash) & maskOf(widthOf(format));
+    if (op == Op::FloatAdd && b.hash == 0 && b.bits == 0 && at.absorbsZero)
+      hash = a.hash;
     registers.set(result, lane, {bits, isConstant ? bits : hash, reduce(real, format)});
   });
 }
 
 template <Op op> void arithmetic(const Instruction &at, Registers registers, LaneMask lanes) {
+  if (lanes == 0)
+    return;
   if (at.format == Format::Float)
     arithmetic<op, true>(at, registers, lanes);
   else
@@ -146,6 +186,8 @@ Value call(const Instruction &at, const Value &a, const Value &b, const Value &c
                  format);
   uint64_t real =
       mix(mix(mix(at.variant, realOf(a, format)), realOf(b, format)), realOf(c, format));
+  if (mathFunctions()[at.variant].onlyRounds)
+    real = realOf(a, format);
   // The bits of a fast form are not known, so it gives no constant.
   if (at.number == 0 && a.isConstant() && b.isConstant() && c.isConstant())
     return {bits, bits, a.isExact() && b.isExact() && c.isExact() ? bits : reduce(real, format)};
@@ -177,9 +219,10 @@ Value negate(Format format, const Value &value) {
 void computeFloats(const Instruction &at, const Code &code, Registers registers, LaneMask lanes) {
   switch (at.op) {
   case Op::FloatAdd:
-    return arithmetic<Op::FloatAdd>(at, registers, lanes);
+    return arithmetic<Op::FloatAdd>(at, registers, ofData(at, registers, lanes, std::plus<>()));
   case Op::FloatMultiply:
-    return arithmetic<Op::FloatMultiply>(at, registers, lanes);
+    return arithmetic<Op::FloatMultiply>(at, registers,
+                                         ofData(at, registers, lanes, std::multiplies<>()));
   case Op::FloatDivide:
     return arithmetic<Op::FloatDivide>(at, registers, lanes);
   case Op::FloatFma:

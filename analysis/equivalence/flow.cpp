@@ -109,6 +109,25 @@ void markChoices(Code &code, const std::vector<uint64_t> &of) {
   }
 }
 
+/// A sum is -0 only if both terms are, so one that starts at 0 never is.
+void markSums(Code &code) {
+  std::vector<uint8_t> mayBeMinusZero(code.registers);
+  for (const Preset &preset : code.presets)
+    mayBeMinusZero[preset.target.index] =
+        preset.kind != Preset::Kind::Constant || std::has_single_bit(preset.value);
+  for (bool changed = true; std::exchange(changed, false);)
+    for (Instruction &at : code.instructions) {
+      bool isSum = at.op == Op::FloatAdd && static_cast<RoundingMode>(at.variant) == toNearest &&
+                   at.number < 4;
+      at.absorbsZero = isSum && mayBeMinusZero[at.a.index] == 0;
+      if (at.result.index != 0)
+        changed |= widen<uint8_t>(
+            mayBeMinusZero[at.result.index],
+            at.op == Op::Move ? mayBeMinusZero[at.a.index]
+                              : !at.absorbsZero && (!isSum || mayBeMinusZero[at.b.index] != 0));
+    }
+}
+
 /// Follows the results of float operations to the stores that move them as integers.
 void markFormats(Code &code) {
   std::vector<Format> ofRegister(code.registers), ofObject(code.objects.size());
@@ -227,6 +246,7 @@ private:
 void analyzeFlow(Code &code, const std::vector<std::pair<Register, Register>> &controls) {
   markTraced(code);
   markFormats(code);
+  markSums(code);
   markChoices(code, dependencesOf(code, controls));
   Roles(code).assign();
 }

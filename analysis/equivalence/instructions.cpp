@@ -68,7 +68,7 @@ Register Translator::translateScalar(const llvm::Instruction &instruction, unsig
                  .c = operand(2)};
   if (auto known = integerOp(opcode)) {
     std::tie(at.op, at.variant) = *known;
- at.number = at.op <= Op::Multiply && instruction.hasNoSignedWrap();
+    at.number = at.op <= Op::Multiply && instruction.hasNoSignedWrap();
     return emit(at);
   }
   switch (opcode) {

@@ -102,7 +102,8 @@ void rehash(const Instruction &at, Registers registers, LaneMask lanes, unsigned
 } // namespace
 
 bool overflows(const Instruction &at, Registers registers, LaneMask lanes) {
-  if (at.op == Op::Move || at.op > Op::Multiply || at.number == 0 || at.width != 32 || at.result.isTraced)
+  if (at.op == Op::Move || at.op > Op::Multiply || at.number == 0 || at.width != 32 ||
+      at.result.isTraced)
     return false;
   bool overflows = false;
   forEachLane(lanes, [&](unsigned lane) {

@@ -52,7 +52,8 @@ bool Check::leavesBuffers(const Run &run) {
 
 std::vector<Hazard> Check::newHazards(const Run &before, const Run &after, bool areUnlike) {
   std::vector<Hazard> hazards;
-   for (const auto &[key, hazard] : after.hazards) if (!sharesHazard(before, key) && (areUnlike || key.kind != Hazard::Kind::UnwrittenRead))
+  for (const auto &[key, hazard] : after.hazards)
+    if (!sharesHazard(before, key) && (areUnlike || key.kind != Hazard::Kind::UnwrittenRead))
       hazards.push_back(hazard);
   for (auto [buffer, use] : llvm::enumerate(after.buffers))
     if (!use.bytes && use.low < overflowed && !leavesBuffers(before))
@@ -96,9 +97,11 @@ Mismatch Check::explain(const Run &before, const Run &after, Mismatch mismatch) 
 void Check::keep(const Run &before, const Run &after) {
   // Made-up indices may well be out of range or equal, but ascending ones are not.
   bool isEmpty = llvm::is_contained(llvm::make_second_range(trial.starts[0].bufferBytes), 0U);
- bool isTelling = trial.kind == Trial::Kind::Ordinary && !isEmpty &&
+  bool isTelling = trial.kind == Trial::Kind::Ordinary && !isEmpty &&
                    (!before.choseByData || inputs.data.kind() == DataSet::Kind::Ascending);
- auto isNoted = [&](const HazardKey &key) { return isTelling && (key.kind != Hazard::Kind::OutOfBounds || !before.choseByData); };
+  auto isNoted = [&](const HazardKey &key) {
+    return isTelling && (key.kind != Hazard::Kind::OutOfBounds || !before.choseByData);
+  };
   for (auto [side, run] : llvm::enumerate(std::array{&before, &after})) {
     for (auto [all, ways] : llvm::zip(bench.ways[side], run->ways))
       all |= ways;
@@ -155,7 +158,10 @@ Outcome Check::judge(const Run &before, const Run &after) {
   Outcome outcome{.hazards = newHazards(before, after, !isAlike)};
   if (isAlike && outcome.hazards.empty()) {
     keep(before, after);
-    return {mismatch.match == Match::Reordered ? Kind::Reordered : Kind::Same};
+    return {.kind = mismatch.match == Match::Reordered ? Kind::Reordered : Kind::Same,
+            .isIdle = before.printed.empty() && llvm::none_of(before.pages, [](const auto &entry) {
+                        return entry.second->written != 0;
+                      })};
   }
 
   if (const Hazard *hazard = undefinedBehaviour(before)) {

@@ -72,7 +72,7 @@ llvm::ArrayRef<MathFunction> mathFunctions() {
       {"sqrt", [](double x, double, double) { return std::sqrt(x); }},
       {"tan", [](double x, double, double) { return std::tan(x); }},
       {"tanh", [](double x, double, double) { return std::tanh(x); }},
-      {"tf32", [](double x, double, double) { return toTf32(x); }},
+      {"tf32", [](double x, double, double) { return toTf32(x); }, true},
       {"tgamma", [](double x, double, double) { return std::tgamma(x); }},
       {"trunc", [](double x, double, double) { return std::trunc(x); }},
   };

@@ -11,8 +11,6 @@ using Kind = Hazard::Kind;
 constexpr uint32_t mostSharedBytes = 227 * 1024;
 constexpr unsigned stepsForPage = 8;
 
-size_t windowAt(uint64_t address) { return (address + (1 << (windowBits - 1))) >> windowBits; }
-
 uint64_t bytesMask(uint64_t address, unsigned bytes) {
   return maskOf(bytes) << address % Page::bytes;
 }
@@ -55,10 +53,6 @@ void Memory::beginWarp(unsigned warp) {
     first += local.stride;
   }
   run.steps += bytes / 512;
-}
-
-Space Memory::spaceOf(uint64_t address) const {
-  return windowAt(address) < objects.size() ? objects[windowAt(address)].space : Space::Global;
 }
 
 uint64_t Memory::addressOfVariable(const Variable &variable) {
@@ -197,6 +191,11 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
     size_t at = object->offset + signedOf(address, windowBits);
     if (space == Space::Local)
       return readPlanes(&local.planes[thread * code.frameBytes + at], local.stride, site.bytes);
+    History &first = sharedHistory[at >> code.granuleBits];
+    if (site.bytes <= 1U << code.granuleBits && ordering.isSettled(first.writes[0])) {
+      ordering.remember(first.reads, access.record, false);
+      return readPlanes(&shared.planes[at], shared.stride, site.bytes);
+    }
     for (size_t granule = at >> code.granuleBits; granule << code.granuleBits < at + site.bytes;
          ++granule)
       if (!ordering.isInThisBlock(sharedHistory[granule].writes[0])) {
@@ -204,7 +203,7 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
         writePlanes(&shared.planes[granule << code.granuleBits], shared.stride,
                     1 << code.granuleBits, garbage(32));
       }
-    track(&sharedHistory[at >> code.granuleBits], access, site, false, true);
+    track(&first, access, site, false, true);
     return readPlanes(&shared.planes[at], shared.stride, site.bytes);
   }
   BufferUse *use = useOf(access, site);

@@ -16,7 +16,9 @@ public:
 
   /// Forgets what the frames of a warp's threads hold.
   void beginWarp(unsigned warp);
-  Space spaceOf(uint64_t address) const;
+  Space spaceOf(uint64_t address) const {
+    return windowAt(address) < objects.size() ? objects[windowAt(address)].space : Space::Global;
+  }
   uint64_t addressOfVariable(const Variable &variable);
   /// Up to its terminator, if `address` points to a literal.
   std::optional<llvm::StringRef> stringAt(uint64_t address) const;
@@ -38,6 +40,9 @@ private:
     bool isWrite;
   };
 
+  static size_t windowAt(uint64_t address) {
+    return (address + (1 << (windowBits - 1))) >> windowBits;
+  }
   const Object *objectOf(const Access &access, const Site &site);
   BufferUse *useOf(const Access &access, const Site &site);
   Page &pageAt(uint64_t address);

@@ -12,8 +12,6 @@ using namespace llvm;
 namespace warplint::equivalence {
 namespace {
 
-
-
 /// None if it holds an address.
 std::optional<std::string> bytesOf(const GlobalVariable &variable, uint64_t size) {
   auto *initial = const_cast<Constant *>(variable.getInitializer());

@@ -15,6 +15,9 @@ public:
   uint32_t now() const { return time; }
   bool isInThisBlock(Record record) const { return record.time >= blockStart; }
 
+  /// Whether this block made it before its last barrier.
+  bool isSettled(Record record) const { return record.time >= blockStart && record.time < barrier; }
+
   void beginBlock() {
     blockStart = barrier = ++time;
     acquired = 0;

@@ -231,8 +231,8 @@ Prepared prepare(const Function &kernel) {
       break;
   }
   if (unrollOverLocalArrays(copy))
- simplify(copy);
-SmallVector<MemIntrinsic *> intrinsics;
+    simplify(copy);
+  SmallVector<MemIntrinsic *> intrinsics;
   for (llvm::Instruction &instruction : instructions(copy))
     if (auto *intrinsic = dyn_cast<MemIntrinsic>(&instruction))
       intrinsics.push_back(intrinsic);

@@ -27,7 +27,8 @@ void keepOnlyAddresses(Prepared &prepared);
 
 void removeDeadCode(llvm::Function &function);
 
-/// Unrolls the short loops that keep an array from living in registers. Says whether it changed any.
+/// Unrolls the short loops that keep an array from living in registers. Says whether it changed
+/// any.
 bool unrollOverLocalArrays(llvm::Function &kernel);
 
 Code translate(const Prepared &prepared, const engine::Owners &owners);

@@ -23,7 +23,9 @@ Ir PtxInstruction::readPart(unsigned index, PtxType type, unsigned part) {
 
 Ir PtxInstruction::finish(Ir value) {
   if (has("relu"))
-    return builder.extreme(true, true, value, Constant::getNullValue(value->getType()));
+    return builder.CreateSelect(
+        builder.CreateFCmpUNO(value, value), value,
+        builder.extreme(true, true, value, Constant::getNullValue(value->getType())));
   return has("sat") ? builder.saturate(value) : value;
 }
 

@@ -147,7 +147,7 @@ struct Plan {
   unsigned garbage = 0;
   /// Loads outside a buffer find that too. Else a buffer goes on for ever.
   bool spoilsOutside = false;
- bool notesOverflows = false;
+  bool notesOverflows = false;
   /// If set, a float is compared, or made an integer, with the bits that its real number first had.
   /// Two kernels that share this choose alike however they round.
   llvm::DenseMap<uint64_t, uint64_t> *firstBits = nullptr;
@@ -179,7 +179,7 @@ struct Run {
   std::vector<std::pair<uint32_t, uint64_t>> blocks;
 
   bool overflowed = false;
- bool choseByData = false, sawTie = false, addedFloatsAtomically = false,
+  bool choseByData = false, sawTie = false, addedFloatsAtomically = false,
        usedGlobalAtomics = false;
   /// A function that was only hashed, so that the bits after it are made up.
   std::optional<Note> opaque;

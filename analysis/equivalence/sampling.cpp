@@ -163,13 +163,19 @@ private:
       mark(wanted, address, 1);
     Both<std::vector<uint64_t>> writers;
     for (unsigned side : {0, 1}) {
+      uint64_t page = 0, wantedHere = 0, *marks = nullptr;
       bool isFull = false;
       auto onStore = [&](uint64_t block, uint64_t address, unsigned bytes) {
         isFull = footprints[side].size() >= mostPages;
-        if (!isFull)
-          mark(footprints[side], address, bytes);
-        if ((wanted.lookup(address / Page::bytes) >> address % Page::bytes & maskOf(bytes)) != 0 &&
-            (writers[side].empty() || writers[side].back() != block))
+        if (isFull)
+          return;
+        if (std::exchange(page, address / Page::bytes) != address / Page::bytes) {
+          marks = &footprints[side][page];
+          wantedHere = wanted.lookup(page);
+        }
+        uint64_t stored = maskOf(bytes) << address % Page::bytes;
+        *marks |= stored;
+        if ((wantedHere & stored) != 0 && (writers[side].empty() || writers[side].back() != block))
           writers[side].push_back(block);
       };
       Plan plan{.limit = limit, .blockLimit = limit, .onStore = onStore};

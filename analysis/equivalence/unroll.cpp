@@ -56,7 +56,8 @@ bool unrollOverLocalArrays(Function &kernel) {
       size += trips * block->size();
     if (trips == 0 || trips > mostTrips || size > mostInLoop || total + size > mostInKernel)
       continue;
-    UnrollLoop(loop, {.Count = trips, .Force = true}, &loops, &evolution, &dominators, &assumptions, &target, &remarks, true);
+    UnrollLoop(loop, {.Count = trips, .Force = true}, &loops, &evolution, &dominators, &assumptions,
+               &target, &remarks, true);
     total += size;
   }
   return true;

@@ -232,7 +232,7 @@ void run(int rows, int width) { kernel<<<(rows * width + 511) / 512, 128>>>(MATR
 #endif
 }
 
-namespace product { // reordered
+namespace product { // same
 #ifdef OLD
 FLOAT_KERNEL {
   int c = blockIdx.x * 16 + threadIdx.x, r = blockIdx.y * 16 + threadIdx.y;

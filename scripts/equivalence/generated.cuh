@@ -130,8 +130,9 @@ __device__ unsigned tileProduct(unsigned x, unsigned y) {
   bf16 b##i = __float2bfloat16(f##i); \
   own[i] = own[7 - i] = u##i;
 
+// The tile is volatile, or ptxas would drop the read of a word that the thread has just stored.
 #define BEGIN(number) \
-  __shared__ unsigned tile[96]; \
+  __shared__ volatile unsigned tile[96]; \
   const unsigned seed = number, t = rank(), id = blockIdx.x * 96 + t; \
   unsigned own[8], stores = 0; \
   tile[t] = 0; \
@@ -143,7 +144,6 @@ __device__ unsigned tileProduct(unsigned x, unsigned y) {
                     7 * unsigned(bits(d##i) + (bits(d##i) >> 32)) + \
                     9 * bits(__half2float(h##i)) + 11 * bits(__bfloat162float(b##i));
 
-// The last read keeps the compiler from dropping any store to the tile.
 #define END STORE(0) STORE(1) STORE(2) STORE(3) __syncthreads(); out[id * 5 + 4] = own[u0 % 8] + tile[95 - t];
 
 inline void run(const char *name, void (*kernel)(unsigned *)) {

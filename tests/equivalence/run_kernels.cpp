@@ -14,7 +14,8 @@ namespace {
 constexpr unsigned outputWords = 1024;
 
 std::string resultOf(const llvm::Function &kernel) {
-  Code code = translate(prepare(kernel), warplint::engine::Owners([](llvm::StringRef) { return false; }));
+  Code code =
+      translate(prepare(kernel), warplint::engine::Owners([](llvm::StringRef) { return false; }));
   Inputs inputs({});
   inputs.data.number = static_cast<unsigned>(DataSet::Kind::Zeros);
   uint64_t out = addressOf(inputs.bufferFor("out", "out"));
@@ -37,7 +38,8 @@ std::string resultOf(const llvm::Function &kernel) {
 int main(int argc, char **argv) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic error;
-  std::unique_ptr<llvm::Module> module = llvm::parseIRFile(argc > 1 ? argv[1] : "-", error, context);
+  std::unique_ptr<llvm::Module> module =
+      llvm::parseIRFile(argc > 1 ? argv[1] : "-", error, context);
   if (!module) {
     error.print(argv[0], llvm::errs());
     return 1;
