@@ -11,7 +11,7 @@ namespace warplint::engine {
 namespace {
 
 /// A sample does for an estimate, so the census gets only a part of the counts' budget.
-constexpr uint64_t knownShare = 20, nominalShare = 500, stepsOfValue = 16, secondTry = 8;
+constexpr uint64_t knownShare = 20, nominalShare = 500, stepsOfValue = 16, retryFactor = 8;
 constexpr size_t mostRetryBlocks = 6;
 
 std::vector<Site> sitesOf(const Kernel &kernel) {
@@ -54,8 +54,9 @@ std::optional<Census> CensusTaker::take(const Scenario &scenario,
       stepsOfValue * (code.registers.size() + sites.size());
   Run run = runLaunch(code, sites, scenario, {steps});
   // Even one warp did not end, as in a small launch of long threads.
-  if (run.cutShort)
-    run = runLaunch(code, sites, scenario, {steps * secondTry});
+  for (uint64_t most = std::max(steps, options.stepBudget / knownShare);
+       run.cutShort && steps <= most;)
+    run = runLaunch(code, sites, scenario, {steps *= retryFactor});
   if (run.cutShort || run.endlessLoop)
     return std::nullopt;
 
