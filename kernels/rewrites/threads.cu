@@ -26,6 +26,22 @@ __global__ void columns(float *out, const float *in, int n) {
   out[at] = column[(127 - threadIdx.y) * 2 + threadIdx.x];
 }
 
+__global__ void block_columns(float *out, const float *in, int height, int width) {
+  for (int r = threadIdx.x; r < height; r += blockDim.x) out[r * width + blockIdx.x] = in[r * width + blockIdx.x] - r;
+}
+
+__global__ void column_sums(float *out, const float *in, int height) {
+  __shared__ float sums[128];
+  float sum = 0;
+  for (int r = threadIdx.x; r < height; r += blockDim.x) sum += in[r * 4096 + blockIdx.x];
+  sums[threadIdx.x] = sum;
+  for (int reach = 64; reach > 0; reach /= 2) {
+    __syncthreads();
+    if (threadIdx.x < reach) sums[threadIdx.x] += sums[threadIdx.x + reach];
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = sums[0];
+}
+
 __global__ void quotient(float *out, const float *in, int height, int width) {
   int i = global_id();
   if (i >= height * width) return;
@@ -118,6 +134,10 @@ int main(int, char **argv) {
   check.done("narrow");
   columns<<<dim3(2048, 32), dim3(2, 128), 256 * sizeof(float)>>>(out, in, 4096);
   check.done("columns");
+  block_columns<<<width, 256>>>(out, in, height, width);
+  check.done("block_columns");
+  column_sums<<<4096, 128>>>(out, in, height);
+  check.done("column_sums");
   quotient<<<(height * width + 255) / 256, 256>>>(out, in, height, width);
   check.done("quotient");
   store_down<<<tiles, square>>>(out, in, height, width);

@@ -123,6 +123,41 @@ std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis) {
   });
 }
 
+std::optional<Rewrite> exchangeWithBlock(const Occurrence &occurrence) {
+  return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
+    std::optional<unsigned> axis;
+    for (const Touch &touch : kernel.found())
+      for (unsigned each : {0, 1, 2})
+        if (!axis && kernel.runsAlong(touch, each, Kind::BlockIdx))
+          axis = each;
+    if (!axis)
+      return std::nullopt;
+    kernel.requireNoCooperation();
+    kernel.allowOtherOrder();
+    ThreadIndices indices(kernel);
+    std::string old = builtInText(Kind::BlockIdx, *axis),
+                blocks = builtInText(Kind::GridDim, *axis);
+    std::string flat = kernel.style.fresh("thread_in_grid"),
+                block = kernel.style.fresh("column_index"),
+                thread = kernel.style.fresh("row_index");
+    indices.rename([&](Kind kind, unsigned own) {
+      return kind == Kind::BlockIdx && own == *axis ? block
+             : kind == Kind::ThreadIdx && own == 0  ? thread
+                                                    : builtInText(kind, own);
+    });
+    addToPrologues(
+        kernel, indices, *axis,
+        {formatv("// Neighbouring lanes take the columns that neighbouring blocks would, as those "
+                 "are contiguous."),
+         formatv(*axis == 0
+                     ? "const size_t {0} = static_cast<size_t>({1}) * blockDim.x + threadIdx.x;"
+                     : "const unsigned {0} = {1} * blockDim.x + threadIdx.x;",
+                 flat, old),
+         formatv("const unsigned {0} = {2} % {3}, {1} = {2} / {3};", block, thread, flat, blocks)});
+    return "let the lanes take the place of " + old + inKernel(kernel);
+  });
+}
+
 std::optional<Rewrite> turnGrid(const Occurrence &occurrence, unsigned axis) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     ThreadIndices indices(kernel);

@@ -326,6 +326,7 @@ void Draft::keepOriginal(Span span) {
 }
 
 void Draft::commit(Editor &editor) {
+  settle();
   for (const auto &[span, replacement] : replaced) {
     StringRef before = original(span);
     bool hasReturns = sources().getBufferData(sources().getFileID(span.begin)).contains("\r\n");

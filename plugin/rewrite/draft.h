@@ -82,7 +82,7 @@ public:
   /// Leaves the text of `span` as it was, and puts its edited copy behind it.
   void keepOriginal(Span span);
 
-  /// Hands the lines that changed to `editor`.
+  /// Settles, and hands the lines that changed to `editor`.
   void commit(Editor &editor);
 
 private:

@@ -9,6 +9,9 @@ using namespace clang;
 namespace warplint {
 namespace {
 
+/// Of loops that each start at the counter of another.
+constexpr unsigned deepestNest = 8;
+
 /// Whether the text of an intrinsic's name or of inline PTX tells of lanes or special registers.
 bool mentionsLanes(StringRef text) {
   return llvm::any_of(std::array{"%%", "%tid", "%ntid", "ctaid", "%lane", "sreg", "shfl", "vote",
@@ -135,28 +138,37 @@ std::string KernelDraft::threadInBlock() const {
   return has(1) ? "threadIdx.y * blockDim.x + threadIdx.x" : "threadIdx.x";
 }
 
-std::optional<Form> KernelDraft::laneStep(const Form &form, unsigned axis) {
-  std::optional<Form> step = form.stepOf(reader.builtIn(Atom::Kind::ThreadIdx, axis));
+std::optional<Form> KernelDraft::stepAlong(const Form &form, const Atom *index, unsigned depth) {
+  std::optional<Form> step = form.stepOf(index);
   // The counter of a loop that strides over a grid or a block starts at the thread's index.
   for (const Atom *leaf : form.leaves()) {
     if (!leaf->variable || !step)
       continue;
     const CountedLoop *loop = loopOf(*leaf->variable, reader);
-    if (!loop || (loop->step && !isUniform(reader.of(*loop->step))))
+    if (!loop || depth == deepestNest ||
+        stepAlong(loop->stride(reader), index, depth + 1) != Form(0))
       return std::nullopt;
-    std::optional<Form> inner = laneStep(reader.of(*loop->start), axis), outer = form.stepOf(leaf);
+    std::optional<Form> inner = stepAlong(reader.of(*loop->start), index, depth + 1),
+                        outer = form.stepOf(leaf);
     if (inner != Form(0))
       step = inner && outer ? std::optional(*step + *inner * *outer) : std::nullopt;
   }
   return step;
 }
 
-bool KernelDraft::runsAlong(const Touch &touch, unsigned axis) {
-  auto isNear = [&](unsigned along) {
-    int64_t step = std::abs(laneStep(touch.place.offset, along).value_or(0).constant().value_or(0));
+std::optional<Form> KernelDraft::laneStep(const Form &form, unsigned axis) {
+  return stepAlong(form, reader.builtIn(Atom::Kind::ThreadIdx, axis));
+}
+
+bool KernelDraft::runsAlong(const Touch &touch, unsigned axis, Atom::Kind kind) {
+  auto isNear = [&](const Atom *index) {
+    int64_t step =
+        std::abs(stepAlong(touch.place.offset, index).value_or(0).constant().value_or(0));
     return step != 0 && static_cast<uint64_t>(step) <= std::max<uint64_t>(4 * touch.bytes, 16);
   };
-  return isNear(axis) && (axis == 0 || (!isNear(0) && laneStep(touch.place.offset) != Form(0)));
+  const Atom *index = reader.builtIn(kind, axis), *lane = reader.builtIn(Atom::Kind::ThreadIdx, 0);
+  return isNear(index) &&
+         (index == lane || (!isNear(lane) && laneStep(touch.place.offset) != Form(0)));
 }
 
 bool KernelDraft::isUniform(const Form &form) {

@@ -23,8 +23,9 @@ public:
   std::string threadInBlock() const;
   /// What `threadIdx` along `axis` is multiplied by in `form`; none if that is not linear.
   std::optional<Form> laneStep(const Form &form, unsigned axis = 0);
-  /// Whether threads that are neighbours along `axis` touch neighbours, and along x do not.
-  bool runsAlong(const Touch &touch, unsigned axis);
+  /// Whether threads, or blocks, that are neighbours along `axis` touch neighbours, and along x do
+  /// not.
+  bool runsAlong(const Touch &touch, unsigned axis, Atom::Kind kind = Atom::Kind::ThreadIdx);
   /// Whether all threads of a block that are in the same turn of each loop give it one value.
   bool isUniform(const Form &form);
 
@@ -66,6 +67,7 @@ public:
   bool reorders = false, restsOnLaunches = false;
 
 private:
+  std::optional<Form> stepAlong(const Form &form, const Atom *index, unsigned depth = 0);
   void copyHelper(const clang::FunctionDecl &helper);
 
   std::vector<const clang::FunctionDecl *> borrowed;

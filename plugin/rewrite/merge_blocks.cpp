@@ -46,27 +46,50 @@ void interleave(const VarDecl &array, const std::string &parts, const std::strin
       return void(kernel.refuse(use, "the address of '" + array.getName() + "' is taken"));
     const Expr &index = *cast<ArraySubscriptExpr>(element)->getIdx();
     Editor(kernel.proof).requireWritten({use->getLocation(), element->getEndLoc()}, "this element");
-    draft.replace(index, asFactor(draft.text(index)) + " * " + parts + " + " + part);
+    std::string old = draft.text(index);
+    draft.replace(index, (old == "0" ? "" : asFactor(old) + " * " + parts + " + ") + part);
   }
+}
+
+/// Whether `value` is the same in all threads of all blocks.
+bool isCommon(const Stmt *value, KernelDraft &kernel, std::set<const VarDecl *> &seen) {
+  bool holds = true;
+  walk(value, [&](const Stmt &part) {
+    const MSPropertyRefExpr *member = builtInMember(part);
+    const VarDecl *variable = isa<DeclRefExpr>(part) ? variableIn(&cast<Expr>(part)) : nullptr;
+    holds &= !isa<CallExpr, ArraySubscriptExpr>(part) &&
+             (!member || threadVariableOf(*member)->getDecl()->getName().ends_with("Dim")) &&
+             !(isa<UnaryOperator>(part) && cast<UnaryOperator>(part).getOpcode() == UO_Deref);
+    if (!holds || !variable || !seen.insert(variable).second)
+      return holds;
+    holds = !variable->hasAttr<CUDASharedAttr>() && isCommon(variable->getInit(), kernel, seen);
+    // It may change only in the headers of loops, such as `reach /= 2`.
+    for (const DeclRefExpr *use : kernel.code.usesOf(*variable))
+      if (const auto *loop = dyn_cast<ForStmt>(unwrapped(&statementOf(*use, kernel.code)));
+          kernel.code.roleOf(*use) != Role::Read)
+        holds = holds && loop && isCommon(loop->getInit(), kernel, seen) &&
+                isCommon(loop->getInc(), kernel, seen);
+    return holds;
+  });
+  return holds;
 }
 
 /// Threads of different parts then wait for each other, so all must come to each barrier.
 void requireCommonBarriers(KernelDraft &kernel) {
   const Stmt &body = *kernel.kernel.getBody();
-  std::vector<const Stmt *> jumps = effectsOf(&body, kernel.reader).jumps;
+  std::set<const VarDecl *> seen;
+  auto hasCommonTurns = [&](const Stmt *outer) {
+    const auto *loop = dyn_cast<ForStmt>(outer);
+    return loop && effectsOf(loop->getBody(), kernel.reader).jumps.empty() &&
+           isCommon(loop->getCond(), kernel, seen);
+  };
   for (const CallExpr *call : kernel.code.calls) {
     StringRef name = identifierOf(call->getDirectCallee());
-    if (!name.starts_with("__syncthreads") || isSystem(*kernel.code.functionOf(*call)))
-      continue;
-    bool isCommon =
-        name == "__syncthreads" && isUnconditional(*call, body, kernel.code) &&
-        llvm::none_of(jumps,
-                      [&](const Stmt *it) { return it->getBeginLoc() < call->getBeginLoc(); }) &&
-        llvm::all_of(loopsAround(*call, kernel.code), [&](const Stmt *outer) {
-          const CountedLoop *loop = countedLoop(outer, kernel.reader);
-          return loop && loop->body.jumps.empty() && loop->length.leaves().empty();
-        });
-    if (!isCommon)
+    if (name.starts_with("__syncthreads") &&
+        (name != "__syncthreads" || !isUnconditional(*call, body, kernel.code) ||
+         !llvm::all_of(loopsAround(*call, kernel.code), hasCommonTurns) ||
+         llvm::any_of(effectsOf(&body, kernel.reader).jumps,
+                      [&](const Stmt *it) { return it->getBeginLoc() < call->getBeginLoc(); })))
       kernel.refuse(call, "not all blocks need come to this barrier equally often");
   }
 }
@@ -80,9 +103,12 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
     uint64_t width = kernel.blockExtent(0).value_or(warpSize), count = 1;
     uint64_t threads = width * kernel.blockExtent(1).value_or(mostThreads) *
                        kernel.blockExtent(2).value_or(mostThreads);
-    if (!kernel.cooperates() || found.empty() || !kernel.runsAlong(found[0], 0))
+    // Where each block has a column, neighbouring lanes go to neighbouring parts.
+    bool hasColumn = !found.empty() && kernel.runsAlong(found[0], 0, BlockIdx);
+    if (!kernel.cooperates() || found.empty() || (!hasColumn && !kernel.runsAlong(found[0], 0)))
       return std::nullopt;
-    while (width * count * found[0].bytes < sectorBytes && 2 * count * threads <= mostThreads)
+    while ((hasColumn ? 1 : width) * count * found[0].bytes < sectorBytes &&
+           2 * count * threads <= mostThreads)
       count *= 2;
     if (count == 1)
       return std::nullopt;
@@ -92,15 +118,15 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
     requireCommonBarriers(kernel);
 
     Style &style = kernel.style;
-    std::string parts = style.fresh("parts"), part = style.fresh("part"),
-                own = style.fresh("part_width");
+    std::string parts = style.fresh("parts"), part = style.fresh("part");
+    std::string own = "blockDim.x / " + parts, thread = style.fresh("thread_in_part");
     ThreadIndices indices(kernel);
     if (llvm::any_of(indices.readers(0), [&](auto *it) { return it != &kernel.kernel; }))
       kernel.refuse(nullptr, "a helper reads the thread's index");
     indices.rename([&](Atom::Kind kind, unsigned axis) -> std::string {
       if (axis != 0)
         return builtInText(kind, axis);
-      return kind == ThreadIdx  ? "threadIdx.x % " + own
+      return kind == ThreadIdx  ? thread
              : kind == BlockIdx ? "blockIdx.x * " + parts + " + " + part
              : kind == BlockDim ? own
                                 : "gridDim.x * " + parts;
@@ -117,12 +143,13 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
     for (const VarDecl *array : arrays)
       interleave(*array, parts, part, kernel);
     kernel.draft.prologueOf(kernel.kernel, kernel.code) = {
-        formatv("// {0} narrow blocks run side by side as one, so that a warp's accesses fill "
+        formatv("// {0} blocks run side by side as one, so that a warp's accesses fill "
                 "their sectors.",
                 count),
         formatv("constexpr unsigned {0} = {1};", parts, count),
-        formatv("const unsigned {0} = blockDim.x / {1}, {2} = threadIdx.x / {0};", own, parts,
-                part)};
+        formatv(hasColumn ? "const unsigned {0} = threadIdx.x % {2}, {1} = threadIdx.x / {2};"
+                          : "const unsigned {0} = threadIdx.x / {2}, {1} = threadIdx.x % {2};",
+                part, thread, hasColumn ? parts : asOperand(own))};
     editLaunches(kernel, [&](LaunchText &launch) -> std::string {
       if (!launch.assertMultiple(launch.grid[0], count))
         return formatv("its grid is not known to be a multiple of {0} blocks", count);
@@ -134,7 +161,7 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
       launch.sharedBytes = launch.sharedBytes.times(Extent::literal(count));
       return "";
     });
-    return formatv("run {0} narrow blocks of '{1}' as one", count, kernel.kernel.getNameAsString());
+    return formatv("run {0} blocks of '{1}' as one", count, kernel.kernel.getNameAsString());
   });
 }
 

@@ -17,8 +17,10 @@ std::optional<Rewrite> swapAxes(const Occurrence &occurrence, unsigned axis, boo
 /// all blocks with one `blockIdx.x`.
 std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis);
 std::optional<Rewrite> turnGrid(const Occurrence &occurrence, unsigned axis);
+/// The lanes take the index that the blocks had. It leaves the launches alone too.
+std::optional<Rewrite> exchangeWithBlock(const Occurrence &occurrence);
 std::optional<Rewrite> widenBlock(const Occurrence &occurrence);
-/// For a narrow block with shared memory.
+/// For a block with shared memory that is narrow, or that works on one column.
 std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence);
 /// The index that is a quotient of the thread's becomes its remainder.
 std::optional<Rewrite> exchangeQuotient(const Occurrence &occurrence);

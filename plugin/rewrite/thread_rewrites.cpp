@@ -82,6 +82,7 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
       if (std::optional<unsigned> axis = betterAxis(occurrence))
         addOtherAxes(occurrence, *axis, alternatives);
       alternatives.add(exchangeQuotient(occurrence));
+      alternatives.add(exchangeWithBlock(occurrence));
     }
     if (!alternatives.add(mergeBlocks(occurrence)))
       alternatives.add(widenBlock(occurrence));

@@ -83,7 +83,7 @@ TEST(Blocks, ThatShareMemoryRunSideBySide) {
       "as one");
   EXPECT_TRUE(has(text, "__launch_bounds__(1024) k("));
   EXPECT_TRUE(has(text, "__shared__ float s[256 * parts];"));
-  EXPECT_TRUE(has(text, "= s[threadIdx.x % partWidth * parts + part];"));
+  EXPECT_TRUE(has(text, "= s[threadInPart * parts + part];"));
   EXPECT_TRUE(has(text, "k<<<dim3(32, 2), dim3(8, 128)>>>"));
 }
 
@@ -93,6 +93,11 @@ TEST(Indices, QuotientAndRemainderChangePlaces) {
           line("if (i >= 128 * n) return;\n  int r = i % 128, c = i / 128;\n  out[r * n + c] = 1;"),
           "quotient"),
       "int r = i / n % 128, c = i % n;"));
+}
+
+TEST(Indices, TheLanesTakeTheBlocksColumns) {
+  EXPECT_TRUE(has(cured(line("out[threadIdx.x * n + blockIdx.x] = i;"), "place of blockIdx.x"),
+                  "out[rowIndex * n + columnIndex] = i;"));
 }
 
 TEST(Indices, TheLanesTakeTheInnerLoop) {
