@@ -152,6 +152,9 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
 
 void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given) {
   Launch launch = given;
+  // Two forms of a kernel are priced alike, though only one was recorded.
+  if (program.onlyPrices)
+    launch.background.counts.reset();
   std::string invalid = whyRefused(launch, kernel.kernel, options);
   if (!invalid.empty())
     launch.grid = launch.block = {};

@@ -149,17 +149,23 @@ void Prices::add(const Forecast &forecast, const Report &report, unsigned firstA
   std::optional<Census> census = taker->take(forecast.scenario, options);
   if (!census)
     return;
-  std::optional<EqualRuns> runs =
-      census->guessesTrips ? withEqualRuns(*kernel, forecast) : std::nullopt;
+  std::optional<EqualRuns> runs = withEqualRuns(*kernel, forecast);
   std::optional<Census> ofRuns =
       runs ? taker->take(runs->forecast.scenario, options) : std::nullopt;
-  Workload workload = ofRuns ? workloadOf(*kernel, runs->forecast, *ofRuns, *device)
-                             : workloadOf(*kernel, forecast, *census, *device);
-  if (ofRuns) {
-    workload.guessesTrips = true;
+  const Forecast &priced = ofRuns ? runs->forecast : forecast;
+  bool isGuessed = census->guessesTrips || ofRuns;
+  if (ofRuns)
+    census = std::move(ofRuns);
+  else
+    runs.reset();
+  RecordedSites recorded = recordedSitesOf(kernel->kernel, forecast);
+  if (correctCensus(*census, *kernel, forecast, recorded))
+    isGuessed = census->guessesTrips = false;
+  Workload workload = workloadOf(*kernel, priced, *census, recorded, *device);
+  workload.guessesTrips = isGuessed;
+  if (runs && isGuessed)
     workload.assumptions.push_back("runs of " + counted(runs->length, "element") +
                                    " where data gives their ends");
-  }
   if (addTensorCopies(kernel->kernel, workload) &&
       std::isfinite(Timer(workload, *device).time().nanoseconds))
     launches[report.launches.size() - 1] = {std::move(workload), firstAccess};

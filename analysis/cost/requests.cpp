@@ -108,6 +108,21 @@ RequestSums sampledRequests(const Gpu &gpu, const Site &site, llvm::ArrayRef<Req
   return all;
 }
 
+RequestSums recordedRequests(const Gpu &gpu, const Site &site, const Counts &counts) {
+  Cost cost = headline(gpu, site.space, counts);
+  // A request without lanes is counted, and costs nothing.
+  RequestSums all{static_cast<double>(std::min(counts.requests, cost.ideal)),
+                  static_cast<double>(counts.lanes), static_cast<double>(cost.actual),
+                  static_cast<double>(cost.ideal)};
+  all.lines = std::max(
+      {static_cast<double>(counts.lines), all.actual * sectorBytes / lineBytes, all.count});
+  all.idealCycles = std::max(all.count, all.lanes * site.bytes / lineBytes);
+  all.cycles = site.space == Space::Shared ? all.actual
+                                           : std::max(all.idealCycles, all.lines / linesPerCycle);
+  all.idealCycles = std::min(all.idealCycles, all.cycles);
+  return all;
+}
+
 RequestSums guessedRequests(const Gpu &gpu, const Site &given, double count, unsigned lanes,
                             bool isScattered) {
   Site site = given;

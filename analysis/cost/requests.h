@@ -24,6 +24,9 @@ RequestSums knownRequests(const Gpu &gpu, const Kernel &kernel, unsigned number,
 RequestSums sampledRequests(const Gpu &gpu, const Site &site, llvm::ArrayRef<Request> samples,
                             double count);
 
+/// Of the requests that the GPU counted.
+RequestSums recordedRequests(const Gpu &gpu, const Site &site, const Counts &counts);
+
 /// Of `count` requests whose `lanes` lie side by side, or else each in a line and bank of chance.
 RequestSums guessedRequests(const Gpu &gpu, const Site &site, double count, unsigned lanes,
                             bool isScattered);

@@ -15,8 +15,9 @@ using namespace llvm;
 namespace warplint::engine {
 namespace {
 
-/// Long enough for a warp to share, and short enough for a thread to walk.
-constexpr int64_t usualLength = 64;
+/// Long enough for a warp to share, and short enough for a thread to walk. It is odd, as real runs
+/// start in any bank and anywhere in a sector.
+constexpr int64_t usualLength = 63;
 /// A sample does for an estimate.
 constexpr uint64_t budgetShare = 50, stepsOfValue = 16;
 constexpr unsigned mostPhis = 8;
@@ -152,6 +153,11 @@ double shareThatFits(const Kernel &kernel, const Scenario &scenario, const Run &
 
 std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const Forecast &forecast) {
   const Kernel &kernel = prepared.kernel;
+  // Stand-ins for data may lead past every loop of an unrolled one, so the loops do not tell.
+  if (none_of(prepared.code.blocks, [](const Block &block) { return block.isInLoop; }) ||
+      none_of(forecast.run.branches,
+              [](const Doubt &it) { return (it.sources & source::data) != 0; }))
+    return std::nullopt;
   Delimiters delimiters(kernel);
   Scenario scenario = forecast.scenario;
   int64_t length = usualLength;
@@ -164,8 +170,10 @@ std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const For
   if (delimiters.valuesFor(length).empty())
     return std::nullopt;
   std::optional<Run> run = runWith();
-  if (double share = shareThatFits(kernel, scenario, *run); share < 1) {
-    length = std::max<int64_t>(length * share, 1);
+  // If the number of runs is itself assumed, an allocation tells nothing of their length.
+  if (double share = shareThatFits(kernel, scenario, *run);
+      share < 1 && hasKnownSize(*scenario.launch)) {
+    length = (std::max<int64_t>(length * share, 1) - 1) | 1;
     run.emplace(runWith());
   }
   if (run->cutShort || run->endlessLoop)

@@ -103,6 +103,25 @@ void addGuesses(SiteLoad &load, const Site &site, const RequestSums &near, const
   load.most = load.most + of(far, 1, bytes);
 }
 
+/// Makes an estimate agree with what the GPU counted at L1. Behind L1 it keeps its traffic for each
+/// ideal sector.
+void correct(SiteLoad &load, const Site &site, const RequestSums &counted, double guessedIdeal) {
+  double factor = guessedIdeal > 0 ? counted.ideal / guessedIdeal : 0;
+  for (auto [demand, requests] : {std::pair{&load.actual, counted},
+                                  {&load.least, counted},
+                                  {&load.most, counted},
+                                  {&load.cured, idealOf(counted)}}) {
+    *demand = *demand * factor;
+    Demand seen = atL1(site, requests);
+    for (double Demand::*field : {&Demand::l1Sectors, &Demand::l1Cycles, &Demand::sharedCycles,
+                                  &Demand::l2Writes, &Demand::l2WriteLines})
+      demand->*field = seen.*field;
+  }
+  if (site.space == Space::Local)
+    load.cured = {};
+  load.requests = counted.count;
+}
+
 Demand behindL1(const StreamTraffic &traffic, double sectorsOfRequest) {
   return {.l2Reads = traffic.l2.sectors,
           .l2ReadLines = traffic.l2.lines,
@@ -170,8 +189,8 @@ ArrayFootprint describe(const ArrayUse &use, const Kernel &kernel) {
 } // namespace
 
 SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
-                      llvm::ArrayRef<double> passes, const Geometry &geometry,
-                      const Device &device) {
+                      llvm::ArrayRef<double> passes, const RecordedSites &recorded,
+                      const Geometry &geometry, const Device &device) {
   const Kernel &kernel = prepared.kernel;
   const Gpu &gpu = prepared.options.gpus[0];
   size_t count = kernel.sites.size();
@@ -245,6 +264,10 @@ SiteDemands demandsOf(const PreparedKernel &prepared, const Forecast &forecast,
     else if (unknown > 0)
       addGuesses(load, site, guessedRequests(gpu, site, unknown, lanes, false),
                  guessedRequests(gpu, site, unknown, lanes, true), bytes, users, geometry, device);
+    if (recorded[number])
+      correct(load, site, recordedRequests(gpu, site, *recorded[number]),
+              known[number].ideal +
+                  (unknown > 0 ? guessedRequests(gpu, site, unknown, lanes, false).ideal : 0));
   }
   mergeStores(kernel, forecast.run, result.sites);
   return result;

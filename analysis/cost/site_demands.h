@@ -12,7 +12,7 @@ struct SiteDemands {
 
 /// `passes` has, for each site, how often a warp runs its basic block.
 SiteDemands demandsOf(const PreparedKernel &kernel, const Forecast &forecast,
-                      llvm::ArrayRef<double> passes, const Geometry &geometry,
-                      const Device &device);
+                      llvm::ArrayRef<double> passes, const RecordedSites &recorded,
+                      const Geometry &geometry, const Device &device);
 
 } // namespace warplint::engine

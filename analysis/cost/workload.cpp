@@ -35,7 +35,7 @@ Shares sharesOf(const Attendance &attendance, const Geometry &geometry, const De
 } // namespace
 
 Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, const Census &census,
-                    const Device &device) {
+                    const RecordedSites &recorded, const Device &device) {
   const Kernel &kernel = prepared.kernel;
   const Scenario &scenario = forecast.scenario;
   Workload workload{.loadRounds = kernel.work.loadRounds, .guessesTrips = census.guessesTrips};
@@ -70,7 +70,7 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   passes.reserve(kernel.sites.size());
   for (const Site &site : kernel.sites)
     passes.push_back(byBlock.lookup(site.at->getParent()).times);
-  SiteDemands demands = demandsOf(prepared, forecast, passes, geometry, device);
+  SiteDemands demands = demandsOf(prepared, forecast, passes, recorded, geometry, device);
   workload.sites = std::move(demands.sites);
   workload.arrays = std::move(demands.arrays);
   for (auto [site, load] : llvm::zip(kernel.sites, workload.sites)) {

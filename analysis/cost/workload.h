@@ -3,6 +3,7 @@
 #include "analysis/cost/census.h"
 #include "analysis/cost/demand.h"
 #include "analysis/cost/geometry.h"
+#include "analysis/cost/recorded.h"
 
 namespace warplint::engine {
 
@@ -35,6 +36,6 @@ struct Workload {
 };
 
 Workload workloadOf(const PreparedKernel &kernel, const Forecast &forecast, const Census &census,
-                    const Device &device);
+                    const RecordedSites &recorded, const Device &device);
 
 } // namespace warplint::engine

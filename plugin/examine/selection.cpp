@@ -28,11 +28,27 @@ bool usesOneOf(llvm::ArrayRef<std::string> headers, const FunctionDecl &kernel,
   });
 }
 
+/// A driver that runs one lambda is named after the innermost that it holds, which is the user's
+/// own where a wrapper has put another around it.
+std::string ownName(const FunctionDecl &kernel) {
+  constexpr llvm::StringLiteral unnamed = "(lambda)";
+  std::string name = kernelName(kernel);
+  if (llvm::StringRef(name).count(unnamed) != 1 || kernel.isInvalidDecl())
+    return name;
+  const CXXRecordDecl *innermost = nullptr;
+  forEachPart(kernel, [&](const ArgumentPart &part) {
+    if (const CXXRecordDecl *record = part.type->getAsCXXRecordDecl(); record && record->isLambda())
+      innermost = record;
+  });
+  return innermost ? name.replace(name.find(unnamed), unnamed.size(), lambdaName(*innermost))
+                   : name;
+}
+
 KernelInfo infoOf(const FunctionDecl &kernel, const LibraryKernels &libraries,
                   const SourceFiles &files) {
   const auto *use = libraries.find(&kernel);
   if (use == libraries.end())
-    return {kernelSymbol(kernel), kernelName(kernel), files.locate(kernel.getLocation())};
+    return {kernelSymbol(kernel), ownName(kernel), files.locate(kernel.getLocation())};
   return {kernelSymbol(kernel),
           use->second.callback ? libraryKernelName(use->second) : kernel.getNameAsString(),
           files.locate(use->second.calls.front()->getExprLoc())};

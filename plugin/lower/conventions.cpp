@@ -41,6 +41,27 @@ std::string usersPath(const ArgumentPart &part, bool isUsersKernel) {
   return outer + "." + part.name.str();
 }
 
+bool isLambda(const ArgumentPart &part) {
+  const CXXRecordDecl *record = part.type->getAsCXXRecordDecl();
+  return record != nullptr && record->isLambda();
+}
+
+/// Whether `part` lies within a struct that a lambda has captured.
+bool isInCapture(const ArgumentPart &part) {
+  for (const ArgumentPart *whole = part.whole; whole && whole->whole; whole = whole->whole)
+    if (!isLambda(*whole) && isLambda(*whole->whole))
+      return true;
+  return false;
+}
+
+/// Such a struct is a view of one array, and gives the array its name.
+bool isOnlyPointer(const ArgumentPart &part) {
+  return part.type->isPointerType() && !isLambda(*part.whole) &&
+         llvm::count_if(part.whole->type->getAsRecordDecl()->fields(), [](const FieldDecl *field) {
+           return !field->getType()->isArithmeticType();
+         }) == 1;
+}
+
 /// Whether `part` lies in a view of PyTorch's, CuTe's, Kokkos's, Thrust's or the standard's.
 bool isInView(const ArgumentPart &part) {
   return llvm::any_of(
@@ -152,6 +173,8 @@ engine::Hints hintsFor(const FunctionDecl &kernel) {
     bool isUsers = part.whole != nullptr && isUsersRecord(part.whole->type);
     if (isInView(part))
       hint = hintInView(part, usersPath(part, isUsersKernel), kernel.getASTContext());
+    else if (isUsers && isUsersKernel && isInCapture(part))
+      hint.name = usersPath(isOnlyPointer(part) ? *part.whole : part, isUsersKernel);
     else if (isUsers && (!isUsersKernel || part.whole->type->getAsCXXRecordDecl()->isLambda()))
       hint.name = usersPath(part, isUsersKernel);
     else if (!isUsers && part.whole != nullptr && part.type->isPointerType())

@@ -146,16 +146,20 @@ LibraryKernels findLibraryKernels(const UserFunctions &functions) {
   return kernels;
 }
 
+std::string lambdaName(const CXXRecordDecl &lambda) {
+  const DeclContext *outer = &lambda;
+  while (outer->isRecord() || isLambdaCallOperator(outer))
+    outer = outer->getParent();
+  return outer->isFunctionOrMethod() && isa<NamedDecl>(outer)
+             ? "lambda in " + briefName(*cast<NamedDecl>(outer))
+             : "lambda";
+}
+
 std::string libraryKernelName(const LibraryUse &use) {
   const FunctionDecl *entry = use.calls.front()->getDirectCallee();
   std::string callback = briefName(*use.callback);
   if (isLambdaCallOperator(use.callback)) {
-    const DeclContext *outer = use.callback->getParent();
-    while (outer->isRecord() || isLambdaCallOperator(outer))
-      outer = outer->getParent();
-    callback = outer->isFunctionOrMethod() && isa<NamedDecl>(outer)
-                   ? "lambda in " + briefName(*cast<NamedDecl>(outer))
-                   : "lambda";
+    callback = lambdaName(*cast<CXXRecordDecl>(use.callback->getParent()));
   } else if (use.callback->getOverloadedOperator() == OO_Call) {
     callback = briefName(*cast<CXXRecordDecl>(use.callback->getParent()));
   }

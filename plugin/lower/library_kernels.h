@@ -6,6 +6,7 @@
 
 namespace clang {
 class CallExpr;
+class CXXRecordDecl;
 class Decl;
 } // namespace clang
 
@@ -32,5 +33,8 @@ LibraryKernels findLibraryKernels(const UserFunctions &functions);
 /// "thrust::for_each<Clear>" or "Kokkos::parallel_for<lambda in main>": the kernel's own name runs
 /// to thousands of characters. Needs a callback.
 std::string libraryKernelName(const LibraryUse &use);
+
+/// "lambda in run"
+std::string lambdaName(const clang::CXXRecordDecl &lambda);
 
 } // namespace warplint

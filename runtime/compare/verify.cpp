@@ -1,5 +1,6 @@
 #include "analysis/report/findings.h"
 #include "analysis/report/metrics.h"
+#include "analysis/report/recorded_counts.h"
 #include "runtime/compare/counters.h"
 #include "runtime/compare/estimates.h"
 #include "runtime/compare/files.h"
@@ -255,6 +256,18 @@ private:
 
 } // namespace
 
+/// Null unless they are of one call, and name their instructions.
+static std::shared_ptr<const RecordedCounts> countsOf(const RecordedLaunch &recorded) {
+  if (!recorded.accesses || recorded.calls.size() != 1)
+    return nullptr;
+  auto counts = std::make_shared<RecordedCounts>();
+  for (const RecordedAccess &access : *recorded.accesses)
+    if (!access.offset ||
+        !counts->try_emplace({*access.offset, access.space, access.op}, access.counts).second)
+      return nullptr;
+  return counts;
+}
+
 std::map<std::string, std::vector<Launch>> launchesOf(const Recording &recording) {
   std::map<std::string, std::vector<Launch>> launches;
   std::set<std::pair<std::string, LaunchKey>> seen;
@@ -262,7 +275,7 @@ std::map<std::string, std::vector<Launch>> launchesOf(const Recording &recording
     std::string signature = signatureOf(recorded.symbol);
     for (const Launch &call : recorded.calls)
       if (seen.insert({signature, keyOf(call)}).second)
-        launches[signature].push_back(call);
+        launches[signature].emplace_back(call).background.counts = countsOf(recorded);
   }
   return launches;
 }

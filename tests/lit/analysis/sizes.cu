@@ -69,6 +69,27 @@ void runCoarsen(double *fine, double *coarse, int side, int rx, int ry, int rz) 
   coarsen<<<side * side * side / 256, 256>>>(fine, coarse, rx, ry, rz);
 }
 
+// A loop over the cells of a box, in the manner of AMReX.
+// CHECK-LABEL: entry<lambda in average> (
+// CHECK-DAG: assuming 'nx' = 256
+// CHECK-DAG: assuming 'fine.row' =
+// CHECK: fine global load
+struct Field {
+  double *p;
+  long row;
+  __device__ double &operator()(int i, int j) const { return p[i + j * row]; }
+};
+template <class F> __global__ void entry(F f) { f(); }
+template <class F> void forEachCell(int nx, int ny, int nz, F body) {
+  entry<<<(nx * ny * nz + 255) / 256, 256>>>([=] __device__() {
+    int cell = blockIdx.x * blockDim.x + threadIdx.x;
+    if (cell < nx * ny * nz) body(cell % nx, cell / nx);
+  });
+}
+void average(Field coarse, Field fine, int nx, int ny, int nz) {
+  forEachCell(nx, ny, nz, [=] __device__(int i, int j) { coarse(i, j) = fine(i, j); });
+}
+
 // A finding states each assumption once.
 // CHECK: note: launched here with 256 threads a block; this assumes {{.*}}'side' = 256
 // CHECK: note: {{.*}}the kernel takes

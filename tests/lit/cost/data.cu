@@ -47,15 +47,15 @@ __global__ void checksum(unsigned *out, const unsigned *in, const unsigned *inGl
   out[GID] = sum + gathered[sum];
 }
 
-// Both forms read 4,096 runs of 64 floats, or the 16 that the allocation has for each.
+// Both forms read 4,096 runs of 63 floats, or no more than the 16 that the allocation has for each.
 // RUNS-LABEL: byThread (
-// RUNS: this assumes runs of 64 elements
-// RUNS: loads from 'values' {{.*}} {{3[23],[0-9]00$}}
+// RUNS: this assumes runs of 63 elements
+// RUNS: loads from 'values' {{.*}} {{3[12],[0-9]00$}}
 // RUNS-LABEL: byThread (
-// RUNS: this assumes runs of 16 elements
+// RUNS: this assumes runs of 15 elements
 // RUNS-LABEL: byWarp (
-// RUNS: this assumes runs of 64 elements
-// RUNS: loads from 'values' {{.*}} {{3[23],[0-9]00$}}
+// RUNS: this assumes runs of 63 elements
+// RUNS: loads from 'values' {{.*}} {{3[12],[0-9]00$}}
 __global__ void byThread(float *out, const int *start, const float *values) {
   float sum = 0;
   for (int j = start[GID]; j < start[GID + 1]; ++j) sum += values[j];
