@@ -180,6 +180,7 @@ private:
   Value newVariable(const clang::VarDecl &variable);
   Value fieldAddress(Value object, const clang::FieldDecl &field);
   Value baseAddress(Value object, clang::QualType derived, const clang::CXXBaseSpecifier &base);
+  void escapeGlobalsIn(const clang::Stmt &initializer);
   void declare(const clang::VarDecl &variable);
   Value addressOf(const clang::ValueDecl &variable);
   Value capturedAddress(const clang::ValueDecl *variable);
@@ -275,6 +276,8 @@ private:
   /// The unknown results of the library's pure functions, by function and operands.
   std::map<std::pair<std::string, std::vector<Value>>, Value> results;
   llvm::DenseSet<Value> inputs;
+  /// The text of `argv[0]`, which is taken not to start with a dash.
+  Value programName = nullptr;
   /// The elements of vectors whose `data` was taken.
   llvm::DenseSet<Value> lentElements;
   llvm::StringMap<Value> getoptVariables;

@@ -103,8 +103,8 @@ public:
     Interpreter interpreter(program, settings);
     explore(interpreter, program,
             program.parts[0]->survey.main || (hasMain && callers.empty() && !neighbours.hasGaps));
-    if (isAlone && !program.parts[0]->survey.main && needsCallers(interpreter, program) &&
-        neighbours.hasMain() && widen(callersOf(program)))
+    if (isAlone && needsCallers(interpreter, program) &&
+        (program.parts[0]->survey.main || neighbours.hasMain()) && widen(callersOf(program)))
       return;
     if (!widen(definersFor(interpreter)))
       launches = collect(interpreter, program);
@@ -133,12 +133,13 @@ private:
 
   Neighbours::Files callersOf(const Program &program) {
     Neighbours::Files files;
-    if (program.parts[0]->survey.main)
-      return files;
     llvm::SmallVector<const FunctionDecl *> called = sharedKernels(*program.parts[0]);
     llvm::append_range(called, program.launchers);
     for (const FunctionDecl *function : called)
-      if (function->isExternallyVisible() && !function->isMain() && !function->isInlined())
+      if (function->isExternallyVisible() && !function->isMain() && !function->isInlined() &&
+          // A file with `main` is the whole program, but for what nothing in it calls.
+          !(program.parts[0]->survey.main &&
+            (program.referenced.contains(function) || function->hasAttr<CUDAGlobalAttr>())))
         files.merge(neighbours.naming(wordFor(*function)));
     return files;
   }

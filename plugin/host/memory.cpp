@@ -208,7 +208,7 @@ void Memory::write(Value address, uint64_t bytes, llvm::ArrayRef<Cell> cells) {
   Cells kept = stand ? read(window, windowBytes) : Cells();
   escape(address);
   forgetShadow();
-  forgetEscaped(true);
+  forgetEscaped(globalsAreExposed);
   if (stand) {
     place(window, windowBytes, kept);
     place(stand, bytes, cells);
@@ -275,6 +275,7 @@ void Memory::forget(ObjectId id) {
 }
 
 void Memory::forgetEscaped(bool andGlobals) {
+  globalsAreExposed |= andGlobals;
   if (watch->footprint)
     watch->footprint->add({.usesEscaped = true, .usesGlobals = andGlobals});
   // What these objects point to has escaped already.
@@ -372,6 +373,7 @@ llvm::SmallVector<ObjectId> Memory::unshared(const Memory &other) const {
 
 void Memory::join(Value condition, const Memory &other) {
   functionEscaped |= other.functionEscaped;
+  globalsAreExposed |= other.globalsAreExposed;
   std::vector<Value> lost;
   for (ObjectId id : unshared(other)) {
     const Object &theirs = other.objectOf(id);
@@ -419,6 +421,7 @@ bool Memory::widen(const Memory &next, ChangingValues &general, uint64_t firstNe
   const Memory before = *this;
   bool changed = false;
   functionEscaped |= next.functionEscaped;
+  globalsAreExposed |= next.globalsAreExposed;
   for (const auto &[id, object] : before.objects) {
     const Object &theirs = next.objectOf(id);
     if (&theirs == object.get() || storageOf(id) == Storage::Constant)
@@ -447,7 +450,8 @@ bool Memory::widen(const Memory &next, ChangingValues &general, uint64_t firstNe
     const Object &old = before.objectOf(id);
     changed |= !isNew && object->escaped != old.escaped;
   }
-  return changed || functionEscaped != before.functionEscaped;
+  return changed || functionEscaped != before.functionEscaped ||
+         globalsAreExposed != before.globalsAreExposed;
 }
 
 } // namespace warplint::host

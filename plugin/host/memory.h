@@ -101,6 +101,9 @@ public:
 
   /// Whether a function of the program was handed to code that is not followed.
   bool functionEscaped = false;
+  /// Whether an unknown pointer may point to a global that has not escaped: code that is not
+  /// followed takes addresses unseen.
+  bool globalsAreExposed = true;
 
 private:
   struct Object {

@@ -89,12 +89,30 @@ Value Interpreter::baseAddress(Value object, QualType derived, const CXXBaseSpec
       object, layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity());
 }
 
+/// A static variable may keep their addresses.
+void Interpreter::escapeGlobalsIn(const Stmt &initializer) {
+  llvm::SmallVector<const Stmt *> pending{&initializer};
+  while (!pending.empty()) {
+    const Stmt *inner = pending.pop_back_val();
+    const auto *name = dyn_cast_or_null<DeclRefExpr>(inner);
+    if (const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+        variable && part->survey.written.contains(variable->getCanonicalDecl()))
+      state.memory.escape(addressOf(*variable));
+    // A constant expression may get an address from a function.
+    state.memory.globalsAreExposed |= isa_and_nonnull<CallExpr, CXXConstructExpr>(inner);
+    if (inner)
+      llvm::append_range(pending, inner->children());
+  }
+}
+
 void Interpreter::declare(const VarDecl &variable) {
   const Expr *value = variable.getInit();
   if (!variable.hasLocalStorage()) {
     // A static's initialiser runs at most once.
     if (value && !value->isValueDependent() && value->HasSideEffects(part->ast))
       skip(*value);
+    else if (value && !variable.getType()->isArithmeticType())
+      escapeGlobalsIn(*value);
     return;
   }
   QualType type = variable.getType();

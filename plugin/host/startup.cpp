@@ -52,7 +52,9 @@ void Interpreter::giveArguments(Call &main) {
   Value array = main.arguments[1] = newObject(Storage::Heap);
   for (uint64_t i = 0; i <= (words ? words->size() + 1 : unknownWords); ++i) {
     bool isKnown = words && i > 0 && i <= words->size();
-    Value word = newBuffer(isKnown ? terms.text((*words)[i - 1]) : newInput());
+    Value text = isKnown ? terms.text((*words)[i - 1]) : newInput();
+    programName = i == 0 ? text : programName;
+    Value word = newBuffer(text);
     Value isEnd = terms.apply(Opcode::Equal, {}, count, terms.constant(i));
     state.memory.store(terms.advance(array, 8 * i), 8,
                        i == 0 ? word : terms.choice(isEnd, terms.constant(0), word));
@@ -62,6 +64,8 @@ void Interpreter::giveArguments(Call &main) {
 void Interpreter::initializeGlobals() {
   if (!llvm::all_of(program.parts, [](const Part *it) { return it->survey.startsQuietly; }))
     return;
+  state.memory.globalsAreExposed =
+      llvm::any_of(program.parts, [](const Part *it) { return it->survey.startsWithAddresses; });
   for (bool isConstantPhase : {true, false})
     for (const Part *owner : program.parts)
       for (const NamedDecl *definition : owner->survey.definitions)
@@ -86,8 +90,10 @@ void Interpreter::initializeGlobal(const VarDecl &variable, bool isConstantPhase
                            variable.getTLSKind() != VarDecl::TLS_None ||
                            variable.getTemplateSpecializationKind() != TSK_Undeclared))
     return;
-  if (isShared && program.isNamedElsewhere(variable.getName()))
+  if (isShared && program.isNamedElsewhere(variable.getName())) {
+    state.memory.globalsAreExposed = true;
     return noteMissing(variable);
+  }
   llvm::SaveAndRestore limit(stepLimit, steps + initializerBudget);
   Checkpoint start = checkpoint();
   Value address = outerAddress(*canonical);

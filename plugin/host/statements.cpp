@@ -11,6 +11,8 @@ namespace {
 /// Bounds the interpreter's own stack.
 constexpr unsigned maxNesting = 400;
 constexpr unsigned maxUnrolled = 64;
+/// Of a loop that proves too long, so many iterations keep their own launches.
+constexpr unsigned maxKept = 2;
 /// For a loop that launches, and for one that does not.
 constexpr uint64_t maxLaunchingSteps = 100'000;
 constexpr uint64_t maxComputingSteps = 3'000;
@@ -327,19 +329,25 @@ bool Interpreter::looksLong(const Loop &loop) {
   return count > maxUnrolled;
 }
 
+/// Returns whether the loop has ended. If not, it stands at the start of some iteration: the
+/// first, unless those before have launched and could not leave the loop.
 bool Interpreter::unroll(const Loop &loop) {
   if (costly.contains(loop.statement))
     return false;
   uint64_t start = steps;
+  Checkpoint kept = checkpoint();
   size_t launched = launches.size();
   for (unsigned i = 0; state.reachable && !gaveUp; ++i) {
+    if (launches.size() > launched && jumps.size() == kept.jumps && i <= maxKept)
+      kept = checkpoint();
     uint64_t budget = launches.size() > launched ? maxLaunchingSteps : maxComputingSteps;
-    if (i == 0 ? looksLong(loop) : i > maxUnrolled || steps - start > budget) {
+    bool isLong = i == 0 ? looksLong(loop) : i > maxUnrolled || steps - start > budget;
+    if (isLong)
       costly.insert(loop.statement);
+    if (isLong || !iterate(loop)) {
+      rollBack(kept);
       return false;
     }
-    if (!iterate(loop))
-      return false;
   }
   return true;
 }
@@ -383,11 +391,8 @@ void Interpreter::executeLoop(const Loop &loop) {
   llvm::SaveAndRestore<const void *> continueTarget(frame->continueTarget, &loop);
   llvm::SaveAndRestore ownJumps(firstJump, jumps.size());
   ObjectId firstLocal = nextLocal();
-  Checkpoint start = checkpoint();
-  if (!unroll(loop)) {
-    rollBack(start);
+  if (!unroll(loop))
     summarise(loop);
-  }
   arrive(loop.statement, firstLocal);
 }
 

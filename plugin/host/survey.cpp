@@ -41,6 +41,10 @@ public:
       result.launchers.insert(site.function);
     addUsers(result.launchers);
     addUsers(result.usingGlobals);
+    result.startsWithAddresses = llvm::any_of(constantCalls, [&](const FunctionDecl *function) {
+      return function && function->isConstexpr() &&
+             result.usingGlobals.contains(function->getDefinition());
+    });
     result.startsQuietly = llvm::none_of(startup, [&](const FunctionDecl *function) {
       return isElsewhere(function) || result.usingGlobals.contains(function->getDefinition());
     });
@@ -94,8 +98,10 @@ private:
       if (!variable->isTemplated()) {
         size_t known = startup.size();
         visitCode(nullptr, variable->getInit());
-        if (variable->hasConstantInitialization())
+        if (variable->hasConstantInitialization()) {
+          llvm::append_range(constantCalls, llvm::drop_begin(startup, known));
           startup.resize(known);
+        }
       }
     } else if (const auto *field = dyn_cast<FieldDecl>(&declaration)) {
       // It runs with the constructors and lists that use it.
@@ -232,6 +238,8 @@ private:
   llvm::SetVector<const FunctionDecl *> functions;
   /// What may run before `main`; null for an indirect call.
   std::vector<const FunctionDecl *> startup;
+  /// What constant initialisers name.
+  std::vector<const FunctionDecl *> constantCalls;
 };
 
 } // namespace

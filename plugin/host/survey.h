@@ -56,6 +56,8 @@ struct Survey {
   llvm::DenseSet<const clang::VarDecl *> globalsUsed;
   /// Whether no such function runs before `main`, so that globals then have their first values.
   bool startsQuietly = true;
+  /// Whether a constant initialiser may get the address of a global from a function.
+  bool startsWithAddresses = false;
   /// Always set; optional only because it is built last.
   std::optional<HostText> text;
   /// Whether the host may instantiate some template otherwise than the device does.

@@ -48,6 +48,9 @@ Value LibraryCall::areEqual(Value first, Value second) {
   if (first->isSmallChoice())
     return terms.choice(first->operands[0], areEqual(first->operands[1], second),
                         areEqual(first->operands[2], second));
+  for (auto [one, other] : {std::pair(first, second), std::pair(second, first)})
+    if (one == interpreter.programName && terms.charactersAt(other).value_or("").starts_with("-"))
+      return terms.constant(0);
   auto number = [&](Value text) {
     return terms.charactersAt(text) ? terms.constant(text->value) : text;
   };

@@ -170,6 +170,11 @@ static int takeTracked(Tracked) { return 0; }
 IDIOM(parameterLifetime) { int seen = (takeTracked(Tracked()), alive); LAUNCH(seen); }
 IDIOM(thrownCopy) { Counted made; try { throw made; } catch (Counted caught) { LAUNCH(caught.copies); } }
 
+static int viaFunction = 1;
+constexpr int *placeOfIt() { return &viaFunction; }
+static int *const placed = placeOfIt();
+IDIOM(throughConstantFunction) { *placed = 2; LAUNCH(viaFunction); }
+
 static int step(int &n) { return ++n; }
 static int digits(int a, int b) { return 10 * a + b; }
 IDIOM(argumentOrder) { int n = 0; LAUNCH(digits(step(n), step(n))); }

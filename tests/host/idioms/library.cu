@@ -37,6 +37,7 @@ IDIOM(tokens) { strtok(argv[4], "=,"); LAUNCH(atoi(strtok(nullptr, ",")) + strle
 IDIOM(afterEquals) { KNOWN(atoi(strchr(argv[4], '=') + 1)); }
 IDIOM(formatted) { char text[16] = "1"; snprintf(text, sizeof text, "%d", 77); LAUNCH(atoi(text)); }
 IDIOM(appended) { char text[16] = "1"; strcat(text, "2"); LAUNCH(atoi(text)); }
+IDIOM(nameIsNoOption) { int n = 0; for (int i = 0; i < argc; ++i) n += !strcmp(argv[i], "-n"); KNOWN(n); }
 IDIOM(fileName) { LAUNCH(strlen(argv[0]) + strlen(__FILE__)); }
 
 IDIOM(shortOptions) {

@@ -43,6 +43,11 @@ static int jumps;
 static void jumpBack() { if (setjmp(resume) < 2) longjmp(resume, ++jumps); }
 IDIOM(longJump) { jumpBack(); LAUNCH(jumps); }
 
+static int viaStatic = 1, apart = 1;
+IDIOM(throughStaticPointer) { static int *const p = &viaStatic; *p = 2; LAUNCH(viaStatic); }
+IDIOM(throughStaticReference) { static int &r = viaStatic; r = 3; LAUNCH(viaStatic); }
+IDIOM(addressNeverTaken) { ++apart; int n, *volatile p = &n; *p = 5; KNOWN(apart); }
+
 struct Shape { virtual int side() const { return 1; } int area() const { return side() * side(); } int atBirth = side(); };
 struct Square : Shape { int side() const override { return 4; } };
 struct Cube : Square { int side() const override { return Square::side() + 1; } };
