@@ -137,8 +137,10 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   kernel.function = Parameters::declare(storage.module, symbol, routine.parameters);
   if (routine.mostThreads != 0)
     kernel.function->addFnAttr("nvvm.maxntid", std::to_string(routine.mostThreads));
-  if (source && source->function->hasFnAttribute("nvvm.cluster_dim"))
-    kernel.function->addFnAttr(source->function->getFnAttribute("nvvm.cluster_dim"));
+  if (const auto &shape = routine.cluster)
+    kernel.function->addFnAttr(
+        "nvvm.cluster_dim",
+        (Twine((*shape)[0]) + "," + Twine((*shape)[1]) + "," + Twine((*shape)[2])).str());
   Builder builder(*kernel.function);
   Parameters parameters(builder, routine.parameters, source ? source->function : nullptr);
   Constants constants(builder, module, routine, parameters);

@@ -34,10 +34,8 @@ struct FoundLaunch {
 /// a loop that does not end soon is run once, for any iteration. What it does not model makes
 /// everything unknown that it could change.
 ///
-/// Its parts: statements.cpp (control flow), expressions.cpp (scalars), objects.cpp (variables and
-/// their initialisation), calls.cpp, startup.cpp (what `main` finds), runtime.cpp (allocations and
-/// launches), library/ (the C and C++ libraries), and effects.cpp (what happens in no fixed order,
-/// or without a call in the text).
+/// The comments among its methods name their files. library/ has the meanings of the C and C++
+/// libraries, and effects.cpp what happens in no fixed order, or without a call in the text.
 class Interpreter {
 public:
   Interpreter(Program &program, const Settings &settings) : program(program), settings(settings) {}
@@ -105,7 +103,15 @@ private:
     Value result = nullptr;
   };
 
-  struct Loop;
+  struct Loop {
+    const clang::Stmt *statement;
+    const clang::Stmt *body;
+    const clang::Expr *condition;
+    const clang::Stmt *conditionVariable = nullptr;
+    const clang::Expr *increment = nullptr;
+    /// The variable of a range-based loop.
+    const clang::Stmt *element = nullptr;
+  };
 
   /// What some calls of `getopt` have done.
   struct Scan {
@@ -138,15 +144,14 @@ private:
   void executeParallel(const clang::Stmt &statement);
   void executeSwitch(const clang::SwitchStmt &statement);
   void executeTry(const clang::CXXTryStmt &statement);
+
+  // loops.cpp
   void executeLoop(const Loop &loop);
   bool looksLong(const Loop &loop);
   bool unroll(const Loop &loop);
   void summarise(const Loop &loop);
   bool iterate(const Loop &loop);
   void countIterations(const Checkpoint &head, const ChangingValues &changing);
-  /// Accounts for all that `code` might do, without following it. If it `wasRun` on another path,
-  /// its launches are known.
-  Value skip(const clang::Stmt &code, bool wasRun = false);
 
   // expressions.cpp
   /// A scalar's value; the address of a glvalue, or of a temporary that holds an aggregate.
@@ -197,13 +202,20 @@ private:
   // calls.cpp
   /// Leaves the result, or for a glvalue its address, at `result`.
   void evaluateCall(const clang::CallExpr &expression, Value result);
-  void construct(Value address, const clang::CXXConstructExpr &expression);
   void forEachFunction(Value pointer, llvm::function_ref<void(const clang::FunctionDecl *)> visit);
-  void invokeVirtual(const Call &call);
   void invoke(const Call &call);
   bool follow(const Call &call, const clang::FunctionDecl &definition, uint64_t budget);
+
+  // classes.cpp
+  void construct(Value address, const clang::CXXConstructExpr &expression);
+  void invokeVirtual(const Call &call);
   void runInitializers(const clang::CXXConstructorDecl &constructor);
   void setDynamicType(const clang::CXXConstructorDecl &constructor);
+
+  // skipping.cpp
+  /// Accounts for all that `code` might do, without following it. If it `wasRun` on another path,
+  /// its launches are known.
+  Value skip(const clang::Stmt &code, bool wasRun = false);
   void noteMissing(const clang::NamedDecl &declaration);
   /// Notes that `function`, which may be null, is called where the interpreter does not follow.
   void skipLauncher(const clang::FunctionDecl *function);
