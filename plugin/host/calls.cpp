@@ -61,6 +61,8 @@ bool Interpreter::runFunction(const FunctionDecl &function) {
     call.arguments.push_back(isAggregate(parameter->getType()) ? newObject() : terms.unknown());
   if (isa<CXXConstructorDecl>(function))
     call.self = newObject();
+  else if (isa<CXXMethodDecl>(function) && !isLambdaCallOperator(&function))
+    call.self = terms.unknown();
   mayRaiseSharedLimit = !function.isMain() || !part->survey.calledUnseen.empty();
   if (function.isMain()) {
     giveArguments(call);
