@@ -139,7 +139,8 @@ private:
     auto distanceTo = [&](unsigned it) { return linesBetween(chain, source.descriptions[it]); };
     for (unsigned candidate : site.address ? byKind[{Space::Global, site.op, line}]
                                            : byKind[{Space::Shared, site.op, 0}])
-      if ((site.address ? line != 0 && signatureAt(candidate).bases.empty()
+      if ((site.address ? line != 0 && isa_and_nonnull<CallInst>(
+                                           source.descriptions[candidate].written.object)
                         : !source.sites[candidate].address) &&
           (!best || distanceTo(candidate) < distanceTo(*best)))
         best = candidate;
