@@ -16,8 +16,6 @@ namespace {
 constexpr int storedDigits = 3;
 /// A smaller gain is within the error of the model.
 constexpr double noticeableGain = 1.05;
-/// From machine code, a finding that gains less is a remark, unless the user says otherwise.
-constexpr double worthwhileGain = 1.1;
 /// Contention is a remark, unless its cure gains so much.
 constexpr double contentionGain = 1.3;
 /// Pricing a remedy takes time in proportion to the launch's sites, so only the most wasteful

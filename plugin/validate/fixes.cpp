@@ -1,5 +1,6 @@
 #include "plugin/validate/fixes.h"
 
+#include "analysis/report/findings.h"
 #include "analysis/report/packed.h"
 #include "plugin/validate/builds.h"
 #include "plugin/validate/candidates.h"
@@ -121,6 +122,13 @@ void addResults(const Candidates &own, Finding &finding) {
       addRefusal(*candidate, finding);
 }
 
+/// Whether it is a remark by default, as its remedy seems to gain nothing. Its fix may show more.
+bool isIdle(const Finding &finding, const Report &report, const AnalysisOptions &options) {
+  return !options.minGain && finding.severity == Severity::Remark &&
+         finding.gain.value_or(worthwhileGain) < worthwhileGain &&
+         report.kernelOf(report.accesses[finding.accesses.front()]).code == CodeKind::Machine;
+}
+
 } // namespace
 
 void proveFixes(const Unit &unit, const Settings &settings,
@@ -139,8 +147,13 @@ void proveFixes(const Unit &unit, const Settings &settings,
   }
   if (!open.empty())
     tryAll(open, unit, forAllKernels(settings), outcome);
-  for (auto [finding, own] : llvm::zip(findings, ofFinding))
+  for (auto [finding, own] : llvm::zip(findings, ofFinding)) {
+    bool wasIdle = isIdle(finding, outcome.report, settings.analysis);
     addResults(own, finding);
+    if (wasIdle && !isIdle(finding, outcome.report, settings.analysis))
+      finding.severity = settings.analysis.severityOf(finding.check).value_or(finding.severity);
+  }
+  rankFindings(findings);
 }
 
 } // namespace warplint

@@ -34,6 +34,14 @@ TEST(Vectors, TakeAllArraysOfALoopWithItsBound) {
       "      outVector.items[k] = 2 * inVector.items[k];\n    outVector.store(&out[i * N]);\n  }"));
 }
 
+TEST(Vectors, FollowALoopInALoopsBody) {
+  EXPECT_TRUE(has(merged("for (int row = i; row < n; row += 1024) {\n    float sum = in[row];\n    "
+                         "for (int k = 1; k < n; k++) {\n      sum += in[k];\n    }\n    out[2 * "
+                         "row] = sum;\n    out[2 * row + 1] = 1;\n  }"),
+                  "    }\n    VectorAccess<float, 2> outVector;\n    outVector.items[0] = sum;\n   "
+                  " outVector.items[1] = 1;\n    outVector.store(&out[2 * row]);\n  }"));
+}
+
 TEST(Vectors, StopWhereTheGuardsDo) {
   EXPECT_TRUE(has(merged("for (int k = 0; k < 4; ++k) {\n    int at = 4 * i + k;\n    if (at >= n) "
                          "break;\n    out[at] = k;\n  }"),
