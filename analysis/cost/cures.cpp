@@ -89,7 +89,7 @@ Workload saturated(Workload workload, const Device &device) {
 
 } // namespace
 
-Cure cureOf(Workload workload, std::vector<unsigned> sites, const Remedy &remedy,
+Cure cureOf(Workload workload, const std::vector<unsigned> &sites, const Remedy &remedy,
             const CostShares &shares, const Device &device) {
   Cure cure{std::move(workload), sites};
   for (auto [access, share] : shares)

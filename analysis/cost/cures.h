@@ -16,7 +16,7 @@ struct Cure {
 
 /// `sites` become ideal, unless `shares` tells what the remedy leaves of them. The remedy's own
 /// instructions are added, and the threads that it adds share the work.
-Cure cureOf(Workload workload, std::vector<unsigned> sites, const Remedy &remedy,
+Cure cureOf(Workload workload, const std::vector<unsigned> &sites, const Remedy &remedy,
             const CostShares &shares, const Device &device);
 
 /// Whether `cure` would gain `least` times on another device of the architecture, or in a launch so

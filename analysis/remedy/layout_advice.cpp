@@ -124,9 +124,9 @@ std::string wordingOf(const CountedLaunch &launch, unsigned number, const Rows &
     duties.emplace_back("give the launch that much more shared memory");
   else if (rows.kind == Rows::Kind::Computed || padding.isSkew)
     duties.emplace_back("enlarge it to match");
-  if (array.bytes != 0 && usesDynamicShared(launch))
-    duties.push_back("make sure that " +
-                     counted(array.bytes / (length * rows.element) * bytes, "more byte") +
+  if (uint64_t added = array.bytes / (length * rows.element) * bytes;
+      added != 0 && usesDynamicShared(launch))
+    duties.push_back("make sure that " + counted(added, "more byte") +
                      " fit beside the launch's dynamic shared memory");
   if (constraints.hasCopies)
     duties.emplace_back("expect cp.async to take more sectors");

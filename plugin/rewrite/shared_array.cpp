@@ -11,15 +11,15 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-const Expr &indexOf(const Expr &step) {
-  const auto *subscript = dyn_cast<ArraySubscriptExpr>(&step);
-  return subscript ? *subscript->getIdx() : step;
+const Expr *indexOf(const Expr *step) {
+  const auto *subscript = dyn_cast<ArraySubscriptExpr>(step);
+  return subscript ? subscript->getIdx() : step;
 }
 
 /// `&tile[0][0]` and `tile[0]` are the usual ways to flatten an array.
 bool flattens(const SharedArray &array, const ElementUse &use, const ASTContext &ast) {
   auto isFirst = [&](const Expr *row) {
-    auto index = indexOf(*row).getIntegerConstantExpr(ast);
+    auto index = indexOf(row)->getIntegerConstantExpr(ast);
     return index && index->isZero();
   };
   return (use.escapes || use.isOpaque || !use.offsets.empty()) &&
@@ -173,7 +173,7 @@ void restOnIndices(const SharedArray &array, const ElementUse &use, Proof &proof
   std::vector<const Expr *> indices = use.offsets;
   // The first index of several cannot leave its dimension without leaving the array.
   for (const Expr *step : llvm::drop_begin(use.steps, array.isFlat() || use.steps.empty() ? 0 : 1))
-    indices.push_back(&indexOf(*step));
+    indices.push_back(indexOf(step));
   for (const Expr *index : indices) {
     proof.restOn(*index);
     proof.restOnWayTo(*index, code);

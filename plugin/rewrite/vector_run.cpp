@@ -40,7 +40,7 @@ public:
     for (const Neighbour &member : run.members) {
       std::string index = member.counter ? member.counter->getNameAsString() : "";
       if (member.offset != 0 || index.empty())
-        index = std::to_string(member.offset) + (index.empty() ? "" : " + " + index);
+        index.insert(0, std::to_string(member.offset) + (index.empty() ? "" : " + "));
       proof.restOnPlainArgument(member.element->getEndLoc());
       draft.replace(*member.element, llvm::formatv("{0}.items[{1}]", vector.variable, index));
     }
