@@ -175,7 +175,9 @@ private:
       settle(function.grid[axis], scenario.grid[axis], /*ifPassed=*/false);
     }
     std::optional<Sizes> sizes = symbolic::plausibleSizes(&function, given, usual, threads);
-    return sizes ? sizes : symbolic::plausibleSizes(&function, launch.sizes, usual, threads);
+    return sizes || given == launch.sizes
+               ? sizes
+               : symbolic::plausibleSizes(&function, launch.sizes, usual, threads);
   }
 
   void adopt(const LaunchFunction &function, const Sizes &sizes) {

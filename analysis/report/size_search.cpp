@@ -194,6 +194,7 @@ SizeSearch::Measure SizeSearch::measure(const Point &point) const {
   bool isDefined = true;
   for (auto [function, numbers] : llvm::zip(functions, variableOf)) {
     std::vector<std::optional<int64_t>> unknowns;
+    unknowns.reserve(numbers.size());
     for (unsigned number : numbers)
       unknowns.emplace_back(point[number]);
     std::vector<std::optional<uint64_t>> values = evaluateTerms(*function, unknowns, placement);

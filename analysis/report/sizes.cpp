@@ -26,14 +26,15 @@ std::optional<Point> plausiblePoint(const SizeSearch &search, double threads) {
   };
   // The growing sizes have a product of at most `threads`, also where the grid stops growing.
   double largest = growing == 0 ? 1 : std::exp2(std::floor(std::log2(threads) / growing));
-  double size = 1;
-  for (double now = 0; size < largest; size *= 2) {
+  double size = 1, now = 0;
+  while (size < largest) {
     SizeSearch::Measure next = search.measure(pointAt(2 * size));
     // Fewer threads than before mean that a product has overflowed.
     if (now > 0 && (next.threads < now || next.threads > threads ||
                     next.largestBuffer > largestPlausibleBuffer))
       break;
     now = next.threads;
+    size *= 2;
   }
   Point point = pointAt(size);
   return search.repair(point) ? std::optional(point) : std::nullopt;

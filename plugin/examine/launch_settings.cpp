@@ -7,6 +7,8 @@
 #include "plugin/lower/kernels.h"
 #include "support/symbol.h"
 
+#include <clang/AST/Decl.h>
+
 #include <set>
 
 namespace warplint {
