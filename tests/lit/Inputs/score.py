@@ -149,6 +149,9 @@ def warnings(args, reports):
         for finding in report["findings"]:
             if finding["severity"] != "remark":
                 for access in (report["accesses"][i] for i in finding["accesses"]):
+                    # Sectors do not show contention. `gains` and `pairs` judge it, by time.
+                    if finding["check"] == "atomic-contention" and access["space"] == "global":
+                        continue
                     warned_in[Path(access["file"]).name, access["line"], access["space"]].add(
                         access["kernel"]
                     )
