@@ -13,7 +13,7 @@ using Kind = Outcome::Kind;
 
 /// The new kernel may take this many times the old one's steps, as when a warp takes a thread's
 /// work.
-constexpr uint64_t mostGrowth = 64;
+constexpr uint64_t mostGrowth = 32;
 
 bool isTooLong(const Run &run) {
   return run.end == Run::End::TooLong || run.end == Run::End::BlockTooLong;
@@ -91,8 +91,10 @@ Outcome Check::runWhole(uint64_t most) {
   Run after = execute(1, plan);
   isTooLarge = after.end == Run::End::TooLong;
   if (after.end == Run::End::BlockTooLong && before.end == Run::End::Finished)
-    return {Kind::Unknown,
-            {"at " + trial.sizes + " the new kernel does not finish where the old one does"}};
+    return {
+        .kind = Kind::Unknown,
+        .reason = {"at " + trial.sizes + " the new kernel does not finish where the old one does"},
+        .isFinal = true};
   return isTooLong(after) && before.end == Run::End::Finished ? tooLong : judge(before, after);
 }
 

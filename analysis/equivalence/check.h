@@ -51,6 +51,8 @@ struct Outcome {
   std::vector<Hazard> hazards;
   /// The old kernel stored and printed nothing.
   bool isIdle = false;
+  /// Other sizes or data would end in the same way.
+  bool isFinal = false;
 };
 
 class Check {

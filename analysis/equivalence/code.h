@@ -183,6 +183,8 @@ struct Object {
 };
 
 inline constexpr unsigned windowBits = 20, mostObjects = 4095;
+/// The most that any GPU gives a block.
+inline constexpr uint32_t mostSharedBytes = 227 * 1024;
 
 /// A `__device__` or `__constant__` variable, or a literal.
 struct Variable {
@@ -215,8 +217,8 @@ struct Preset {
 
 /// What a value can change with, as a set of bits.
 namespace depends {
-inline constexpr uint64_t data = 1, grid = 2, block = 4;
-constexpr uint64_t parameter(size_t index) { return uint64_t{8} << index % 61; }
+inline constexpr uint64_t data = 1, grid = 2, block = 4, activeLanes = 8;
+constexpr uint64_t parameter(size_t index) { return uint64_t{16} << index % 60; }
 } // namespace depends
 
 struct Branch {
@@ -225,6 +227,8 @@ struct Branch {
   uint64_t dependences = 0;
   /// The integer that its condition compares with.
   std::optional<int64_t> constant;
+  /// If its condition tests for equality, the way of equal values, as in `Run::ways`. Else 0.
+  uint8_t wayIfEqual = 0;
 };
 
 struct Code {

@@ -11,9 +11,9 @@ Event Executor::eventOf(const Warp &warp, Group group) const {
           indexIn(run.start->block, warp.number * 32 + std::countr_zero(group.lanes))};
 }
 
-void Executor::reportDivergence(const Warp &warp, Group group, llvm::StringRef problem,
-                                const Event *other) {
-  HazardKey key{Hazard::Kind::DivergentBarrier, code.instructions[group.at].op == Op::Barrier};
+void Executor::report(const Warp &warp, Group group, llvm::StringRef problem, const Event *other,
+                      Hazard::Kind kind) {
+  HazardKey key{kind, code.instructions[group.at].op == Op::Barrier};
   if (run.hazards.contains(key))
     return;
   run.hazards[key] = {.kind = key.kind,
@@ -42,9 +42,10 @@ void Executor::exchange(const Instruction &at, Warp &warp, LaneMask lanes) {
   run.steps += at.op >= Op::Match ? 32 : 2;
   forEachLane(lanes, [&](unsigned lane) {
     LaneMask members = masks[lane] & lanes, self = 1U << lane;
+
+    Group own{static_cast<uint32_t>(&at - code.instructions.data()), self};
     if ((members & self) == 0)
-      reportDivergence(warp, {static_cast<uint32_t>(&at - code.instructions.data()), self},
-                       "gives a mask of lanes that leaves out its own");
+      report(warp, own, "gives a mask of lanes that leaves out its own");
     Value result;
     if (at.op == Op::SyncWarp) {
       if ((synced & self) == 0)
@@ -56,6 +57,9 @@ void Executor::exchange(const Instruction &at, Warp &warp, LaneMask lanes) {
       unsigned source = registers(at.c)[lane] % 32;
       result =
           (members >> source & 1) != 0 ? registers.get(at.b, source) : memory.garbage(at.width);
+      if ((members >> source & 1) == 0)
+        report(warp, own, "shuffles from a lane that takes no part", nullptr,
+               Hazard::Kind::UnwrittenRead);
     } else if (at.op == Op::Ballot) {
       result.bits = truths & members;
     } else if (at.op == Op::Match) {
@@ -143,8 +147,8 @@ bool Executor::releaseBarriers() {
       const Instruction &at = code.instructions[group->at];
       if (group->at != first.at && at.variant != 0) {
         Event other = eventOf(firstWarp, first);
-        reportDivergence(*warp, *group,
-                         "waits at one barrier while others of its block wait at another", &other);
+        report(*warp, *group, "waits at one barrier while others of its block wait at another",
+               &other);
       }
       if (at.result.index != 0)
         forEachLane(group->lanes, [&, registers = warp->registers, truths = arrivals.truths](
@@ -168,11 +172,10 @@ void Executor::breakDeadlock() {
         for (const Group &peer : warp.groups)
           if (&peer != &group)
             other = eventOf(warp, peer);
-        reportDivergence(warp, group,
-                         state == State::AtBarrier
-                             ? "waits at a barrier for threads that never come"
-                             : "waits for lanes in its mask that never come",
-                         other ? &*other : nullptr);
+        report(warp, group,
+               state == State::AtBarrier ? "waits at a barrier for threads that never come"
+                                         : "waits for lanes in its mask that never come",
+               other ? &*other : nullptr);
         if (state == State::AwaitsLanes)
           exchange(code.instructions[group.at], warp, group.lanes);
         group = {group.at + 1, group.lanes};

@@ -24,6 +24,19 @@ std::vector<bool> reachable(const Code &code, const std::vector<uint8_t> &ways) 
   return reached;
 }
 
+/// Whether a branch that always went one `way` could go the other.
+bool mayTurn(const Branch &branch, uint8_t way, uint64_t varied, bool isSampled) {
+  if ((branch.dependences & depends::data) != 0)
+    return true;
+  // Two sizes that were equal in every trial are one.
+  if (way == branch.wayIfEqual && !branch.constant)
+    return false;
+  if ((branch.dependences & depends::activeLanes) != 0)
+    return varied != 0;
+  return (branch.dependences &
+          (isSampled && branch.wayIfEqual != 0 ? varied | depends::grid : varied)) != 0;
+}
+
 /// As the way of an assertion that fails does.
 bool leadsToTrap(const Code &code, size_t position) {
   for (unsigned jumps = 0; jumps < 4;) {
@@ -40,8 +53,8 @@ bool leadsToTrap(const Code &code, size_t position) {
 
 } // namespace
 
-Gaps gapsIn(const Code &code, const Code &other, const std::vector<uint8_t> &ways,
-            uint64_t varied) {
+Gaps gapsIn(const Code &code, const Code &other, const std::vector<uint8_t> &ways, uint64_t varied,
+            bool isSampled) {
   auto placeAt = [&](size_t position) -> const Place & {
     return code.places[code.instructions[position].place];
   };
@@ -60,7 +73,7 @@ Gaps gapsIn(const Code &code, const Code &other, const std::vector<uint8_t> &way
   for (const Branch &branch : code.branches) {
     const Place &place = placeAt(branch.at);
     if (ways[branch.at] == 3 || place.isInLibrary || place.location.line == 0 ||
-        (ways[branch.at] != 0 && (branch.dependences & (depends::data | varied)) == 0))
+        (ways[branch.at] != 0 && !mayTurn(branch, ways[branch.at], varied, isSampled)))
       continue;
     bool isAssertion =
         leadsToTrap(code, branch.at + 1) || leadsToTrap(code, code.instructions[branch.at].number);

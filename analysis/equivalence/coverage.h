@@ -16,7 +16,9 @@ struct Gaps {
 };
 
 /// `ways` is the union of `Run::ways`. A way that no lane took counts as impossible unless its
-/// branch depends on data or on something in `varied`; see `depends`.
-Gaps gapsIn(const Code &code, const Code &other, const std::vector<uint8_t> &ways, uint64_t varied);
+/// branch depends on data or on something in `varied`; see `depends`. Where only chosen blocks ran,
+/// the first and the last stand for all others, unless a branch tests a block's index for equality.
+Gaps gapsIn(const Code &code, const Code &other, const std::vector<uint8_t> &ways, uint64_t varied,
+            bool isSampled);
 
 } // namespace warplint::equivalence

@@ -48,7 +48,7 @@ public:
       for (Trial &trial : trialsOf(pairing, bench.codes(), options.given))
         series.entries.push_back({{std::move(trial), bench}});
       runSizes(series);
-      if (isRefuted(series) && pairing.madeUpBlock.empty())
+      if (isSettled(series) && pairing.madeUpBlock.empty())
         return conclude();
     }
     for (unsigned number = 1; number < mostDataSets && bench.dependsOnData; ++number)
@@ -63,7 +63,9 @@ private:
   static constexpr unsigned mostDataSets = 3 * DataSet::kinds;
 
   bool hasSpent(double share) const { return bench.meter.steps > share * options.budget.usual; }
-  static bool isRefuted(const Series &series) { return series.worst.kind >= Kind::Different; }
+  static bool isSettled(const Series &series) {
+    return series.worst.kind >= Kind::Different || series.worst.isFinal;
+  }
   uint64_t usualLimit() const { return options.budget.usual / 2; }
 
   void take(Series &series, Entry &entry, Outcome outcome) {
@@ -85,7 +87,7 @@ private:
     unsigned tried = 0;
     for (Entry &entry : series.entries) {
       bool isHuge = entry.check.trial.kind == Trial::Kind::Huge;
-      if (isRefuted(series) ||
+      if (isSettled(series) ||
           (isHuge ? hasSpent(1.5) : (tried >= 5 && hasSpent(1)) || (tried >= 2 && hasSpent(4))))
         continue;
       take(series, entry,
@@ -120,7 +122,7 @@ private:
       bool isAffordable = entry.check.steps != 0 &&
                           entry.check.trial.kind == Trial::Kind::Ordinary &&
                           bench.meter.steps + entry.check.steps < share * options.budget.usual;
-      if (!isRefuted(series) && (isNeeded || isAffordable))
+      if (!isSettled(series) && (isNeeded || isAffordable))
         take(series, entry, entry.check.run(data, std::max(4 * entry.check.steps, usualLimit())));
     }
   }
@@ -162,7 +164,7 @@ private:
       for (const Entry &entry : series.entries) {
         const Start &first = series.entries[0].check.trial.starts[side],
                     &start = entry.check.trial.starts[side];
-        varied |= (start.grid != first.grid || entry.check.isSampled() ? depends::grid : 0) |
+        varied |= (start.grid != first.grid ? depends::grid : 0) |
                   (start.block != first.block ? depends::block : 0);
         for (auto [index, parameter] : llvm::enumerate(bench.codes()[side]->parameters))
           if (std::pair place(parameter.position, parameter.offset);
@@ -173,7 +175,12 @@ private:
   }
 
   Gaps gapsOf(unsigned side) const {
-    return gapsIn(*bench.codes()[side], *bench.codes()[1 - side], bench.ways[side], variedIn(side));
+    bool isSampled = llvm::any_of(all, [](const Series &series) {
+      return llvm::any_of(series.entries,
+                          [](const Entry &entry) { return entry.check.isSampled(); });
+    });
+    return gapsIn(*bench.codes()[side], *bench.codes()[1 - side], bench.ways[side], variedIn(side),
+                  isSampled);
   }
 
   /// Sizes at which the old kernel is not defined are passed over, if they are the fewer.
@@ -278,6 +285,10 @@ private:
                       : outcome.kind == Kind::Different ? Verdict::Different
                       : outcome.kind == Kind::Hazard    ? Verdict::Hazard
                                                         : Verdict::Unknown;
+    if (auto [old, now] = bench.codes(); verdict == Verdict::Reordered &&
+                                         now->precision != Format::Integer &&
+                                         now->precision < old->precision)
+      notes.push_back({"the new kernel computes with fewer bits than the old one"});
     llvm::append_range(notes, llvm::make_second_range(bench.notes));
     return {verdict,         verdict == Verdict::Unknown ? outcome.reason : Note(),
             outcome.witness, outcome.hazards,

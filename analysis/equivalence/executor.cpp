@@ -2,8 +2,6 @@
 
 #include "analysis/kernel/special_registers.h"
 
-#include <cmath>
-
 namespace warplint::equivalence {
 namespace {
 
@@ -64,7 +62,8 @@ void Executor::checkBudget() {
   if (run.end != Run::End::Finished)
     return;
   if (meter.isCancelled || meter.steps > meter.options.budget.most ||
-      run.allocator.getBytesAllocated() > mostMemoryBytes)
+      run.allocator.getBytesAllocated() + run.printed.size() * 2 * sizeof(PrintedLine) >
+          mostMemoryBytes)
     run.end = Run::End::TooLong;
   else if (run.steps - blockStart > plan.blockLimit)
     run.end = Run::End::BlockTooLong;
@@ -172,23 +171,6 @@ void Executor::readSpecial(const Instruction &at, Warp &warp, LaneMask lanes) {
   });
 }
 
-void Executor::roundAlike(const Instruction &at, Registers registers, LaneMask lanes) {
-  bool makesInteger = at.op == Op::Convert && at.format == Format::Integer;
-  Format format = makesInteger ? at.source : at.format;
-  if (format < Format::Float || (!makesInteger && at.op != Op::Compare && at.op != Op::Extreme))
-    return;
-  for (Register operand : {at.a, at.b})
-    forEachLane(lanes, [&](unsigned lane) {
-      Value value = registers.get(operand, lane);
-      if (value.isExact() || !std::isfinite(toDouble(value.bits, format)))
-        return;
-      uint64_t key = realOf(value, format) * 2 + (format == Format::Double);
-      uint64_t bits = plan.firstBits->try_emplace(key, value.bits).first->second;
-      registers.set(operand, lane,
-                    {bits, value.isConstant() ? bits : value.hash, value.fingerprint});
-    });
-}
-
 void Executor::runGroup(Warp &warp, Group group) {
   const Registers registers = warp.registers;
   const LaneMask lanes = group.lanes;
@@ -210,6 +192,8 @@ void Executor::runGroup(Warp &warp, Group group) {
                                            : at.op <= Op::Negate      ? 6
                                                                       : 2);
       computeFloats(at, code, registers, lanes);
+      if (at.op == Op::Convert)
+        keepReals(at, registers, lanes);
       if (at.op == Op::Opaque && !run.opaque)
         run.opaque = {code.sites[at.number].text, code.places[at.place].location};
     } else if (at.op < Op::SyncWarp) {

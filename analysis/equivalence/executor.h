@@ -65,8 +65,12 @@ private:
   void checkBudget();
   void stop(Run::End end, const Instruction &at);
   void readSpecial(const Instruction &at, Warp &warp, LaneMask lanes);
-  void roundAlike(const Instruction &at, Registers registers, LaneMask lanes);
+
   static void addGroup(Warp &warp, Group group);
+
+  // roundings.cpp
+  void roundAlike(const Instruction &at, Registers registers, LaneMask lanes);
+  void keepReals(const Instruction &at, Registers registers, LaneMask lanes);
 
   // effects.cpp
   /// False if the lanes should rest.
@@ -82,8 +86,8 @@ private:
   bool wakeLanes(Warp &warp);
   bool releaseBarriers();
   void breakDeadlock();
-  void reportDivergence(const Warp &warp, Group group, llvm::StringRef problem,
-                        const Event *other = nullptr);
+  void report(const Warp &warp, Group group, llvm::StringRef problem, const Event *other = nullptr,
+              Hazard::Kind kind = Hazard::Kind::DivergentBarrier);
   Event eventOf(const Warp &warp, Group group) const;
 
   Run &run;
@@ -99,6 +103,7 @@ private:
   std::vector<std::pair<Register, Value>> presets;
   std::deque<std::vector<Lanes>> registerFiles;
   std::vector<Registers> freeRegisters;
+  llvm::DenseMap<uint64_t, uint32_t> reals;
   uint64_t blockStart = 0, metered = 0, nextCheck = 0;
   /// Volatile and atomic reads since memory last changed.
   unsigned polls = 0;

@@ -3,6 +3,7 @@
 #include "analysis/kernel/special_registers.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/IR/InstrTypes.h>
 
 #include <cmath>
 
@@ -62,7 +63,7 @@ std::vector<uint64_t> dependencesOf(const Code &code,
       else if (at.op == Op::Special)
         all = isOfGrid(at) ? depends::grid : depends::block;
       else if (at.op == Op::ActiveMask)
-        all = depends::grid | depends::block;
+        all = depends::activeLanes;
       if (at.result.index != 0)
         changed |= widen(of[at.result.index], all);
     }
@@ -75,6 +76,7 @@ std::vector<uint64_t> dependencesOf(const Code &code,
 void markChoices(Code &code, const std::vector<uint64_t> &of) {
   std::vector<std::optional<uint64_t>> constants(code.registers);
   std::vector<std::optional<int64_t>> compared(code.registers);
+  std::vector<uint8_t> wayIfEqual(code.registers);
   constants[0] = 0;
   for (const Preset &preset : code.presets)
     if (preset.kind == Preset::Kind::Constant)
@@ -91,6 +93,9 @@ void markChoices(Code &code, const std::vector<uint64_t> &of) {
       at.choosesByData = isData(at.a);
     else if (at.op == Op::Shuffle)
       at.choosesByData = isData(at.c);
+    if (at.op == Op::Compare &&
+        (at.variant == llvm::CmpInst::ICMP_EQ || at.variant == llvm::CmpInst::ICMP_NE))
+      wayIfEqual[at.result.index] = at.variant == llvm::CmpInst::ICMP_EQ ? 1 : 2;
     std::optional<uint64_t> bits =
         constants[at.b.index] ? constants[at.b.index] : constants[at.a.index];
     if (!compares || !bits)
@@ -106,6 +111,7 @@ void markChoices(Code &code, const std::vector<uint64_t> &of) {
     uint32_t condition = code.instructions[branch.at].a.index;
     branch.dependences = of[condition];
     branch.constant = compared[condition];
+    branch.wayIfEqual = wayIfEqual[condition];
   }
 }
 

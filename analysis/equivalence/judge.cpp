@@ -106,7 +106,8 @@ void Check::keep(const Run &before, const Run &after) {
     for (auto [all, ways] : llvm::zip(bench.ways[side], run->ways))
       all |= ways;
     for (const auto &[key, hazard] : run->hazards)
-      if (isNoted(key) && (side == 0 || !sharesHazard(before, key)))
+      if (isNoted(key) && (side == 0 || !sharesHazard(before, key)) &&
+          (key.kind != Hazard::Kind::UnwrittenRead || key.space == Space::Shared))
         bench.notes.try_emplace(key,
                                 Note{(side == 1 ? "in the new kernel, to no effect, "
                                       : sharesHazard(after, key) ? "in both kernels, "
@@ -139,7 +140,9 @@ Outcome Check::judge(const Run &before, const Run &after) {
                        before.cause.location}};
   for (const Run *run : {&before, &after})
     if (run->end == Run::End::Unsupported)
-      return {Kind::Unknown, {run->cause.message + " cannot be run", run->cause.location}};
+      return {.kind = Kind::Unknown,
+              .reason = {run->cause.message + " cannot be run", run->cause.location},
+              .isFinal = true};
   if (trial.kind == Trial::Kind::Huge && leavesBuffers(before))
     return {.reason = {"the old kernel overflows or goes out of bounds at " + trial.sizes}};
 

@@ -7,9 +7,11 @@ namespace {
 
 using Kind = Hazard::Kind;
 
-/// The most that any GPU gives a block.
-constexpr uint32_t mostSharedBytes = 227 * 1024;
 constexpr unsigned stepsForPage = 8;
+
+bool differ(const Value &a, const Value &b) {
+  return a.bits != b.bits || (a.hash != b.hash && a.fingerprint != b.fingerprint);
+}
 
 uint64_t bytesMask(uint64_t address, unsigned bytes) {
   return maskOf(bytes) << address % Page::bytes;
@@ -238,7 +240,7 @@ void Memory::store(uint64_t address, uint16_t number, unsigned thread, const Val
       return writePlanes(&local.planes[thread * code.frameBytes + at], local.stride, site.bytes,
                          value);
     track(&sharedHistory[at >> code.granuleBits], access, site, false,
-          readPlanes(&shared.planes[at], shared.stride, site.bytes) != value);
+          differ(readPlanes(&shared.planes[at], shared.stride, site.bytes), value));
     return writePlanes(&shared.planes[at], shared.stride, site.bytes, value);
   }
   BufferUse *use = useOf(access, site);
@@ -252,7 +254,7 @@ void Memory::store(uint64_t address, uint16_t number, unsigned thread, const Val
   Page &page = pageAt(address);
   uint8_t *at = page.planes + address % Page::bytes;
   track(page.history + (address % Page::bytes >> code.granuleBits), access, site, true,
-        readPlanes(at, Page::bytes, site.bytes) != value);
+        differ(readPlanes(at, Page::bytes, site.bytes), value));
   writePlanes(at, Page::bytes, site.bytes, value);
   page.written |= bytesMask(address, site.bytes);
 }

@@ -12,6 +12,8 @@ using namespace llvm;
 namespace warplint::equivalence {
 namespace {
 
+constexpr uint32_t mostFrameBytes = 96 * 1024;
+
 /// None if it holds an address.
 std::optional<std::string> bytesOf(const GlobalVariable &variable, uint64_t size) {
   auto *initial = const_cast<Constant *>(variable.getInitializer());
@@ -59,7 +61,8 @@ uint32_t Translator::objectOf(const llvm::Value *value) {
   std::optional<TypeSize> bytes =
       local ? local->getAllocationSize(layout) : layout.getTypeAllocSize(shared->getValueType());
   uint32_t &used = local ? code.frameBytes : code.sharedBytes;
-  if (!bytes || used + *bytes >= 1U << (windowBits - 1) || code.objects.size() >= mostObjects) {
+  if (!bytes || used + *bytes > (local ? mostFrameBytes : mostSharedBytes) ||
+      code.objects.size() >= mostObjects) {
     lack = "variables of such a size or number";
     return 0;
   }

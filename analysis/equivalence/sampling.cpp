@@ -97,16 +97,18 @@ private:
     return addresses;
   }
 
-  /// Along each axis, one block of the shorter grid stands for a run of the longer one's.
+  /// Along each axis, one block of the shorter grid stands for a run of the longer one's, and the
+  /// last for a longer run.
   std::optional<Both<std::vector<uint64_t>>> groupAt(Dim place) const {
     Both<std::vector<uint64_t>> blocks;
     for (unsigned side : {0, 1}) {
       Dim first, extents, grid = starts[side].grid;
       for (unsigned axis = 0; axis < 3; ++axis) {
         uint32_t fewest = std::min(grid[axis], starts[1 - side].grid[axis]),
-                 run = llvm::divideCeil(grid[axis], fewest);
+                 run = llvm::divideNearest(grid[axis], fewest);
         first[axis] = std::min<uint64_t>(uint64_t{place[axis]} * run, grid[axis]);
-        extents[axis] = std::min(run, grid[axis] - first[axis]);
+        extents[axis] =
+            std::min(place[axis] + 1 == fewest ? 2 * run : run, grid[axis] - first[axis]);
       }
       if (volumeOf(extents) > 1024)
         return std::nullopt;
