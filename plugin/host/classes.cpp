@@ -31,8 +31,8 @@ void Interpreter::invokeVirtual(const Call &call) {
     inner.callee = constructor ? cast<CXXMethodDecl>(call.callee)
                                      ->getCorrespondingMethodInClass(constructor->getParent())
                                : nullptr;
-    if (inner.callee &&
-        ASTContext::hasSameType(inner.callee->getReturnType(), call.callee->getReturnType()))
+    if (inner.callee && call.callee->getASTContext().hasSameType(inner.callee->getReturnType(),
+                                                                 call.callee->getReturnType()))
       invoke(inner);
     else
       skipCall(call);

@@ -47,31 +47,25 @@ bool haveSameSignature(const FunctionDecl &first, const FunctionDecl &second) {
 bool Interpreter::invokeBuiltIn(const Call &call) {
   if (!isLibrary(*call.callee))
     return false;
-  if (LibraryCall(*this, call).run())
-    return true;
-  if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee))
-    return isStdFunction(method->getParent()) && invokeStdFunction(call);
-  if (!call.callee->getIdentifier() || call.arguments.empty())
-    return false;
-  StringRef name = call.callee->getName();
+  if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
+      method && isStdFunction(method->getParent()))
+    return invokeStdFunction(call);
+  bool isFree = !isa<CXXMethodDecl>(call.callee) && call.callee->getIdentifier();
+  StringRef name = isFree && !call.arguments.empty() ? call.callee->getName() : "";
   name.consume_front("__builtin_");
-  QualType type = call.callee->getReturnType();
 
   Value result = nullptr;
-  if (name.starts_with("cu")) {
-    if (!invokeRuntime(call, name))
-      return false;
+  if (name.starts_with("cu") && invokeRuntime(call, name))
     // The call is taken to succeed.
     result = terms.constant(0);
-  } else if (name == "expect" ||
-             (call.arguments.size() == 1 && call.written[0]->isGLValue() &&
-              llvm::is_contained({"move", "forward", "addressof", "__addressof", "as_const"},
-                                 name))) {
+  else if (name == "expect" ||
+           (call.arguments.size() == 1 && call.written[0]->isGLValue() &&
+            llvm::is_contained({"move", "forward", "addressof", "__addressof", "as_const"}, name)))
     result = call.arguments[0];
-  }
-  if (result)
-    state.memory.store(call.result, sizeOf(type), result);
-  return result != nullptr;
+  else
+    return LibraryCall(*this, call).run();
+  state.memory.store(call.result, sizeOf(call.callee->getReturnType()), result);
+  return true;
 }
 
 bool Interpreter::invokeRuntime(const Call &call, StringRef name) {

@@ -1,5 +1,7 @@
 #include "plugin/host/library/call.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 using namespace clang;
 
 namespace warplint::host {
@@ -49,7 +51,7 @@ bool LibraryCall::invokeMap() {
   if (arguments.empty() && isOneOf({"size", "empty", "end", "cend"}))
     return give(name == "size" ? count : name == "empty" ? terms.isZero(count) : end);
   if (arguments.size() != 1 || !isOneOf({"[]", "at", "find", "count", "contains"}) ||
-      !ASTContext::hasSameUnqualifiedType(typeOf(0), keyType))
+      !call.callee->getASTContext().hasSameUnqualifiedType(typeOf(0), keyType))
     return false;
   Value key = keyAt(arguments[0]);
   Value found = end;

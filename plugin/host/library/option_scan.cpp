@@ -1,7 +1,9 @@
 #include "plugin/host/library/option_scan.h"
 
 #include <algorithm>
+#include <functional>
 #include <mutex>
+#include <tuple>
 
 #include <getopt.h>
 
@@ -20,7 +22,7 @@ OptionScan::Result OptionScan::run() const {
 
   // This starts afresh, and reads nothing.
   opterr = optind = 0;
-  getopt(1, argv.data(), steps.front().shortOptions.c_str());
+  std::ignore = getopt(1, argv.data(), steps.front().shortOptions.c_str());
   Result result;
   for (const Step &step : steps) {
     optind = step.index;

@@ -40,7 +40,7 @@ bool LibraryCall::invokeSmartPointer() {
     // A pointer to a derived class would need its offset.
     QualType given = typeOf(0)->getPointeeType();
     if (!given.isNull() && !target->isVoidType() &&
-        !ASTContext::hasSameUnqualifiedType(given, target))
+        !call.callee->getASTContext().hasSameUnqualifiedType(given, target))
       return false;
     pointer = arguments[0];
   } else if (arguments.size() == 1 && typeOf(0)->getAsCXXRecordDecl() == owner) {

@@ -3,6 +3,7 @@
 #include "plugin/host/owners.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 using namespace clang;
 

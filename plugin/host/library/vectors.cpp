@@ -37,7 +37,8 @@ Value LibraryCall::elementAt(const Elements &elements, Value index) {
 /// Makes an element from the object at `source`. Returns false if that takes code that is not
 /// modelled. A null `address` only asks.
 bool LibraryCall::putElement(Value address, QualType type, Value source, QualType sourceType) {
-  bool isCopy = ASTContext::hasSameUnqualifiedType(type, sourceType) && isPlain(type);
+  bool isCopy =
+      call.callee->getASTContext().hasSameUnqualifiedType(type, sourceType) && isPlain(type);
   bool isNumber = type->isArithmeticType() && sourceType->isArithmeticType();
   bool isText = familyOf(type) == Family::String &&
                 (sourceType->isPointerType() || sourceType->isArrayType());

@@ -91,6 +91,7 @@ IDIOM(newAlignment) { LAUNCH(__STDCPP_DEFAULT_NEW_ALIGNMENT__); }
 IDIOM(versionText) { LAUNCH(sizeof(__VERSION__) + strlen(__VERSION__)); }
 IDIOM(prettyFunction) { LAUNCH(sizeof(__PRETTY_FUNCTION__)); }
 IDIOM(counter) { LAUNCH(__COUNTER__); }
+IDIOM(expected) { int n = 4; KNOWN(__builtin_expect(n > 2, 0) ? 64 : 32); }
 IDIOM(constantP) { int n = 4; LAUNCH(__builtin_constant_p(n)); }
 
 IDIOM(statementUnderVendor) {
