@@ -113,6 +113,13 @@ llvm::StringRef originalPath(llvm::StringRef path) {
   return path.contains(treeName) ? path.split(treeName).second : path;
 }
 
+std::string withoutTree(std::string message, const std::string &folder) {
+  std::string root = folder + treeName.str();
+  for (size_t at = 0; (at = message.find(root, at)) != std::string::npos;)
+    message.erase(at, root.size());
+  return message;
+}
+
 llvm::Expected<std::string> withOriginalPaths(llvm::StringRef disassembly, const Source &source) {
   for (const auto &[path, text] : source.contents)
     if (disassembly.contains('"' + path + '"'))

@@ -22,6 +22,10 @@ llvm::Expected<Source> writeEditedTree(const Source &source, llvm::ArrayRef<std:
 /// What `path` mirrors if it lies in such a tree, and else itself.
 llvm::StringRef originalPath(llvm::StringRef path);
 
+/// A compiler's message, with each path in the tree of `folder` replaced by the one that it
+/// mirrors.
+std::string withoutTree(std::string message, const std::string &folder);
+
 /// `disassembly` with each path in such a tree replaced by the one that it mirrors. It is an error
 /// if the compiler found a way past the tree to a file that `source` replaces.
 llvm::Expected<std::string> withOriginalPaths(llvm::StringRef disassembly, const Source &source);

@@ -74,7 +74,7 @@ llvm::Expected<std::optional<Observations>> compile(const Source &source,
   auto start = std::chrono::system_clock::now();
   if (llvm::Error error =
           command ? runCompiler(tools, *command, source.directory) : command.takeError())
-    return error;
+    return llvm::createStringError(withoutTree(llvm::toString(std::move(error)), tools.folder()));
   if (std::error_code error = fs::copy_file(path, cubin))
     return llvm::createStringError("the compiler left no cubin: " + error.message());
   if (llvm::Error error = disassemble(tools, path, source.toolkit, disassembly))

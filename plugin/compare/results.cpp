@@ -9,12 +9,10 @@ std::string at(const std::string &sizes) { return sizes.empty() ? "" : "with " +
 
 } // namespace
 
-Comparison compareResults(const Launched &before, const Launched &after,
-                          std::function<bool(uint64_t)> proceeds) {
+Comparison compareResults(const Launched &before, const Launched &after, Options options) {
   for (const Version::Kernel *kernel : {&before.kernel, &after.kernel})
     if (kernel->function == nullptr)
       return {.reason = {kernel->info.skipped, kernel->info.location}};
-  Options options{.proceeds = std::move(proceeds)};
   options.isSystemFile = [&](llvm::StringRef name) {
     return before.version.systemFiles.contains(name) || after.version.systemFiles.contains(name);
   };

@@ -12,9 +12,9 @@ struct Launched {
   llvm::ArrayRef<Launch> launches;
 };
 
-/// Runs both kernels. The result's places are absolute.
+/// Runs both kernels, and sets `isSystemFile` for that. The result's places are absolute.
 equivalence::Comparison compareResults(const Launched &before, const Launched &after,
-                                       std::function<bool(uint64_t steps)> proceeds = nullptr);
+                                       equivalence::Options options = {});
 
 /// Tells `visit` of each place, and whether it is in the old code.
 void forEachLocation(equivalence::Comparison &comparison,

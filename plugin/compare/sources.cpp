@@ -146,12 +146,13 @@ private:
     }
     std::string doing = "running " + inQuotes(shortName(partners.after->info.name));
     tell(doing);
+    auto proceeds = [&](uint64_t steps) {
+      tell(doing + ": " + withCommas(steps) + " steps");
+      return true;
+    };
     pair.results = compareResults({*before().version, *partners.before, partners.before->launches},
                                   {*after.version, *partners.after, partners.after->launches},
-                                  [&](uint64_t steps) {
-                                    tell(doing + ": " + withCommas(steps) + " steps");
-                                    return true;
-                                  });
+                                  {.proceeds = proceeds});
     return pair;
   }
 

@@ -125,15 +125,15 @@ Preamble::Preamble(PrecompiledPreamble &&built)
 
 Preamble::~Preamble() = default;
 
-std::unique_ptr<Preamble> Preamble::build(const Parse &parse,
-                                          llvm::function_ref<bool(StringRef)> mayChange) {
+std::unique_ptr<Preamble>
+Preamble::build(const Parse &parse, llvm::function_ref<bool(StringRef)> mayChange, size_t end) {
   std::unique_ptr<llvm::MemoryBuffer> file = mainFileOf(parse);
   if (!file || !parse.invocation->getPreprocessorOpts().ImplicitPCHInclude.empty())
     return nullptr;
   CompilerInvocation invocation = *parse.invocation;
   invocation.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
   invocation.getLangOpts().PCHInstantiateTemplates = true;
-  StringRef head = leadingDirectives(file->getBuffer());
+  StringRef head = leadingDirectives(file->getBuffer().take_front(end));
   for (;;) {
     ErrorLog log;
     Watcher watcher(log, mayChange);

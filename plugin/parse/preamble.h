@@ -16,9 +16,11 @@ namespace warplint {
 class Preamble {
 public:
   /// Ends before the first include that has an error, or leads to a header of the user's that
-  /// `mayChange`. Null if even CUDA's own headers have errors.
+  /// `mayChange`, and at the latest before the line with the offset `end`. Each end that it has to
+  /// find for itself costs a further build. Null if even CUDA's own headers have errors.
   static std::unique_ptr<Preamble> build(const Parse &parse,
-                                         llvm::function_ref<bool(llvm::StringRef path)> mayChange);
+                                         llvm::function_ref<bool(llvm::StringRef path)> mayChange,
+                                         size_t end = SIZE_MAX);
   ~Preamble();
 
   /// Whether a file with this text still starts with it.

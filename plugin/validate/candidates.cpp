@@ -26,6 +26,25 @@ Parse parseOf(const Unit &unit) {
   return hasPreamble(parse) ? withoutPreamble(parse) : parse;
 }
 
+/// What the report tells of the kernels that have a finding, before any trial.
+struct Outlook {
+  Outlook(const Finding &finding, const Report &report) {
+    constexpr double noticeable = 1.03;
+    mayGainFromAccesses = finding.gain.value_or(noticeable) >= noticeable;
+    for (unsigned index : finding.accesses) {
+      const Access &access = report.accesses[index];
+      const std::optional<LaunchCost> &cost = report.launches[access.launch].cost;
+      hasPrice |= cost || !access.totals.empty();
+      mayGainFromAccesses |= !cost || static_cast<double>(cost->nanoseconds) >=
+                                          noticeable * static_cast<double>(cost->idealNanoseconds);
+    }
+  }
+
+  bool hasPrice = false;
+  /// If not, they would be no faster with every finding cured. More threads may still help.
+  bool mayGainFromAccesses = false;
+};
+
 class Finder {
 public:
   Finder(const Unit &unit, const Settings &settings)
@@ -36,6 +55,25 @@ public:
     Candidate &candidate = same != candidates.end() ? *same : admit(std::move(rewrite));
     if (!llvm::is_contained(candidate.findings, finding))
       candidate.findings.push_back(finding);
+  }
+
+  /// Spares the compile and the parse of each candidate that cannot win.
+  void dropHopeless(const Report &report) {
+    for (Candidate &each : candidates) {
+      bool hasPrice = false;
+      bool mayGain = each.editsHostCode || each.rewrite.restsOnLaunches ||
+                     settings.minFixGain < Settings().minFixGain;
+      for (size_t finding : each.findings) {
+        Outlook outlook(report.findings[finding], report);
+        hasPrice |= outlook.hasPrice;
+        mayGain |= outlook.mayGainFromAccesses;
+      }
+      if (each.rewrite.refusal || (hasPrice && mayGain))
+        continue;
+      each.isTooSlow = true;
+      each.refuse(hasPrice ? "it gains too little: ideal accesses would save no time"
+                           : "the kernel cannot be priced");
+    }
   }
 
   void addCombinations() {
@@ -135,6 +173,7 @@ std::deque<Candidate> findCandidates(const Unit &unit, const Settings &settings,
   for (auto [number, finding] : llvm::enumerate(report.findings))
     for (Rewrite &rewrite : rewritesFor(finding, report, kernels, finder.subject))
       finder.add(std::move(rewrite), number);
+  finder.dropHopeless(report);
   finder.addCombinations();
   return finder.finish();
 }

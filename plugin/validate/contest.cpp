@@ -142,12 +142,24 @@ private:
     });
   }
 
+  /// A fix that is unsafe already needs no verdict, only the search for an objection. Nor is a
+  /// kernel that took too long run as long for each of its candidates.
+  equivalence::Budget budgetFor(const Entrant &entrant, const Fix &fix) const {
+    equivalence::Budget budget;
+    if (!fix.unsafe.empty() || hasRunOut)
+      budget.most = 2 * budget.usual;
+    // Instantiations share their text, and so the sizes and data beyond what a verdict needs.
+    budget.usual /= std::min<size_t>(entrant.changes.size(), 4);
+    return budget;
+  }
+
   /// The host code's launches decide. Those that the user gives can only add an objection.
-  void run(const Entrant &entrant, const Change &change, Fix &fix) const {
+  void run(const Entrant &entrant, const Change &change, Fix &fix) {
+    equivalence::Budget budget = budgetFor(entrant, fix);
     const auto &[before, after, launchesDiffer] = change;
     auto compare = [&](auto member) {
       return compareResults({incumbent.version, *before, before->*member},
-                            {entrant.version, *after, after->*member});
+                            {entrant.version, *after, after->*member}, {.budget = budget});
     };
     bool hasHostLaunches = !before->hostLaunches.empty();
     equivalence::Comparison results = hasHostLaunches ? compare(&Version::Kernel::hostLaunches)
@@ -161,6 +173,7 @@ private:
           objects(given.verdict))
         results = std::move(given);
 
+    hasRunOut |= results.coverage.steps >= equivalence::Budget().most;
     std::string objection = objectionIn(results).message;
     if (entrant.changes.size() > 1)
       objection += ", in " + inQuotes(shortName(before->info.name));
@@ -175,6 +188,7 @@ private:
 
   const Incumbent &incumbent;
   std::vector<Entrant> entrants;
+  bool hasRunOut = false;
   /// By kernel, and by whether the launches are the host code's alone.
   std::map<std::pair<const Version::Kernel *, bool>, Prices> oldPrices;
 };

@@ -17,6 +17,22 @@ namespace {
 /// A preamble costs about two parses, and then saves most of each.
 constexpr size_t trialsWorthAPreamble = 3;
 
+/// The offset in the main file of the first edit, or of the first include that leads to one.
+size_t firstChangeIn(const Unit &unit, llvm::ArrayRef<Candidate *> candidates) {
+  const SourceManager &sources = unit.ast.getSourceManager();
+  SourceFiles files(sources, unit.ast.getLangOpts());
+  size_t first = SIZE_MAX;
+  for (const Candidate *candidate : candidates)
+    for (const Edit &edit : candidate->rewrite.edits) {
+      SourceLocation at = files.find(edit.range);
+      while (at.isValid() && !sources.isWrittenInMainFile(at))
+        at = sources.getExpansionLoc(sources.getIncludeLoc(sources.getFileID(at)));
+      if (at.isValid())
+        first = std::min<size_t>(first, sources.getFileOffset(at));
+    }
+  return first;
+}
+
 } // namespace
 
 Parse repeatOf(CompilerInstance &compiler) {
@@ -50,7 +66,8 @@ Trials::Trials(const Unit &unit, llvm::ArrayRef<Candidate *> candidates)
       for (const auto &[file, edits] : byFile(candidate->rewrite.edits))
         edited.insert(realPath(file));
     preamble = Preamble::build(
-        plain, [&](llvm::StringRef file) { return edited.contains(realPath(file)); });
+        plain, [&](llvm::StringRef file) { return edited.contains(realPath(file)); },
+        firstChangeIn(unit, candidates));
     if (preamble)
       quick = preamble->addTo(plain);
   }

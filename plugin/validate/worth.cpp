@@ -82,7 +82,10 @@ std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double 
 llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
   std::vector<Measure> all;
   for (const Costs &kernel : costs) {
-    if (kernel.launches.empty())
+    if (kernel.launches.empty() ||
+        (costs.size() == 1 && llvm::none_of(kernel.launches, [](auto &it) {
+           return it.before.cost || it.before.transactions != 0;
+         })))
       return llvm::createStringError("it cannot be priced: " + kernel.gap);
     for (const Costs::Pair &pair : kernel.launches) {
       if (std::string obstacle = obstacleTo(kernel, pair); !obstacle.empty())
