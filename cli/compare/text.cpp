@@ -24,7 +24,10 @@ std::string numberOr(std::optional<unsigned> number) { return number ? withComma
 void writeTable(const Costs &costs, const Costs::Pair &pair, llvm::raw_ostream &out) {
   std::vector<std::string> sizes;
   for (const Size &size : pair.before.launch.sizes)
-    sizes.push_back(size.key.substr(size.key.rfind('/') + 1) + " = " + std::to_string(size.value));
+    // A key in parentheses names no variable of the user's.
+    if (!size.key.starts_with("("))
+      sizes.push_back(size.key.substr(size.key.rfind('/') + 1) + " = " +
+                      std::to_string(size.value));
   if (const std::optional<Location> &site = pair.after.launch.location)
     out << "  launched at line " << site->line << (sizes.empty() ? "\n" : ", ");
   if (!sizes.empty())

@@ -144,18 +144,18 @@ private:
 
   /// A fix that is unsafe already needs no verdict, only the search for an objection. Nor is a
   /// kernel that took too long run as long for each of its candidates.
-  equivalence::Budget budgetFor(const Entrant &entrant, const Fix &fix) const {
+  equivalence::Budget budgetFor(const Fix &fix) const {
     equivalence::Budget budget;
-    if (!fix.unsafe.empty() || hasRunOut)
+    if (!fix.unsafe.empty())
       budget.most = 2 * budget.usual;
-    // Instantiations share their text, and so the sizes and data beyond what a verdict needs.
-    budget.usual /= std::min<size_t>(entrant.changes.size(), 4);
+    else if (hasRunOut)
+      budget.most /= 8;
     return budget;
   }
 
   /// The host code's launches decide. Those that the user gives can only add an objection.
   void run(const Entrant &entrant, const Change &change, Fix &fix) {
-    equivalence::Budget budget = budgetFor(entrant, fix);
+    equivalence::Budget budget = budgetFor(fix);
     const auto &[before, after, launchesDiffer] = change;
     auto compare = [&](auto member) {
       return compareResults({incumbent.version, *before, before->*member},
