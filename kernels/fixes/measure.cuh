@@ -8,15 +8,15 @@
 template <class T> T *pattern(size_t count) {
   std::vector<float> values(count * sizeof(T) / sizeof(float));
   for (size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<float>(i * 2654435761u % 100003);
+    values[i] = static_cast<float>(i * 2654435761u % 100003 % 16); // Sums are exact in any order.
   T *device = nullptr;
   cudaMalloc(&device, count * sizeof(T));
   cudaMemcpy(device, values.data(), count * sizeof(T), cudaMemcpyHostToDevice);
   return device;
 }
 
-// Prints a hash of `bytes` at `output`, and the median time of 51 launches in microseconds.
-template <class Launch> int measure(const void *output, size_t bytes, Launch launch) {
+// Prints `name`, the median time of 51 launches in microseconds, and a hash of `bytes` at `output`.
+template <class Launch> int measure(const char *name, const void *output, size_t bytes, Launch launch) {
   cudaEvent_t start, stop;
   cudaEventCreate(&start);
   cudaEventCreate(&stop);
@@ -35,6 +35,6 @@ template <class Launch> int measure(const void *output, size_t bytes, Launch lau
   uint64_t hash = 14695981039346656037u;
   for (unsigned char byte : result)
     hash = (hash ^ byte) * 1099511628211u;
-  std::printf("%016llx %.1f\n", static_cast<unsigned long long>(hash), 1000 * times[25]);
+  std::printf("%s\t%.1f\t%016llx\n", name, 1000 * times[25], static_cast<unsigned long long>(hash));
   return cudaGetLastError() != cudaSuccess;
 }

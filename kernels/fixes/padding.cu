@@ -14,6 +14,6 @@ __global__ void transpose(float *out, const float *in, int n) {
 int main() {
   const int n = 4096;
   float *in = pattern<float>(n * n), *out = pattern<float>(n * n);
-  return measure(out, n * n * sizeof(float),
+  return measure("transpose", out, n * n * sizeof(float),
                  [&] { transpose<<<dim3(n / 32, n / 32), dim3(32, 8)>>>(out, in, n); });
 }

@@ -15,6 +15,7 @@ struct Check {
     std::vector<int> bounds(1 << 20);
     for (size_t i = 1; i < bounds.size(); ++i) bounds[i] = bounds[i - 1] + i * 7919 % 120;
     cudaMemcpy(starts, bounds.data(), bounds.size() * 4, cudaMemcpyHostToDevice);
+    cudaMemset(out, 0, 4); // The first kernel of a process takes longer.
     start(in);
   }
 

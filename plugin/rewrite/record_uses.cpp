@@ -156,6 +156,8 @@ private:
   bool markBytes(RecordUses &record, const Form &start, llvm::ArrayRef<const Stmt *> statements) {
     llvm::BitVector used(record.written.size()), mayBeWritten(used.size());
     for (const Touch &touch : all.touches) {
+      if (!touch.place.base)
+        return false;
       if (touch.place.base != record.touch.place.base)
         continue;
       std::vector<int64_t> positions = positionsOf(touch.place.offset - start, used.size());

@@ -18,6 +18,7 @@ from random import Random
 
 from case import CONFIGURATIONS, Case, program_of
 from crossed import crossed_case
+from lanes import lane_case
 from scalars import scalar_case
 from tiles import tile_case
 
@@ -29,9 +30,9 @@ PROGRAMS_PER_BUILD = 8
 SHARE_OF_TRAPS = 0.3
 
 
-def generate(seed: int, count: int) -> list[Case]:
+def generate(seed: int, count: int, for_gpu: bool) -> list[Case]:
     random = Random(seed)
-    families = [tile_case, tile_case, crossed_case, scalar_case]
+    families = [tile_case, tile_case, crossed_case, scalar_case] + [lane_case] * 6 * for_gpu
     return [
         random.choice(families)(f"k{number}_", random, random.random() < SHARE_OF_TRAPS)
         for number in range(count)
@@ -42,6 +43,7 @@ def fix_program(source: Path, warplint: str) -> list[tuple[str, str]]:
     """Returns the kernel and the kind of each fix that was applied."""
     flags = ["-std=c++17", "-nocudainc", "-include", str(ROOT / "tests/lit/Inputs/tiny_cuda.cuh")]
     flags += ["-include", str(HERE / "lint.cuh"), "--cuda-gpu-arch=sm_90"]
+    flags += ["-include", str(ROOT / "tests/lit/Inputs/tiny_warp.cuh")]
     text = source.read_text()
     builds = ["plain", "known"] if text.count("SHIFT") > 2 else ["plain"]
     database = source.with_suffix(".json")
@@ -68,6 +70,10 @@ def kinds_of_change(old: str, new: str) -> list[tuple[str, str]]:
         "stride": r"In each turn",
         "swap": r"int row = .*",
         "merge": r"\.items\[",
+        "rows": r"share each",
+        "tile": r"Tile\[",
+        "records": r"flat words",
+        "atomics": r"one atomic",
     }
     name = re.findall(r"k\d+_", old)[0]
     return [
@@ -172,11 +178,12 @@ def main() -> bool:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kernels", type=int, default=1000)
+    parser.add_argument("--gpu", action="store_true", help="also kernels whose fixes need a GPU")
     parser.add_argument("--warplint", default=str(ROOT / "build/bin/warplint"))
     options = parser.parse_args()
     folder = options.folder.resolve()
     if options.step == "fix":
-        return fix(folder, generate(options.seed, options.kernels), options.warplint)
+        return fix(folder, generate(options.seed, options.kernels, options.gpu), options.warplint)
     return run(folder, options.step == "cpu")
 
 
