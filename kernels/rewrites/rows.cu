@@ -185,7 +185,7 @@ int main(int, char **argv) {
   check.done("in_memory");
   runs<<<(rows + 255) / 256, 256>>>(out, in, starts, rows);
   check.done("runs");
-  fill<<<dim3((rows + 7) / 8, 1), dim3(8, 4)>>>(out, rows, width / 100, 5);
+  fill<<<dim3((rows + 7) / 8, 1), dim3(8, 4)>>>(out, rows, width % 8 + 7, 5);
   check.done("fill");
   through_helper<<<(rows + 255) / 256, 256>>>((int *)out, in, rows, width);
   check.done("through_helper");

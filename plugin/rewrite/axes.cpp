@@ -76,7 +76,8 @@ std::optional<Rewrite> widenBlock(const Occurrence &occurrence) {
     ThreadIndices indices(kernel);
     unsigned axis = kernel.blockExtent(1) == 1U ? 2 : 1;
     if (kernel.blockExtent(0).value_or(warpSize) >= warpSize || kernel.blockExtent(axis) == 1U ||
-        llvm::none_of(kernel.found(), [&](const Touch &it) { return kernel.runsAlong(it, 0); }))
+        llvm::none_of(kernel.found(/*inCallees=*/true),
+                      [&](const Touch &it) { return kernel.runsAlong(it, 0); }))
       return std::nullopt;
     kernel.requireNoCooperation();
     kernel.allowOtherOrder();
@@ -126,7 +127,7 @@ std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis) {
 std::optional<Rewrite> exchangeWithBlock(const Occurrence &occurrence) {
   return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
     std::optional<unsigned> axis;
-    for (const Touch &touch : kernel.found())
+    for (const Touch &touch : kernel.found(/*inCallees=*/true))
       for (unsigned each : {0, 1, 2})
         if (!axis && kernel.runsAlong(touch, each, Kind::BlockIdx))
           axis = each;

@@ -106,11 +106,12 @@ bool KernelDraft::isFound(const Stmt &expression) const {
   });
 }
 
-std::vector<Touch> KernelDraft::found() {
+std::vector<Touch> KernelDraft::found(bool inCallees) {
   std::vector<Touch> touches;
   for (const FunctionDecl *function : own)
     for (const Touch &touch : effectsOf(function->getBody(), reader).touches)
-      if (touch.isMemory() && touch.place.base && !touch.isInCallee && isFound(*touch.expression))
+      if (touch.isMemory() && touch.place.base && (inCallees || !touch.isInCallee) &&
+          isFound(*touch.expression))
         touches.push_back(touch);
   return touches;
 }

@@ -14,7 +14,8 @@ public:
   /// Whether `expression` holds one of the finding's accesses, or a call that leads to one.
   bool isFound(const clang::Stmt &expression) const;
   /// The finding's accesses to memory in the functions of `own`, as they are written there.
-  std::vector<Touch> found();
+  /// `inCallees` adds those that their calls make, as of an accessor.
+  std::vector<Touch> found(bool inCallees = false);
   bool owns(const clang::FunctionDecl *function) const { return llvm::is_contained(own, function); }
 
   /// The block's extent along `axis`, if all launches have the same.

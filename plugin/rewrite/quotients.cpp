@@ -125,7 +125,7 @@ std::optional<Rewrite> exchangeQuotient(const Occurrence &occurrence) {
     FormReader &reader = kernel.reader;
     std::vector<Digit> digits = digitsOf(kernel);
     const Digit *unit = nullptr;
-    for (const Touch &touch : kernel.found())
+    for (const Touch &touch : kernel.found(/*inCallees=*/true))
       unit = unit ? unit : unitDigit(touch, digits, kernel);
     std::string extent = unit ? extentOf(*unit, kernel) : "";
     if (extent.empty())

@@ -58,12 +58,12 @@ std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDra
 
 /// The loops of the finding first, and then all others that walk a row and can be shared.
 std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool flattens) {
-  std::vector<Touch> touches = kernel.found();
+  std::vector<Touch> touches = kernel.found(/*inCallees=*/true);
   size_t found = touches.size();
   for (const FunctionDecl *function : kernel.own)
     llvm::copy_if(effectsOf(function->getBody(), kernel.reader).touches,
                   std::back_inserter(touches),
-                  [](const Touch &it) { return it.isMemory() && it.place.base && !it.isInCallee; });
+                  [](const Touch &it) { return it.isMemory() && it.place.base; });
 
   std::vector<ParallelLoop> loops;
   std::optional<Dependence> obstacle;

@@ -74,7 +74,7 @@ std::optional<Rewrite> exchangeLoops(const Occurrence &occurrence) {
     FormReader &reader = kernel.reader;
     Draft &draft = kernel.draft;
     ThreadIndices indices(kernel);
-    for (const Touch &touch : kernel.found()) {
+    for (const Touch &touch : kernel.found(/*inCallees=*/true)) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
       loops.resize(std::max<size_t>(loops.size(), 2));
       const CountedLoop *inner = countedLoop(loops[0], reader),
@@ -109,7 +109,7 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
     Form thread = reader.builtIn(Kind::ThreadIdx, 0);
     Form inGrid =
         Form(reader.builtIn(Kind::BlockIdx, 0)) * reader.builtIn(Kind::BlockDim, 0) + thread;
-    for (const Touch &touch : kernel.found()) {
+    for (const Touch &touch : kernel.found(/*inCallees=*/true)) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
       const CountedLoop *loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
       if (!loop || !loop->isPlain(reader) || !kernel.isUniform(loop->length))

@@ -27,7 +27,7 @@ public:
 /// The axis, y or z, along which the threads would find one of the accesses in neighbouring places.
 std::optional<unsigned> betterAxis(const Occurrence &occurrence) {
   KernelDraft kernel(occurrence, occurrence.kernel);
-  for (const Touch &touch : kernel.found())
+  for (const Touch &touch : kernel.found(/*inCallees=*/true))
     for (unsigned axis : {1, 2})
       if (kernel.runsAlong(touch, axis))
         return axis;

@@ -39,11 +39,12 @@ def generate(seed: int, count: int, for_gpu: bool) -> list[Case]:
     ]
 
 
-def fix_program(source: Path, warplint: str) -> list[tuple[str, str]]:
+def fix_program(source: Path, warplint: str, for_gpu: bool) -> list[tuple[str, str]]:
     """Returns the kernel and the kind of each fix that was applied."""
     flags = ["-std=c++17", "-nocudainc", "-include", str(ROOT / "tests/lit/Inputs/tiny_cuda.cuh")]
     flags += ["-include", str(HERE / "lint.cuh"), "--cuda-gpu-arch=sm_90"]
-    flags += ["-include", str(ROOT / "tests/lit/Inputs/tiny_warp.cuh")]
+    # Without these functions no fix that needs a GPU compiles.
+    flags += ["-include", str(ROOT / "tests/lit/Inputs/tiny_warp.cuh")] * for_gpu
     text = source.read_text()
     builds = ["plain", "known"] if text.count("SHIFT") > 2 else ["plain"]
     database = source.with_suffix(".json")
@@ -82,7 +83,7 @@ def kinds_of_change(old: str, new: str) -> list[tuple[str, str]]:
     ]
 
 
-def fix(folder: Path, cases: list[Case], warplint: str) -> bool:
+def fix(folder: Path, cases: list[Case], warplint: str, for_gpu: bool) -> bool:
     sources = []
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".clang-format").write_text("DisableFormat: true\n")
@@ -94,7 +95,9 @@ def fix(folder: Path, cases: list[Case], warplint: str) -> bool:
         sources.append(source)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         applied = [
-            it for some in pool.map(lambda it: fix_program(it, warplint), sources) for it in some
+            it
+            for some in pool.map(lambda it: fix_program(it, warplint, for_gpu), sources)
+            for it in some
         ]
     fixed = {name for name, _ in applied}
     (folder / "fixed.json").write_text(json.dumps(sorted(fixed)))
@@ -184,7 +187,12 @@ def main() -> bool:
     options = parser.parse_args()
     folder = options.folder.resolve()
     if options.step == "fix":
-        return fix(folder, generate(options.seed, options.kernels, options.gpu), options.warplint)
+        return fix(
+            folder,
+            generate(options.seed, options.kernels, options.gpu),
+            options.warplint,
+            options.gpu,
+        )
     return run(folder, options.step == "cpu")
 
 

@@ -85,6 +85,15 @@ TEST(Rows, AHelperOfTheHostIsCopied) {
   EXPECT_TRUE(has(text, "const auto rowResult = totalByLanes(row, n);"));
 }
 
+TEST(Rows, AreFoundBehindAnAccessor) {
+  EXPECT_EQ(
+      shared(rowKernel("int s = 0;\n  for (int j = 0; j < n; ++j) s += ((Cell *)row)[j].low();\n  "
+                       "out[i] = s;",
+                       "struct Cell { int bits; __device__ int low() { return bits & 15; } };"))
+          .objection,
+      "");
+}
+
 TEST(Rows, EachLaunchGetsWholeGroupsOfLanes) {
   auto launch = [](const std::string &text) {
     return shared(rowKernel(rowSum, "#define B 64", text)).text;
