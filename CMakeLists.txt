@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(warplint VERSION 0.2.0 LANGUAGES C CXX
+project(warplint VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Counts the memory transactions of CUDA kernels at compile time")
 
 set(CMAKE_CXX_STANDARD 20)
