@@ -62,10 +62,10 @@ std::error_code writeTree(const Source &source, llvm::ArrayRef<std::string> inpu
     if (error)
       return error;
     (out << text).flush();
-    if ((error = out.error())) {
-      out.clear_error();
+    error = out.error();
+    out.clear_error();
+    if (error)
       return error;
-    }
   }
   for (const std::string &folder : folders)
     if (std::error_code error = linkEntries(folder, root))

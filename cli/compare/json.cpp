@@ -9,7 +9,8 @@
 namespace warplint {
 namespace {
 
-using namespace equivalence;
+using equivalence::Comparison, equivalence::Coverage, equivalence::Event, equivalence::Hazard,
+    equivalence::Verdict, equivalence::Witness;
 
 constexpr std::array hazardNames{"race", "out-of-bounds", "misaligned", "divergent-barrier",
                                  "unwritten-read"};

@@ -97,9 +97,9 @@ public:
   }
 
 private:
-  void add(const std::string &file, IncludePath path) {
+  void add(const std::string &file, const IncludePath &path) {
     scanner.scan(file, path, closures[realPath(file)]);
-    paths.try_emplace(realPath(file), std::move(path));
+    paths.try_emplace(realPath(file), path);
   }
 
   void add(const CompileCommand &command) {

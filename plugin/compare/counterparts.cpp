@@ -3,6 +3,7 @@
 #include "analysis/report/launch_function.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <set>

@@ -74,7 +74,7 @@ std::string canonicalText(const Function &kernel) {
   return text;
 }
 
-bool isSameLaunch(Launch first, Launch second) {
+bool isSameLaunch(Launch first, const Launch &second) {
   const auto &functions = first.background.functions, &others = second.background.functions;
   if (!llvm::equal(functions, others, [](const auto &a, const auto &b) { return *a == *b; }))
     return false;

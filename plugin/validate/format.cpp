@@ -3,6 +3,7 @@
 #include "support/lines.h"
 
 #include <clang/Format/Format.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/VirtualFileSystem.h>
 

@@ -26,7 +26,7 @@ size_t commonLength(const std::string &first, const std::string &second) {
 }
 
 TEST(Diff, LeadsToTheNewTextWithTheFewestChanges) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   auto letters = [&] {
     std::string text(random() % 30, 'a');
     for (char &letter : text)
