@@ -44,6 +44,31 @@ void applySizes(PricedLaunch &priced) {
     }
 }
 
+/// Gives a launch of unknown size the grid and the arguments that follow from its sizes, so that
+/// the analysis cannot choose others. Of several calls, the largest counts. Returns whether they
+/// follow.
+bool settle(Launch &launch) {
+  if (!llvm::is_contained(launch.grid, std::nullopt))
+    return true;
+  double most = 0;
+  for (const auto &function : launch.background.functions) {
+    std::optional values = symbolic::evaluate(*function, launch.sizes);
+    if (!values)
+      continue;
+    double blocks = 1;
+    for (std::optional<uint32_t> extent : values->launch.grid)
+      blocks *= extent.value_or(0);
+    if (blocks <= most)
+      continue;
+    most = blocks;
+    launch.grid = values->launch.grid;
+    launch.arguments = values->launch.arguments;
+    if (llvm::is_contained(launch.block, std::nullopt))
+      launch.block = values->launch.block;
+  }
+  return most != 0;
+}
+
 std::string gapIn(const Costs &costs) {
   for (const KernelInfo *kernel : {&costs.before, &costs.after})
     if (!kernel->skipped.empty())
@@ -162,14 +187,25 @@ Costs priceBeside(const Prices &before, const Version &version, const Version::K
     priced.push_back(each.launch);
   std::vector<Counterpart> pairs =
       counterparts(priced, launches.empty() ? llvm::ArrayRef(priced) : launches);
-  for (Counterpart &pair : pairs)
+  bool areAlike = true;
+  for (Counterpart &pair : pairs) {
+    // The same grid leads to the same sizes anyway.
+    if (!areSameLaunches(priced[pair.old], pair.launch) && !settle(pair.launch))
+      areAlike &= priced[pair.old].background.functions.empty() ||
+                  pair.launch.background.functions.empty() ||
+                  llvm::all_of(pair.launch.background.functions.front()->unknowns, [&](auto &it) {
+                    return symbolic::valueIn(pair.launch.sizes, it.key, it.name).has_value();
+                  });
     wanted.push_back(std::move(pair.launch));
+  }
   Prices after = price(version, kernel, std::move(wanted), build, options);
   Costs costs{before.kernel, after.kernel};
   if (before.kernel.code == after.kernel.code)
     for (auto [pair, launch] : llvm::zip(pairs, after.launches))
       costs.launches.push_back({before.launches[pair.old], std::move(launch)});
   costs.gap = gapIn(costs);
+  if (costs.gap.empty() && !areAlike)
+    costs.gap = "the new launch has sizes that do not follow from the old one's";
   return costs;
 }
 

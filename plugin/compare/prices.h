@@ -54,7 +54,7 @@ struct Costs {
 
   KernelInfo before, after;
   std::vector<Pair> launches;
-  /// Why some launch has no gain; empty if all have.
+  /// Why some launch has no gain to rely on; empty if all have.
   std::string gap;
 };
 

@@ -68,7 +68,7 @@ std::string obstacleTo(const Costs &costs, const Costs::Pair &pair) {
 
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
   for (const Measure &each : all)
-    if (!each.isTime && (best.isTime || !each.pair->before.incomplete.empty()))
+    if (!each.costs->gap.empty() && (best.isTime || !each.pair->before.incomplete.empty()))
       return "a launch cannot be priced: " + each.costs->gap;
   if (!best.isTime && best.gain() < minGain * countsMargin)
     return "counts alone cannot tell whether it pays";
