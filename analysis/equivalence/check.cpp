@@ -136,7 +136,8 @@ Outcome Check::run(DataSet data, uint64_t most) {
   }
   if (sample) {
     Outcome outcome = runSample();
-    if (outcome.kind != Kind::Skipped || !mustRunWhole)
+    if (driftsApart ? outcome.kind >= Kind::Different
+                    : outcome.kind != Kind::Skipped || !mustRunWhole)
       return done(outcome);
     sample.reset();
   }

@@ -100,6 +100,9 @@ enum class Op : uint8_t {
   Unsupported,
 };
 
+constexpr bool readsMemory(Op op) { return op == Op::Load || op == Op::Atomic; }
+constexpr bool accessesMemory(Op op) { return op >= Op::Load && op <= Op::StoreLater; }
+
 enum class AtomicOp : uint8_t {
   Exchange,
   Swap,
@@ -253,9 +256,12 @@ struct Code {
   Format precision = Format::Integer;
 };
 
-/// Sets what flows forward (which registers are traced, and what branches depend on) and backward
-/// (the roles). Each pair in `controls` is a register, and a condition that decides its value.
+/// Sets which registers are traced, what branches depend on, and the formats of stores. Each pair
+/// in `controls` is a register, and a condition that decides its value.
 void analyzeFlow(Code &code, const std::vector<std::pair<Register, Register>> &controls);
+
+/// Sets the role of each load.
+void assignRoles(Code &code);
 
 /// Lets registers that are never live together share slots. A result shares none with an operand.
 void allocateRegisters(Code &code);

@@ -88,7 +88,7 @@ private:
     for (Entry &entry : series.entries) {
       bool isHuge = entry.check.trial.kind == Trial::Kind::Huge;
       if (isSettled(series) ||
-          (isHuge ? hasSpent(1.5) : (tried >= 5 && hasSpent(1)) || (tried >= 2 && hasSpent(4))))
+          (isHuge ? hasSpent(1.5) : (tried >= 8 && hasSpent(1)) || (tried >= 2 && hasSpent(4))))
         continue;
       take(series, entry,
            entry.check.run({}, !isHuge && tried < 2 ? options.budget.most / (isOnly ? 1 : 4)
@@ -207,7 +207,9 @@ private:
       notes.push_back(doubt->reason);
     if (series.entries.empty())
       return {.reason = {"no sizes were found at which both kernels are launched"}};
-    if (llvm::any_of(series.entries, [](const Entry &entry) { return entry.results != 0; }))
+    if (llvm::any_of(series.entries, [](const Entry &entry) {
+          return entry.results != 0 && entry.check.trial.kind != Trial::Kind::Variant;
+        }))
       return series.worst;
     // Another launch may still give them something to do.
     if (!series.skipped)
@@ -304,33 +306,8 @@ private:
 
 } // namespace
 
-llvm::StringRef nameOf(Verdict verdict) {
-  static constexpr const char *names[] = {"same", "reordered", "different", "hazard", "unknown"};
-  return names[static_cast<int>(verdict)];
-}
-
 Comparison compare(const Subject &before, const Subject &after, const Options &options) {
   return Comparer({&before, &after}, options).compare();
-}
-
-std::string describe(const Coverage &coverage) {
-  size_t whole = coverage.wholeSizes.size(), sampled = coverage.sampledSizes.size();
-  if (whole + sampled == 0)
-    return "nothing was checked";
-  std::string text =
-      "checked " + std::string(coverage.areLaunchesMadeUp ? "in made-up launches " : "");
-  if (whole + sampled == 1)
-    text += "at " + (whole == 1 ? coverage.wholeSizes[0]
-                                : coverage.sampledSizes[0] + " (in chosen blocks)");
-  else
-    text += "at " + counted(whole + sampled, "size") +
-            (sampled == 0 ? "" : " (" + std::to_string(sampled) + " in chosen blocks)");
-  text +=
-      coverage.dependsOnData ? ", on " + counted(coverage.dataSets, "data set") : ", for all data";
-  if (coverage.changedLines != 0)
-    text += "; " + std::to_string(coverage.changedLinesRun) + " of " +
-            counted(coverage.changedLines, "changed line") + " ran";
-  return text;
 }
 
 } // namespace warplint::equivalence

@@ -8,6 +8,10 @@ namespace {
 constexpr uint64_t stepsBetweenChecks = 1 << 16;
 constexpr size_t mostMemoryBytes = size_t{600} << 20;
 
+size_t bytesOf(const Run &run) {
+  return run.allocator.getBytesAllocated() + run.printed.size() * 2 * sizeof(PrintedLine);
+}
+
 } // namespace
 
 Executor::Executor(Run &run, Inputs &inputs, const Plan &plan, Meter &meter)
@@ -62,8 +66,7 @@ void Executor::checkBudget() {
   if (run.end != Run::End::Finished)
     return;
   if (meter.isCancelled || meter.steps > meter.options.budget.most ||
-      run.allocator.getBytesAllocated() + run.printed.size() * 2 * sizeof(PrintedLine) >
-          mostMemoryBytes)
+      bytesOf(run) > mostMemoryBytes)
     run.end = Run::End::TooLong;
   else if (run.steps - blockStart > plan.blockLimit)
     run.end = Run::End::BlockTooLong;
@@ -80,7 +83,8 @@ bool Executor::runLaunch() {
     // The first block also pays for setting up, so the rest are priced by the second.
     double each = done < 2 ? static_cast<double>(run.steps) / 16
                            : static_cast<double>(run.steps - first) / (done - 1);
-    if (done > 0 && run.steps + each * (count - done) > static_cast<double>(plan.limit)) {
+    if ((done > 0 && run.steps + each * (count - done) > static_cast<double>(plan.limit)) ||
+        (bytesOf(run) > mostMemoryBytes / 16 && bytesOf(run) / done > mostMemoryBytes / count)) {
       run.end = Run::End::TooLong;
       break;
     }
@@ -88,6 +92,8 @@ bool Executor::runLaunch() {
     runBlock(plan.blocks ? (*plan.blocks)[turn] : turn);
     if (done == 0)
       first = run.steps;
+    if (run.steps >= nextCheck)
+      checkBudget();
   }
   blockStart = run.steps;
   checkBudget();

@@ -43,6 +43,13 @@ std::vector<Dim> placesIn(Dim grid, unsigned count) {
   return places;
 }
 
+/// Blocks in proportion of which only one kernel's store to `address`.
+struct Drift {
+  Both<std::vector<uint64_t>> blocks;
+  uint64_t address = 0;
+  unsigned missingSide = 0;
+};
+
 class Sampler {
 public:
   Sampler(Both<const Code *> slices, const Trial &trial, Inputs &inputs, Meter &meter,
@@ -52,7 +59,7 @@ public:
 
   Sampling choose(unsigned count, uint64_t scanLimit) {
     Sample sample;
-    bool driftsApart = false, isInProportion = inProportion(count, sample, driftsApart);
+    bool isInProportion = inProportion(count, sample);
     Both<std::set<uint64_t>> wanted;
     if (!isInProportion) {
       sample = {};
@@ -63,9 +70,11 @@ public:
       sample.required->insert(wanted[1].begin(), wanted[1].end());
     }
     bool isScanned = scanLimit != 0 && scan(sample, scanLimit);
-    if (hasFailed || (!isInProportion && !isScanned && (driftsApart || !locate(wanted, sample))) ||
+    if (drift && !isScanned && !hasFailed)
+      return followDrift();
+    if (hasFailed || (!isInProportion && !isScanned && !locate(wanted, sample)) ||
         (sample.required && sample.required->empty()))
-      return {.driftsApart = driftsApart && !hasFailed};
+      return {};
     for (std::vector<uint64_t> &blocks : sample.blocks) {
       llvm::sort(blocks);
       blocks.erase(llvm::unique(blocks), blocks.end());
@@ -121,7 +130,7 @@ private:
     return blocks;
   }
 
-  bool inProportion(unsigned count, Sample &sample, bool &driftsApart) {
+  bool inProportion(unsigned count, Sample &sample) {
     Dim groups;
     for (unsigned axis = 0; axis < 3; ++axis)
       groups[axis] = std::min(starts[0].grid[axis], starts[1].grid[axis]);
@@ -140,13 +149,35 @@ private:
       }
       if (footprints[0] != footprints[1]) {
         // In more dimensions the first block may be the same by chance, as in a transposition.
-        driftsApart = matched > 0 && !sample.isGuess && volumeOf(groups) == groups[0];
+        if (matched > 0 && !sample.isGuess && volumeOf(groups) == groups[0]) {
+          std::optional<uint64_t> ofOld = firstOutside(footprints[0], footprints[1]);
+          drift = {*blocks, ofOld ? *ofOld : *firstOutside(footprints[1], footprints[0]),
+                   ofOld.has_value()};
+        }
         return false;
       }
       ++matched;
       sample.isGuess &= footprints[0].empty();
     }
     return true;
+  }
+
+  /// Looks through one whole launch for the blocks that store to the address which it missed.
+  Sampling followDrift() {
+    std::set<uint64_t> writers(drift->blocks[drift->missingSide].begin(),
+                               drift->blocks[drift->missingSide].end());
+    auto onStore = [&](uint64_t block, uint64_t address, unsigned bytes) {
+      if (drift->address - address < bytes)
+        writers.insert(block);
+    };
+    size_t known = writers.size();
+    Plan plan{.limit = blockLimit, .blockLimit = blockLimit, .onStore = onStore};
+    bool isMissed =
+        execute(*slices[drift->missingSide], starts[drift->missingSide], inputs, plan, meter).end ==
+            Run::End::Finished &&
+        writers.size() == known;
+    return {Sample{drift->blocks, isMissed ? std::set{drift->address} : std::set<uint64_t>()},
+            true};
   }
 
   void want(unsigned side, uint64_t block, unsigned count, std::set<uint64_t> &wanted) {
@@ -292,6 +323,7 @@ private:
   uint64_t blockLimit;
   Both<std::map<uint64_t, Addresses>> probed;
   bool hasFailed = false;
+  std::optional<Drift> drift;
 };
 
 } // namespace

@@ -18,7 +18,8 @@ struct Sample {
 
 struct Sampling {
   std::optional<Sample> sample;
-  /// Without a sample: the first blocks of the two store alike, and later ones do not.
+  /// The first blocks of the two store alike, and those of the sample do not. So it can show
+  /// that they differ, but not that they agree.
   bool driftsApart = false;
 };
 

@@ -179,6 +179,7 @@ Code Translator::run() {
     code.signatures.insert(signature);
   kernel.getFnAttribute("nvvm.maxntid").getValueAsString().getAsInteger(10, code.mostThreads);
   analyzeFlow(code, controls);
+  assignRoles(code);
   allocateRegisters(code);
   return std::move(code);
 }

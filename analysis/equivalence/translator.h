@@ -50,11 +50,13 @@ private:
   Register translateScalar(const llvm::Instruction &instruction, unsigned index);
   List translateAggregate(const llvm::Instruction &instruction);
   List translateCall(const llvm::CallInst &call);
+  Register integer(Op op, unsigned width, Register a, uint64_t b);
+  Register truncate(Register value, unsigned width);
+
+  // accesses.cpp
   List translateAtomic(const llvm::Instruction &instruction);
   List translateAccess(const llvm::Instruction &instruction);
   Register translateAddress(const llvm::GetElementPtrInst &address);
-  Register integer(Op op, unsigned width, Register a, uint64_t b);
-  Register truncate(Register value, unsigned width);
   Site siteFor(const llvm::Value *pointer, llvm::Type *type, llvm::Align alignment, bool stores);
   Register atomic(AtomicOp op, const llvm::Value *pointer, llvm::Type *type, Register b, Register c,
                   bool isUsed);

@@ -148,6 +148,34 @@ Trial withPointers(Trial trial, size_t buffer, const std::string &text,
   return trial;
 }
 
+/// All sizes 1, and then each in turn one more than a multiple of any usual tile. A product of
+/// sizes leaves a single element over only then, and that finds a grid or a guard that is off by
+/// one.
+std::vector<Sizes> leavingOneOver(const Pairing &pairing, const Sizes &small,
+                                  llvm::ArrayRef<Sizes> empty, const Sizes &given) {
+  Sizes ones = given;
+  for (const Size &size : small)
+    if (size.value > 1 && llvm::any_of(empty, [&](const Sizes &other) {
+          return symbolic::valueIn(other, size.key) == 1;
+        }))
+      ones.push_back({size.key, 1});
+  std::vector<Sizes> all;
+  for (size_t large = given.size(); large <= ones.size(); ++large) {
+    Sizes fixed = ones;
+    if (large < fixed.size())
+      fixed[large].value = 1025;
+    std::vector<Sizes> family = symbolic::familyOf({&pairing.functions[0], &pairing.functions[1]},
+                                                   symbolic::Family::Small, fixed, pairing.usual);
+    // No search finds sizes at which the new grid is empty.
+    if (family.empty())
+      family = symbolic::familyOf({&pairing.functions[0]}, symbolic::Family::Small, fixed,
+                                  pairing.usual);
+    if (!family.empty())
+      all.push_back(family.front());
+  }
+  return all;
+}
+
 /// The buffers whose addresses a branch depends on.
 std::set<size_t> testedBuffers(const Trial &trial, Both<const Code *> codes) {
   std::set<size_t> tested;
@@ -169,13 +197,18 @@ std::vector<Trial> trialsOf(const Pairing &pairing, Both<const Code *> codes, co
     return symbolic::familyOf({&pairing.functions[0], &pairing.functions[1]}, which, given,
                               pairing.usual);
   };
-  std::vector<Sizes> small = family(Family::Small), all = family(Family::Ragged);
+  std::vector<Sizes> small = family(Family::Small), empty = family(Family::Empty),
+                     all = family(Family::Ragged);
   if (!small.empty())
     all.insert(all.begin(), small.front());
-  llvm::append_range(all, family(Family::Empty));
-  llvm::append_range(all, small);
+
   std::vector<Trial> trials;
   for (const Sizes &sizes : all)
+    addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Ordinary);
+  if (!small.empty())
+    for (const Sizes &sizes : leavingOneOver(pairing, small.front(), empty, given))
+      addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Variant);
+  for (const Sizes &sizes : llvm::concat<Sizes>(empty, small))
     addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Ordinary);
   // No search finds sizes for a new launch that is never valid.
   if (trials.empty())

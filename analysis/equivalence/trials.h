@@ -15,7 +15,8 @@ struct Trial {
     Ordinary,
     /// Near 2^31 elements.
     Huge,
-    /// An ordinary one with pointers made equal, null or less aligned. The host may never do that.
+    /// It has sizes of 1, or pointers that are equal, null or less aligned. The host may never do
+    /// that.
     Variant,
   };
 

@@ -1,5 +1,5 @@
-// Each namespace in this folder's files holds two forms of a kernel, the first under OLD, and the
-// verdict that a GPU and compute-sanitizer confirmed. `run` launches the form at any size.
+// Each namespace in this folder's files holds two forms of a kernel, the first under OLD, and their
+// verdict. `run` launches the form at any size.
 #pragma once
 #include <cmath>
 #include <cstdio>

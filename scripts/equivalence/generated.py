@@ -134,10 +134,12 @@ def on_gpu(seeds: range) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path, program = Path(folder, "kernels.cu"), f"{folder}/kernels"
         path.write_text(source(seeds) + f"int main() {{ {runs} }}\n")
-        subprocess.run(["nvcc", "-w", "-arch=sm_90", "-fmad=false", "-o", program, path], check=True)
+        subprocess.run(
+            ["nvcc", "-w", "-arch=sm_90", "-fmad=false", "-o", program, path], check=True
+        )
         sums = subprocess.check_output([program], text=True)
         checker = ["compute-sanitizer", "--tool=racecheck", "--print-limit=0", program]
-        report = subprocess.run(checker, stdout=subprocess.PIPE, text=True).stdout
+        report = subprocess.run(checker, stdout=subprocess.PIPE, check=False, text=True).stdout
     if "RACECHECK SUMMARY" not in report:
         raise RuntimeError(f"compute-sanitizer did not finish:\n{report[-2000:]}")
     racy = set(re.findall(r"Race reported between .*\b(k\d+)", report))

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HARNESS = Path(__file__).resolve().with_name("harness.cuh")
-SECTION = re.compile(r"^namespace (\w+) \{ // (\w+)\n(.*?)^\}\n(?=\n|\Z)", re.S | re.M)
-FORMS = re.compile(r"^#ifdef OLD\n(.*?)^#else\n(.*?)^#endif\n", re.S | re.M)
+SECTION = re.compile(r"^namespace (\w+) \{ // (\w+)\n(.*?)^\}\n(?=\n|\Z)", re.DOTALL | re.MULTILINE)
+FORMS = re.compile(r"^#ifdef OLD\n(.*?)^#else\n(.*?)^#endif\n", re.DOTALL | re.MULTILINE)
 SWAPS = {
     " < ": (" <= ", " != "), " <= ": (" < ",), " > ": (" >= ", " < "), " >= ": (" > ", " == "),
     " == ": (" != ", " <= "), " != ": (" == ",), " && ": (" || ",), " || ": (" && ",),
@@ -55,7 +55,11 @@ def edits(text: str) -> Iterator[tuple[int, int, str]]:
         function = max(text.rfind("KERNEL", 0, line), text.rfind("void", 0, match.start()))
         scope = text[function : max(line, function)]
         # What the function's outermost lines declare before this one.
-        names = set(re.findall(rf"\b({INDICES}) = ", " ".join(re.findall(r"^  int .*", scope, re.M))))
+        names = set(
+            re.findall(
+                rf"\b({INDICES}) = ", " ".join(re.findall(r"^  int .*", scope, re.MULTILINE))
+            )
+        )
         if scope.startswith("KERNEL") or text.startswith("void run", function):
             names |= {"rows", "width"}
         if not text[: match.start()].endswith("++"):
@@ -83,7 +87,9 @@ def compare(warplint: str, head: str, pairs: list[Pair], folder: Path) -> dict[s
     old = write(folder / "old.cu", head, {pair.name: pair.old for pair in pairs})
     new = write(folder / "new.cu", head, {pair.name: pair.new for pair in pairs})
     options = ["--arch", "sm_90", "--code", "source", "--format", "json"]
-    done = subprocess.run([warplint, "compare", old, new, *options], stdout=subprocess.PIPE)
+    done = subprocess.run(
+        [warplint, "compare", old, new, *options], stdout=subprocess.PIPE, check=False
+    )
     return {row["after"].split("::")[0]: row["verdict"] for row in json.loads(done.stdout)["pairs"]}
 
 
@@ -103,8 +109,10 @@ def on_gpu(head: str, pairs: list[Pair], folder: Path) -> dict[str, str]:
         done = 0
         while done < len(pairs):
             command = [*checker, str(program), str(done), *(["quick"] if tool else [])]
-            output = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=600).stdout
-            rows = re.findall(r"^(\w+)\t(\w+)$", output, re.M)
+            output = subprocess.run(
+                command, stdout=subprocess.PIPE, check=False, text=True, timeout=600
+            ).stdout
+            rows = re.findall(r"^(\w+)\t(\w+)$", output, re.MULTILINE)
             if not rows:
                 raise RuntimeError(f"{command} judged no pair:\n{output[-2000:]}")
             done += len(rows)
@@ -134,7 +142,7 @@ def main() -> None:
         random.Random(1).shuffle(pairs)
         del pairs[args.mutants :]
     if args.only:
-        accepted = re.findall(r"^(\w+)\t(?:same|reordered)$", args.only.read_text(), re.M)
+        accepted = re.findall(r"^(\w+)\t(?:same|reordered)$", args.only.read_text(), re.MULTILINE)
         pairs = [pair for pair in pairs if pair.name in accepted]
 
     def judge(part: list[Pair]) -> str:
