@@ -130,7 +130,6 @@ __device__ unsigned tileProduct(unsigned x, unsigned y) {
   bf16 b##i = __float2bfloat16(f##i); \
   own[i] = own[7 - i] = u##i;
 
-// The tile is volatile, or ptxas would drop the read of a word that the thread has just stored.
 #define BEGIN(number) \
   __shared__ volatile unsigned tile[96]; \
   const unsigned seed = number, t = rank(), id = blockIdx.x * 96 + t; \
