@@ -61,9 +61,13 @@ Version versionOf(const Unit &unit, const Settings &settings, KernelFilter needs
   llvm::append_range(version.problems, gathered.badSettings);
   for (Problem &problem : version.problems)
     problem.location.file = version.absolute(problem.location.file);
-  for (auto [decl, lowered, launches] :
-       llvm::zip(gathered.selection.kernels, gathered.lowered.kernels, gathered.hostLaunches)) {
-    Version::Kernel kernel{std::move(lowered), std::move(launches)};
+  std::vector<KernelFunction> possible(gathered.hostLaunches.size());
+  if (Settings anyArguments = settings; std::exchange(anyArguments.argv, std::nullopt))
+    introduceKernels(unit, anyArguments, gathered.selection, files, possible);
+  for (auto [decl, lowered, launches, any] : llvm::zip(
+           gathered.selection.kernels, gathered.lowered.kernels, gathered.hostLaunches, possible)) {
+    Version::Kernel kernel{std::move(lowered), launches,
+                           settings.argv ? std::move(any.launches) : launches};
     kernel.info.location.file = version.absolute(kernel.info.location.file);
     if (!kernel.info.skipped.empty())
       kernel.text = textOf(*decl, unit.ast);

@@ -20,6 +20,8 @@ struct Version {
   struct Kernel : KernelFunction {
     /// The launches of the host code, whatever the settings say.
     std::vector<Launch> hostLaunches;
+    /// The same for any arguments of the program, and not only for those of `--argv`.
+    std::vector<Launch> possibleLaunches;
     /// Of a kernel that could not be lowered: the source of all that it uses.
     std::string text;
   };

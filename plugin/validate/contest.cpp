@@ -47,7 +47,8 @@ llvm::Expected<std::vector<Change>> changesIn(const Version &after, const Versio
     return llvm::createStringError("it changes which kernels there are");
   std::vector<Change> changes;
   for (auto [old, current] : llvm::zip(before.kernels, after.kernels)) {
-    bool launchesDiffer = !areSameLaunches(old.hostLaunches, current.hostLaunches);
+    bool launchesDiffer = !areSameLaunches(old.hostLaunches, current.hostLaunches) ||
+                          !areSameLaunches(old.possibleLaunches, current.possibleLaunches);
     if (launchesDiffer && (!isLowered(current) || current.hostLaunches.empty()))
       return llvm::createStringError("it disturbs a launch of " +
                                      inQuotes(shortName(old.info.name)));
@@ -153,7 +154,8 @@ private:
     return budget;
   }
 
-  /// The host code's launches decide. Those that the user gives can only add an objection.
+  /// The host code's launches decide, for any arguments of the program. Those that the user gives
+  /// can only add an objection.
   void run(const Entrant &entrant, const Change &change, Fix &fix) {
     equivalence::Budget budget = budgetFor(fix);
     const auto &[before, after, launchesDiffer] = change;
@@ -161,8 +163,8 @@ private:
       return compareResults({incumbent.version, *before, before->*member},
                             {entrant.version, *after, after->*member}, {.budget = budget});
     };
-    bool hasHostLaunches = !before->hostLaunches.empty();
-    equivalence::Comparison results = hasHostLaunches ? compare(&Version::Kernel::hostLaunches)
+    bool hasHostLaunches = !before->possibleLaunches.empty();
+    equivalence::Comparison results = hasHostLaunches ? compare(&Version::Kernel::possibleLaunches)
                                                       : compare(&Version::Kernel::launches);
     auto objects = [](Verdict it) { return it == Verdict::Different || it == Verdict::Hazard; };
     if (hasHostLaunches && !launchesDiffer && !objects(results.verdict) &&
