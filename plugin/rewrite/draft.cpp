@@ -89,9 +89,6 @@ Draft::Span Draft::spanOfStatement(const Stmt &statement) {
   Span span = spanOf(unhinted(statement).getSourceRange());
   if (span.begin.isInvalid())
     return span;
-  // A statement in a macro's argument has no lines of its own.
-  if (span.begin != sources().getExpansionLoc(unhinted(statement).getBeginLoc()))
-    proof.refuse(span.begin, "a macro holds the statement to change");
   if (hinted) {
     SourceLocation hint = sources().getExpansionLoc(hinted->getBeginLoc());
     unsigned column = sources().getSpellingColumnNumber(hint) - 1;

@@ -264,11 +264,14 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
   kernel.restsOnLaunches = true;
 
   ExtentsText extents(kernel);
+  // A macro may expand its argument several times, and a template has several instantiations.
   llvm::DenseSet<SourceLocation> done;
   uint64_t declared = 0, most = 0;
   for (const CUDAKernelCallExpr *launch : mentions.launches) {
     const CallExpr &configuration = *launch->getConfig();
-    if (kernel.proof.isRefused() || !done.insert(configuration.getRParenLoc()).second)
+    if (kernel.proof.isRefused() ||
+        !done.insert(kernel.subject.ast.getSourceManager().getFileLoc(configuration.getRParenLoc()))
+             .second)
       continue;
     requireOwn(kernel, *launch);
     requireWritten(*launch, kernel.proof);

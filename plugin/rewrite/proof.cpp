@@ -97,6 +97,12 @@ void Proof::restOn(const Stmt &statement) {
 
 void Proof::restOnMacrosIn(SourceRange text) {
   Preprocessor &preprocessor = subject.unit.preprocessor;
+  // Text in a macro's argument does not rest on the macro around it.
+  const SourceManager &sources = preprocessor.getSourceManager();
+  if (sources.isMacroArgExpansion(text.getBegin()) && sources.isMacroArgExpansion(text.getEnd()))
+    if (SourceRange written(sources.getFileLoc(text.getBegin()), sources.getFileLoc(text.getEnd()));
+        !sources.isBeforeInTranslationUnit(written.getEnd(), written.getBegin()))
+      text = written;
   for (const Word &word : wordsIn(text, preprocessor)) {
     std::vector<SourceRange> definitions = macrosNamed(word.text, preprocessor);
     if (definitions.empty() || !macros.insert(word.text).second)

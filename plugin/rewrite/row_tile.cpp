@@ -85,7 +85,7 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
   unsigned threads = limitThreads(kernel), columns = warpSize;
   uint64_t bytes = 0;
   for (const Row &row : rows)
-    bytes += row.touches[0].bytes;
+    bytes += plannedBytes(row.touches[0], kernel);
   while (columns > fewestColumns && threads * (columns + 1) * bytes > mostStagedBytes)
     columns /= 2;
   if (threads * (columns + 1) * bytes > mostStagedBytes)

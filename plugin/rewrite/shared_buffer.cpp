@@ -22,6 +22,18 @@ std::string sharedType(const Expr &element, KernelDraft &kernel) {
   return kernel.style.spell(type);
 }
 
+uint64_t plannedBytes(const Touch &touch, KernelDraft &kernel) {
+  uint64_t bytes = touch.bytes;
+  for (const FunctionDecl *instance : kernel.subject.kernels)
+    if (const TemplateArgumentList *arguments = instance->getTemplateSpecializationArgs();
+        arguments && isSameText(*instance, kernel.kernel))
+      for (const TemplateArgument &argument : arguments->asArray())
+        if (argument.getKind() == TemplateArgument::Type &&
+            argument.getAsType()->isArithmeticType())
+          bytes = std::max(bytes, kernel.subject.ast.getTypeSize(argument.getAsType()) / 8);
+  return bytes;
+}
+
 bool isAsOften(const Stmt &later, const Stmt &first, const Effects &effects, const Code &code) {
   const Stmt *scope = &first;
   while (scope && !code.encloses(scope, later))

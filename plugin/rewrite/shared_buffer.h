@@ -15,6 +15,10 @@ std::string arrayWords(const Touch &touch);
 /// The type of `element`. Refuses if shared memory cannot hold it, or bytes cannot copy it.
 std::string sharedType(const clang::Expr &element, KernelDraft &kernel);
 
+/// The size to plan with for the element of `touch`. All instantiations of a template share their
+/// text, so it is that of the largest type that any of them takes.
+uint64_t plannedBytes(const Touch &touch, KernelDraft &kernel);
+
 /// Whether `later` runs if and only if `first` does, in the code that has `effects`.
 bool isAsOften(const clang::Stmt &later, const clang::Stmt &first, const Effects &effects,
                const Code &code);

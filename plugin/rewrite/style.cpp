@@ -13,7 +13,7 @@ namespace warplint {
 namespace {
 
 StringRef lineUpTo(SourceLocation location, const SourceManager &sources) {
-  auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  auto [file, offset] = sources.getDecomposedLoc(sources.getFileLoc(location));
   StringRef text = sources.getBufferData(file).take_front(offset);
   return text.substr(text.rfind('\n') + 1);
 }

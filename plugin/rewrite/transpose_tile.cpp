@@ -74,7 +74,8 @@ public:
       const Touch &touch = tile.touches[0];
       tile.name = style.fresh(arrayWords(touch) + "tile");
       all.push_back(formatv("__shared__ {0} {1}[{2}][{3}];", sharedType(*touch.expression, kernel),
-                            tile.name, side, side + std::max<uint64_t>(1, 4 / touch.bytes)));
+                            tile.name, side,
+                            side + std::max<uint64_t>(1, 4 / plannedBytes(touch, kernel))));
     }
     Lines phases, stores;
     Lines head = placeThreads(true);

@@ -104,6 +104,21 @@ TEST(Rows, EachLaunchGetsWholeGroupsOfLanes) {
                   "const int lanes = blockDim.x % 32 == 0 ? 32 : 1;"));
 }
 
+TEST(Rows, ALaunchThatAMacroRepeatsIsEditedOnce) {
+  std::string program = launched(
+      warpFunctions + "#ifdef TRACE\n#define NOTE trace()\n#else\n#define NOTE\n#endif\n"
+                      "#define EACH(...) NOTE; { using T = float; __VA_ARGS__(); } { using T = "
+                      "int; __VA_ARGS__(); }\n"
+                      "template <class T> __global__ void k(T *out, int n) {\n"
+                      "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+                      "  for (int j = 0; j < n; ++j) out[i * n + j] = j;\n}",
+      "const int threads = 256;\n  EACH([&] {\n    k<T><<<count, threads>>>((T *)a, 512);\n  })");
+  EXPECT_EQ(shared(program).objection, "");
+  EXPECT_TRUE(has(shared(program).text,
+                  "    static_assert(threads % 32 == 0, \"the kernel needs a multiple of 32\");\n"
+                  "    k<T><<<count * 32, threads>>>((T *)a, 512);\n"));
+}
+
 TEST(Rows, NewNamesAreFree) {
   EXPECT_TRUE(has(
       shared(rowKernel("int lane = 1;\n  " + rowSum + " out[i] += lane;", "#define lanes 3")).text,
