@@ -63,6 +63,16 @@ void addSizes(const LaunchFunction &function, const Launch &given, Sizes &sizes)
   }
 }
 
+/// An unknown's key names the function that first reads it, which may be another in the new code.
+void addByName(const Sizes &old, Launch &launch) {
+  for (const auto &function : launch.background.functions)
+    for (const symbolic::Unknown &unknown : function->unknowns)
+      for (const Size &size : old)
+        if (!symbolic::valueIn(launch.sizes, unknown.key) &&
+            llvm::StringRef(size.key).ends_with("/" + unknown.name))
+          symbolic::setSize(launch.sizes, unknown.key, size.value);
+}
+
 } // namespace
 
 std::vector<Counterpart> counterparts(llvm::ArrayRef<Launch> before, llvm::ArrayRef<Launch> after) {
@@ -95,6 +105,7 @@ std::vector<Counterpart> counterparts(llvm::ArrayRef<Launch> before, llvm::Array
     found.push_back({old, after[now]});
     for (const Size &size : before[old].sizes)
       symbolic::setSize(found.back().launch.sizes, size.key, size.value);
+    addByName(before[old].sizes, found.back().launch);
   }
   return found;
 }

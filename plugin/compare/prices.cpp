@@ -192,10 +192,7 @@ Costs priceBeside(const Prices &before, const Version &version, const Version::K
     // The same grid leads to the same sizes anyway.
     if (!areSameLaunches(priced[pair.old], pair.launch) && !settle(pair.launch))
       areAlike &= priced[pair.old].background.functions.empty() ||
-                  pair.launch.background.functions.empty() ||
-                  llvm::all_of(pair.launch.background.functions.front()->unknowns, [&](auto &it) {
-                    return symbolic::valueIn(pair.launch.sizes, it.key, it.name).has_value();
-                  });
+                  llvm::is_contained(priced[pair.old].grid, std::nullopt);
     wanted.push_back(std::move(pair.launch));
   }
   Prices after = price(version, kernel, std::move(wanted), build, options);
