@@ -1,5 +1,6 @@
 #include "plugin/validate/contest.h"
 
+#include "analysis/report/launch_function.h"
 #include "plugin/compare/counterparts.h"
 #include "plugin/compare/identity.h"
 #include "plugin/compare/results.h"
@@ -59,6 +60,20 @@ llvm::Expected<std::vector<Change>> changesIn(const Version &after, const Versio
   return changes;
 }
 
+/// An extent that the host's code was not followed to is an unknown of its own, which an edit
+/// leaves as it is. Both kernels would then be run and priced with one grid.
+bool hidesItsLaunch(const Change &change) {
+  if (change.launchesDiffer)
+    return false;
+  for (const Launch &launch : change.after->hostLaunches)
+    for (const auto &function : launch.background.functions)
+      for (symbolic::TermId extent : function->grid)
+        if (function->terms[extent].kind == symbolic::Term::Kind::Unknown &&
+            function->grid[0] != function->grid[1])
+          return true;
+  return false;
+}
+
 class Contest {
 public:
   explicit Contest(const Incumbent &incumbent) : incumbent(incumbent) {}
@@ -69,6 +84,8 @@ public:
         incumbent.trials.run(candidate, incumbent.settings).moveInto(entrant.version);
     if (!error)
       error = changesIn(entrant.version, incumbent.version).moveInto(entrant.changes);
+    if (!error && candidate.editsHostCode && llvm::any_of(entrant.changes, hidesItsLaunch))
+      error = llvm::createStringError("the host code cannot be followed to the edited launch");
     if (!error) {
       error = worthOf(costsOf(entrant), incumbent.settings.minFixGain).moveInto(entrant.worth);
       candidate.isTooSlow = static_cast<bool>(error);
