@@ -56,6 +56,7 @@ Check::Check(Trial trial, Bench &bench)
 
 std::vector<bool> Check::writtenBuffers() const {
   std::vector<bool> written;
+  written.reserve(inputs.buffers.size());
   for (const Inputs::Buffer &buffer : inputs.buffers)
     written.push_back(buffer.isWritten);
   return written;
@@ -70,7 +71,7 @@ Plan Check::planFor(unsigned side) const {
           .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge};
 }
 
-Run Check::execute(unsigned side, Plan plan) {
+Run Check::execute(unsigned side, const Plan &plan) {
   return equivalence::execute(*bench.codes()[side], trial.starts[side], inputs, plan, bench.meter);
 }
 

@@ -79,7 +79,7 @@ private:
     Location lowest, highest;
   };
 
-  Run execute(unsigned side, Plan plan);
+  Run execute(unsigned side, const Plan &plan);
   Plan planFor(unsigned side) const;
   Outcome runWhole(uint64_t most);
   Outcome runSample();

@@ -5,7 +5,7 @@
 namespace warplint::equivalence {
 namespace {
 
-using Kind = DataSet::Kind;
+using Data = DataSet::Kind;
 
 /// Lists and trees in the input end at this depth, or when there are this many buffers.
 constexpr unsigned deepestPointer = 4, mostBuffers = 1 << 18;
@@ -30,28 +30,28 @@ double Inputs::realAt(uint64_t random, int64_t index, Format format) const {
   double sign = random % 2 != 0 ? -1 : 1;
   unsigned choice = random >> 1 & 1023;
   switch (data.kind()) {
-  case Kind::Mixed:
+  case Data::Mixed:
     return unit * 4 - 2;
-  case Kind::Ascending:
+  case Data::Ascending:
     return (static_cast<double>(index % (1 << 22)) + unit / 2 + 1) / 1024;
-  case Kind::Descending:
+  case Data::Descending:
     return -(static_cast<double>(index % (1 << 22)) + unit / 2 + 1) / 1024;
-  case Kind::Ties:
+  case Data::Ties:
     return static_cast<int>(choice % 4) - 1;
-  case Kind::Positive:
+  case Data::Positive:
     return unit;
-  case Kind::Thresholds:
+  case Data::Thresholds:
     if (!thresholds.empty()) {
       double threshold = thresholds[choice / 4 % thresholds.size()];
       return choice % 4 < 2 ? threshold
                             : threshold + sign * unit * (threshold != 0 ? threshold : 1e-6);
     }
     [[fallthrough]];
-  case Kind::Wide: {
+  case Data::Wide: {
     int reach = format <= Format::Half ? 6 : 24;
     return std::ldexp(sign * (1 + unit), static_cast<int>(choice) % (2 * reach) - reach);
   }
-  case Kind::Sparse:
+  case Data::Sparse:
     return choice % 8 == 0 ? sign * unit : 0;
   default:
     return 0;
@@ -63,27 +63,27 @@ uint64_t Inputs::integerAt(uint64_t random, int64_t index, Role role) const {
   // Bounds pass two warps' worth of lanes. Indices stay within most tables.
   uint64_t range = isNumber ? 1000 : isBound ? 80 : role.bytes == 1 ? 128 : 16;
   switch (data.kind()) {
-  case Kind::Ascending:
+  case Data::Ascending:
     return isBound ? index * 3 + random % 3 : index;
-  case Kind::Descending:
+  case Data::Descending:
     return isNumber ? -1 - index : isBound ? index * 40 + random % 40 : index / 3;
-  case Kind::Ties:
+  case Data::Ties:
     return random % (isNumber ? 4 : 3);
-  case Kind::Thresholds:
+  case Data::Thresholds:
     if (!thresholds.empty()) {
       double threshold = thresholds[(random >> 8) % thresholds.size()];
       if (std::fabs(threshold) < (isNumber ? 0x1p62 : 4096))
         return static_cast<int64_t>(threshold) + (isNumber ? random % 3 - 1 : random % 2);
     }
     return random % range;
-  case Kind::Wide:
+  case Data::Wide:
     return isNumber ? random : random % (range * 2);
-  case Kind::Sparse:
+  case Data::Sparse:
     return random % 8 == 0 ? (random >> 3) % range : 0;
-  case Kind::Zeros:
+  case Data::Zeros:
     return 0;
   default:
-    return isNumber && role.bytes == 1 ? random : random % range + (data.kind() == Kind::Positive);
+    return isNumber && role.bytes == 1 ? random : random % range + (data.kind() == Data::Positive);
   }
 }
 
@@ -101,7 +101,7 @@ uint64_t Inputs::elementAt(uint64_t address, Role role) const {
 
 uint64_t Inputs::pointerAt(uint64_t address) {
   const Buffer &holder = buffers[bufferAt(address)];
-  if (holder.depth >= deepestPointer || data.kind() == Kind::Zeros)
+  if (holder.depth >= deepestPointer || data.kind() == Data::Zeros)
     return 0;
   if (auto known = byPointer.find(address); known != byPointer.end())
     return addressOf(known->second);

@@ -5,7 +5,7 @@
 namespace warplint::equivalence {
 namespace {
 
-using Kind = Hazard::Kind;
+using Fault = Hazard::Kind;
 
 constexpr unsigned stepsForPage = 8;
 
@@ -74,13 +74,14 @@ std::optional<llvm::StringRef> Memory::stringAt(uint64_t address) const {
   return llvm::StringRef(variable->initial).substr(offsetAt(address)).split('\0').first;
 }
 
-void Memory::report(Kind kind, const Access &access, Distance distance, Record other,
+void Memory::report(Fault kind, const Access &access, Distance distance, Record other,
                     bool otherWrites) {
   uint64_t address = access.address;
   Space space = spaceOf(address);
   bool isGlobal = space == Space::Global,
        isWild = isGlobal && bufferAt(address) >= inputs.buffers.size();
-  unsigned detail = kind == Kind::Race ? static_cast<unsigned>(distance) : access.isWrite || isWild;
+  unsigned detail =
+      kind == Fault::Race ? static_cast<unsigned>(distance) : access.isWrite || isWild;
   uint64_t array = isWild ? 0 : isGlobal ? addressOf(bufferAt(address)) : windowAt(address);
   if (!reported.insert((array * 8 + static_cast<uint64_t>(kind)) * 4 + detail).second)
     return;
@@ -97,15 +98,15 @@ void Memory::report(Kind kind, const Access &access, Distance distance, Record o
   Hazard hazard{.kind = kind, .event = run.eventOf(access.record)};
   hazard.message = llvm::formatv("thread {0} {1} {2}", access.record.thread,
                                  access.isWrite ? "writes" : "reads", what);
-  if (kind == Kind::Race) {
+  if (kind == Fault::Race) {
     hazard.other = run.eventOf(other);
     hazard.message += llvm::formatv(
         ", which thread {0}{1} {2} with no {3} in between", other.thread,
         distance == Distance::Grid ? " of another block" : "", otherWrites ? "wrote" : "read",
         distance == Distance::Warp ? "__syncwarp()" : "barrier");
-  } else if (kind == Kind::Misaligned) {
+  } else if (kind == Fault::Misaligned) {
     hazard.message += llvm::formatv(" at an address that is no multiple of {0}", site.alignment);
-  } else if (kind == Kind::UnwrittenRead) {
+  } else if (kind == Fault::UnwrittenRead) {
     hazard.message += ", which nothing has written";
   } else if (!isWild) {
     hazard.message += llvm::formatv(", outside its {0} bytes",
@@ -120,7 +121,7 @@ const Object *Memory::objectOf(const Access &access, const Site &site) {
   int64_t offset = signedOf(access.address, windowBits);
   if (offset >= 0 && offset + site.bytes <= object.bytes)
     return &object;
-  report(Kind::OutOfBounds, access);
+  report(Fault::OutOfBounds, access);
   return nullptr;
 }
 
@@ -131,7 +132,7 @@ BufferUse *Memory::useOf(const Access &access, const Site &site) {
   int64_t offset = offsetAt(access.address), end = offset + site.bytes;
   BufferUse *use = buffer < run.buffers.size() ? &run.buffers[buffer] : nullptr;
   if (!use || !use->holds(offset, site.bytes)) {
-    report(Kind::OutOfBounds, access);
+    report(Fault::OutOfBounds, access);
     if (!use || (plan.spoilsOutside && !access.isWrite))
       return nullptr;
   }
@@ -166,7 +167,7 @@ void Memory::track(History *history, const Access &access, const Site &site, boo
   auto check = [&](Record earlier, bool wrote) {
     Distance distance = ordering.distance(earlier, access.record.thread, isGlobal);
     if (distance != Distance::Ordered && !(site.isAtomic && code.sites[earlier.site].isAtomic))
-      report(Kind::Race, access, distance, earlier, wrote);
+      report(Fault::Race, access, distance, earlier, wrote);
   };
   uint64_t granules = ((access.address + site.bytes - 1) >> code.granuleBits) -
                       (access.address >> code.granuleBits) + 1;
@@ -185,7 +186,7 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
   const Site &site = code.sites[number];
   const Access access{address, {ordering.now(), static_cast<uint16_t>(thread), number}, false};
   if ((address & (site.alignment - 1)) != 0)
-    report(Kind::Misaligned, access);
+    report(Fault::Misaligned, access);
   if (Space space = spaceOf(address); space != Space::Global) {
     const Object *object = objectOf(access, site);
     if (!object)
@@ -201,7 +202,7 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
     for (size_t granule = at >> code.granuleBits; granule << code.granuleBits < at + site.bytes;
          ++granule)
       if (!ordering.isInThisBlock(sharedHistory[granule].writes[0])) {
-        report(Kind::UnwrittenRead, access);
+        report(Fault::UnwrittenRead, access);
         writePlanes(&shared.planes[granule << code.granuleBits], shared.stride,
                     1 << code.granuleBits, garbage(32));
       }
@@ -230,7 +231,7 @@ void Memory::store(uint64_t address, uint16_t number, unsigned thread, const Val
   const Site &site = code.sites[number];
   const Access access{address, {ordering.now(), static_cast<uint16_t>(thread), number}, true};
   if ((address & (site.alignment - 1)) != 0)
-    report(Kind::Misaligned, access);
+    report(Fault::Misaligned, access);
   if (Space space = spaceOf(address); space != Space::Global) {
     const Object *object = objectOf(access, site);
     if (!object)

@@ -149,6 +149,7 @@ struct Call {
 
 std::vector<Call> callsOf(const Launch &launch, Both<const Code *> codes, const Code &code) {
   std::vector<Call> calls;
+  calls.reserve(launch.background.functions.size());
   for (const auto &function : launch.background.functions)
     calls.push_back({*function, launch.sizes});
   if (!calls.empty())

@@ -8,6 +8,8 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
+#include <map>
+
 namespace warplint::equivalence {
 
 class Translator {
