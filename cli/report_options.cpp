@@ -25,6 +25,7 @@ using Format = void (*)(const Outcome &, llvm::raw_ostream &);
 Format findFormat(llvm::StringRef name) {
   return llvm::StringSwitch<Format>(name)
       .Case("text", writeFindings)
+      .Case("concise", writeConcise)
       .Case("json", writeJson)
       .Case("sarif", writeSarif)
       .Case("github", writeGithub)
@@ -56,7 +57,7 @@ llvm::Expected<std::string> updatedText(llvm::StringRef text, const BaselineScop
 void ReportOptions::addTo(Command &command) {
   command.options.insert(
       command.options.end(),
-      {{"--format", "FORMAT", "text, json, sarif, github or html", &format},
+      {{"--format", "FORMAT", "text, concise, json, sarif, github or html", &format},
        {"-o,--output", "FILE", "Write the report there instead of to stdout", &output},
        {"--all", "", "List every access, with its predicted and its ideal cost", &listsAll},
        {"--metrics", "", "List the metrics of older profilers, such as gld_efficiency",
@@ -71,7 +72,7 @@ void ReportOptions::addTo(Command &command) {
 llvm::Error ReportOptions::prepare() {
   if (findFormat(format) == nullptr)
     return llvm::createStringError("unknown format '" + format +
-                                   "'; known are text, json, sarif, github and html");
+                                   "'; known are text, concise, json, sarif, github and html");
   if (updatesBaseline)
     if (llvm::Error error = checkOutput(baselineFile))
       return error;

@@ -5,6 +5,8 @@
 #include "cli/formats/source_cache.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"
+#include "plugin/validate/apply.h"
+#include "support/diff.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Process.h>
@@ -51,6 +53,27 @@ void writeExcerpt(llvm::raw_ostream &out, const Location &location, SourceCache 
   out << "\n";
 }
 
+/// As a patch, set off from the messages.
+void writeEdits(llvm::raw_ostream &out, const Fix &fix, SourceCache &sources) {
+  for (const auto &[file, edits] : byFile(fix.edits)) {
+    llvm::StringRef before = sources.contents(file);
+    // A report that is merged elsewhere may have no sources to show.
+    std::string after = llvm::expectedToOptional(applyEdits(before, edits)).value_or(before.str());
+    std::string patch = unifiedDiff(file, before, after);
+    for (llvm::StringRef line : llvm::split(llvm::StringRef(patch).rtrim('\n'), '\n'))
+      if (!line.empty() && !line.starts_with("--- a/"))
+        out.indent(8) << line.front() << withoutTabs(line.drop_front().rtrim('\r')) << "\n";
+  }
+}
+
+void writeHeadline(llvm::raw_ostream &out, const Finding &finding, const std::string &more = "") {
+  constexpr std::array highlights{HighlightColor::Remark, HighlightColor::Warning,
+                                  HighlightColor::Error};
+  writeMessage(out, finding.location, nameOf(finding.severity),
+               highlights[static_cast<size_t>(finding.severity)],
+               finding.message + more + " [" + fullName(finding.check) + "]");
+}
+
 std::vector<std::string> rowOf(const Report &report, const Access &access,
                                const KernelInfo &kernel) {
   Location place = access.location;
@@ -75,27 +98,30 @@ std::vector<std::string> rowOf(const Report &report, const Access &access,
 } // namespace
 
 void writeFindings(const Outcome &outcome, llvm::raw_ostream &out) {
-  constexpr std::array highlights{HighlightColor::Remark, HighlightColor::Warning,
-                                  HighlightColor::Error};
   SourceCache sources;
   for (const Finding &finding : outcome.report.findings) {
-    writeMessage(out, finding.location, nameOf(finding.severity),
-                 highlights[static_cast<size_t>(finding.severity)],
-                 finding.message + " [" + fullName(finding.check) + "]");
+    writeHeadline(out, finding);
     writeExcerpt(out, finding.location, sources);
     for (const Note &note : finding.notes)
       writeMessage(out, note.location, "note", HighlightColor::Tag, note.message);
     for (const Fix &fix : finding.fixes) {
       writeMessage(out, finding.location, "note", HighlightColor::Tag, describe(fix));
-      for (const Edit &edit : fix.edits) {
-        llvm::StringRef old = sources.text(edit.range);
-        out.indent(8) << printable(placeOf(edit.range)) << ": "
-                      << (old.empty() ? "insert" : "replace '" + printable(old) + "' with") << " '"
-                      << printable(edit.text) << "'\n";
-      }
+      writeEdits(out, fix, sources);
     }
     for (const Note &refusal : finding.refusals)
       writeMessage(out, refusal.location, "note", HighlightColor::Tag, refusal.message);
+  }
+}
+
+void writeConcise(const Outcome &outcome, llvm::raw_ostream &out) {
+  for (const Finding &finding : outcome.report.findings) {
+    std::string more;
+    if (!finding.fixes.empty())
+      more = "; " + describe(finding.fixes.front());
+    else if (finding.gain)
+      more = *finding.gain < 1.05 ? "; a cure gains nothing"
+                                  : "; cured, about " + gainText(*finding.gain) + " as fast";
+    writeHeadline(out, finding, more);
   }
 }
 

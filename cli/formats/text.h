@@ -11,6 +11,9 @@ namespace warplint {
 /// In the manner of a compiler, with the source line and the notes.
 void writeFindings(const Outcome &outcome, llvm::raw_ostream &out);
 
+/// One line for each finding, with its fix or its gain.
+void writeConcise(const Outcome &outcome, llvm::raw_ostream &out);
+
 /// Errors, and the number of those that cost nothing; `verbose` shows them too.
 void writeProblems(const Outcome &outcome, llvm::raw_ostream &out, bool verbose = false);
 

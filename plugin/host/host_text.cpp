@@ -216,14 +216,24 @@ bool HostText::hidesCode(SourceRange range) const {
          hidesCode(sources.getIncludeLoc(id));
 }
 
-bool HostText::tokenDiffers(SourceLocation location, unsigned depth) const {
-  constexpr unsigned deepestMacro = 12;
+bool HostText::tokenDiffers(SourceLocation token) const {
   const SourceManager &sources = context.getSourceManager();
-  if (location.isFileID())
-    return differs(location);
-  return depth == deepestMacro ||
-         tokenDiffers(sources.getImmediateSpellingLoc(location), depth + 1) ||
-         tokenDiffers(sources.getImmediateExpansionRange(location).getBegin(), depth + 1);
+  // The token's text, and the names of the macros whose definitions it comes from.
+  llvm::SmallSetVector<SourceLocation, 16> places;
+  places.insert(token);
+  for (size_t next = 0; next < places.size(); ++next)
+    if (SourceLocation place = places[next]; place.isMacroID()) {
+      places.insert(sources.getImmediateSpellingLoc(place));
+      // A macro passes its argument on alike, unless its own definition differs: it then hides
+      // code.
+      if (!sources.isMacroArgExpansion(place))
+        places.insert(sources.getImmediateExpansionRange(place).getBegin());
+      else if (hidesCode(sources.getExpansionLoc(place)))
+        return true;
+    } else if (differs(place)) {
+      return true;
+    }
+  return false;
 }
 
 bool HostText::differs(SourceRange range) const {
@@ -231,7 +241,7 @@ bool HostText::differs(SourceRange range) const {
     return false;
   // One token of a macro's expansion has nothing to do with the macro's other arguments.
   if (range.getBegin() == range.getEnd() && range.getBegin().isMacroID())
-    return tokenDiffers(range.getBegin(), 0);
+    return tokenDiffers(range.getBegin());
   const SourceManager &sources = context.getSourceManager();
   CharSourceRange text = sources.getExpansionRange(range);
   auto [id, begin] = sources.getDecomposedLoc(text.getBegin());

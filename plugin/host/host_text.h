@@ -71,7 +71,7 @@ private:
   size_t markMeasures(llvm::ArrayRef<const clang::NamedDecl *> declarations);
   void findRegions(clang::FileID id, llvm::ArrayRef<const clang::NamedDecl *> declarations);
   void followMacros(clang::FileID id);
-  bool tokenDiffers(clang::SourceLocation location, unsigned depth) const;
+  bool tokenDiffers(clang::SourceLocation token) const;
   bool anyDiffers(llvm::ArrayRef<Word> words) const;
 
   const clang::ASTContext &context;

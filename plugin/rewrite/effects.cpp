@@ -169,6 +169,11 @@ private:
 
 } // namespace
 
+bool mayShareArray(const Touch &first, const Touch &second) {
+  return first.place.base && second.place.base ? first.place.base == second.place.base
+                                               : first.isMemory() && second.isMemory();
+}
+
 bool Effects::changesMemory() const {
   return opaque ||
          llvm::any_of(touches, [](const Touch &it) { return it.writes && it.isMemory(); });

@@ -20,6 +20,8 @@ struct Touch {
   bool isMemory() const { return !place.local(); }
 };
 
+bool mayShareArray(const Touch &first, const Touch &second);
+
 /// What a statement does, with the functions that it calls.
 struct Effects {
   /// In the order of the text.

@@ -320,9 +320,10 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
 
 unsigned limitThreads(KernelDraft &kernel) {
   uint64_t most = 1;
-  for (const Launch &launch : kernel.launches)
-    most = std::max<uint64_t>(most, launch.block[0].value_or(0) * launch.block[1].value_or(0) *
-                                        launch.block[2].value_or(0));
+  editLaunches(kernel, [&](LaunchText &launch) {
+    most = std::max(most, launch.mostThreads().value_or(0));
+    return launch.mostThreads() ? "" : "the size of its block is not known";
+  });
   most = llvm::alignTo(most, warpSize);
   editLaunches(kernel, [&](LaunchText &launch) {
     Lines factors;
@@ -333,7 +334,7 @@ unsigned limitThreads(KernelDraft &kernel) {
     if (llvm::any_of(launch.block, [](const Extent &it) { return !it.constant.empty(); }))
       launch.assertions.emplace_back(llvm::join(factors, " * ") + " <= " + std::to_string(most),
                                      "the kernel's shared memory serves no more threads");
-    return launch.mostThreads() ? "" : "the size of its block is not known";
+    return "";
   });
   return most;
 }

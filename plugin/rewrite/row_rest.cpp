@@ -204,8 +204,7 @@ private:
     for (const Touch &a : first.touches)
       for (const Touch &b : second.touches)
         if ((a.writes || b.writes) && !(a.isAtomic && b.isAtomic) &&
-            (first.loop || second.loop ? a.place.base == b.place.base || mayOverlap(a, b)
-                                       : mayOverlap(a, b)) &&
+            (first.loop || second.loop ? mayShareArray(a, b) : mayOverlap(a, b)) &&
             !isSameLane(first, a, second, b))
           return true;
     return false;

@@ -71,7 +71,7 @@ std::vector<Row> rowsOf(const CountedLoop &loop, KernelDraft &kernel) {
   const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
   std::erase_if(rows, [&](const Row &row) {
     return llvm::any_of(all.touches, [&](const Touch &other) {
-      return (other.writes || row.any(&Touch::writes)) && mayOverlap(row.touches[0], other) &&
+      return (other.writes || row.any(&Touch::writes)) && mayShareArray(row.touches[0], other) &&
              llvm::none_of(row.touches,
                            [&](const Touch &it) { return it.expression == other.expression; });
     });

@@ -7,7 +7,6 @@
 
 #include "plugin/rewrite/launch_edits.h"
 #include "plugin/rewrite/quotients.h"
-#include "plugin/rewrite/reductions.h"
 #include "plugin/rewrite/shared_buffer.h"
 #include "plugin/rewrite/slice.h"
 #include "plugin/rewrite/thread_indices.h"
@@ -120,7 +119,7 @@ private:
         if (!isAsOften(*touch.expression, *first.expression, effects, kernel.code))
           kernel.refuse(touch.expression, "the element is used under several conditions");
       for (const Touch &other : effects.touches)
-        if ((other.writes || tile.first(&Touch::writes)) && mayOverlap(first, other) &&
+        if ((other.writes || tile.first(&Touch::writes)) && mayShareArray(first, other) &&
             llvm::none_of(tile.touches,
                           [&](const Touch &it) { return it.expression == other.expression; }))
           kernel.refuse(other.expression, "the array is both read and written");
