@@ -36,6 +36,19 @@ SourceRange meaningOf(const NamedDecl &declaration) {
              : declaration.getSourceRange();
 }
 
+/// Whether one operand decides the `#if` on every Linux host and device, whatever the others are,
+/// as in `defined(__GNUC__) || defined(__clang__)` and `defined(_MSC_VER) && !defined(__clang__)`.
+bool isSettled(StringRef directive) {
+  std::string line = directive.str();
+  std::erase_if(line, [](char c) { return StringRef("# \t\\\r\n").contains(c); });
+  StringRef condition = line;
+  if (!condition.consume_front("if") && !condition.consume_front("elif"))
+    return false;
+  return !condition.contains('?') &&
+         (condition.starts_with("defined(__GNUC__)||") ||
+          (condition.starts_with("defined(_MSC_VER)&&") && !condition.contains("||")));
+}
+
 } // namespace
 
 HostText::HostText(const ASTContext &context, HostMacros &macros,
@@ -156,7 +169,9 @@ void HostText::findRegions(FileID id, ArrayRef<const NamedDecl *> declarations) 
       std::string line = sources.getBufferData(id).slice(directive.begin, directive.end).str();
       std::erase_if(line, [](char c) { return StringRef(" \t()").contains(c); });
       group.isForHostToo = line.starts_with("#if!defined__CUDA_ARCH__||");
-      group.differs |= anyDiffers(words);
+      group.differs |=
+          anyDiffers(words) &&
+          !isSettled(sources.getBufferData(id).slice(directive.begin, directive.end + 1));
     } else if (name == "endif") {
       if (group.differs && !(group.isForHostToo && wasParsed(group.begin, directive.end)))
         file.regions.emplace_back(group.begin, directive.end);

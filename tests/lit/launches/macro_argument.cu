@@ -12,7 +12,10 @@
 #define UNUSED __attribute__((unused))
 #define SCALED(n) 2 * n
 #endif
-#define CASE(...) { using T UNUSED = float; __VA_ARGS__(); }
+#if defined(__GNUC__) || defined(__clang__)
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
+#endif
+#define CASE(...) { using T UNUSED = float; if (UNLIKELY(!out)) return; __VA_ARGS__(); }
 #define DISPATCH(...) CASE(__VA_ARGS__)
 #define THREADS(n) SCALED(n)
 
