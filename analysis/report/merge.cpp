@@ -56,10 +56,23 @@ FindingKey keyOf(const Finding &finding, const Report &report) {
                                                          : *subjects.begin()};
 }
 
-/// Puts equally wasteful findings in an order that owes nothing to that of the outcomes.
-auto tieBreakOf(Finding finding) {
-  std::vector<Fix> fixes = std::exchange(finding.fixes, {});
-  return std::pair(pack(finding), pack(Finding{.fixes = std::move(fixes)}));
+/// The highest finding of a place gives the merged one its words. A rank rests on the costliest
+/// launch and access, and not on sums, so that it does not matter how the files were sharded.
+auto rankOf(const Pending &pending) {
+  std::pair<uint64_t, uint64_t> costliest;
+  for (auto [run, position] : pending.accesses) {
+    const Access &access = run->accesses[position];
+    const Counts &counts = access.totals.empty() ? access.worst : access.totals[0];
+    costliest = std::max(costliest, {run->info.cost ? run->info.cost->savedNanoseconds() : 0,
+                                     counts.sectors + counts.wavefronts -
+                                         std::min(counts.sectors + counts.wavefronts,
+                                                  counts.idealSectors + counts.idealWavefronts)});
+  }
+  Finding words = pending.finding;
+  words.savedNanoseconds = words.waste = 0;
+  std::vector<Fix> fixes = std::exchange(words.fixes, {});
+  return std::tuple(words.severity, costliest, pack(words),
+                    pack(Finding{.fixes = std::move(fixes)}));
 }
 
 /// The sum of a figure that each of `alike` has for all its launches. A launch in a header may be
@@ -153,20 +166,15 @@ public:
   }
 
 private:
-  static Finding mergeAll(std::vector<Pending> &alike) {
-    llvm::sort(alike, [](const Pending &a, const Pending &b) {
-      return tieBreakOf(a.finding) > tieBreakOf(b.finding);
-    });
-    uint64_t saved = sumOver(alike, &Finding::savedNanoseconds);
-    uint64_t waste = sumOver(alike, &Finding::waste);
-    Finding merged = alike[0].finding;
-    for (auto &[finding, accesses] : alike) {
-      for (auto [run, position] : accesses)
-        finding.accesses.push_back(run->firstIndex + position);
-      mergeFinding(merged, std::move(finding));
-    }
-    merged.savedNanoseconds = saved;
-    merged.waste = waste;
+  static Finding mergeAll(llvm::ArrayRef<Pending> alike) {
+    Finding merged = std::ranges::max(alike, {}, rankOf).finding;
+    merged.savedNanoseconds = sumOver(alike, &Finding::savedNanoseconds);
+    merged.waste = sumOver(alike, &Finding::waste);
+    std::set<unsigned> accesses;
+    for (const Pending &each : alike)
+      for (auto [run, position] : each.accesses)
+        accesses.insert(run->firstIndex + position);
+    merged.accesses.assign(accesses.begin(), accesses.end());
     return merged;
   }
 
