@@ -41,7 +41,7 @@ void run(float *a, float *b) {
 // L4: 0 warnings, 3 remarks
 
 // RUN: %exits 2 %{lint} --gpu h900 -- %tiny 2>&1 | FileCheck %s --check-prefix=GPU
-// GPU: unknown GPU 'h900'; known are h100, h200, a100, rtx4090, l4, b200
+// GPU: unknown GPU 'h900'; known are h100, h200, v100, t4, a100, rtx3090, a10, rtx4090, l4, l40s, h100-pcie, b200, b300, rtx5090
 // RUN: for gain in 0.5 nan 2x; do %exits 2 %{lint} --min-gain $gain -- %tiny 2>&1 | grep 'between 1 and 1000'; done
 
 // The device follows the architecture. Before sm_70 there is none, and no warning is lost.
