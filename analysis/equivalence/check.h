@@ -71,6 +71,8 @@ public:
   const Trial trial;
   /// Of the last data set.
   uint64_t steps = 0;
+  /// A race of the old kernel in global memory, which no data led to.
+  std::optional<Note> oldRace;
 
 private:
   /// The offsets that a kernel accessed in a buffer.

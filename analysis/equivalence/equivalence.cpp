@@ -269,6 +269,17 @@ private:
     return coverage;
   }
 
+  std::optional<Note> oldRace() const {
+    for (const Series &series : all)
+      if (series.main && series.main->check.oldRace && series.pairing->madeUpBlock.empty() &&
+          llvm::all_of(series.entries, [](const Entry &entry) {
+            return entry.check.oldRace || entry.results == 0 ||
+                   entry.check.trial.kind != Trial::Kind::Ordinary;
+          }))
+        return series.main->check.oldRace;
+    return std::nullopt;
+  }
+
   Comparison conclude() {
     Outcome outcome = outcomeOfAll();
     if (outcome.kind < Kind::Different &&
@@ -294,7 +305,8 @@ private:
     llvm::append_range(notes, llvm::make_second_range(bench.notes));
     return {verdict,         verdict == Verdict::Unknown ? outcome.reason : Note(),
             outcome.witness, outcome.hazards,
-            notes,           coverage()};
+            notes,           coverage(),
+            oldRace()};
   }
 
   const Options &options;

@@ -122,6 +122,9 @@ struct Comparison {
   std::vector<Hazard> hazards;
   std::vector<Note> notes;
   Coverage coverage;
+  /// Set if the old kernel has a race in global memory at every size of some launch. Its results
+  /// on a GPU then rest on timing, which any edit may change.
+  std::optional<Note> oldRace;
 };
 
 /// The kernels may be in different modules and contexts. Parameters are paired by position, or by

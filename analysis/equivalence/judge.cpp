@@ -102,6 +102,10 @@ void Check::keep(const Run &before, const Run &after) {
   auto isNoted = [&](const HazardKey &key) {
     return isTelling && (key.kind != Hazard::Kind::OutOfBounds || !before.choseByData);
   };
+  for (const auto &[key, hazard] : before.hazards)
+    if (key.kind == Hazard::Kind::Race && key.space == Space::Global && !before.choseByData &&
+        !oldRace)
+      oldRace = Note{hazard.message, hazard.event.location};
   for (auto [side, run] : llvm::enumerate(std::array{&before, &after})) {
     for (auto [all, ways] : llvm::zip(bench.ways[side], run->ways))
       all |= ways;

@@ -55,7 +55,7 @@ std::vector<const Expr *> termsOf(const Expr &index, const Effects &inner, FormR
           inner.declared.contains(variable) ? reader.definitionOf(*variable) : nullptr)
     return termsOf(*definition, inner, reader);
   const auto *sum = dyn_cast<BinaryOperator>(value);
-  if (!sum || sum->getOpcode() != BO_Add)
+  if (!sum || sum->getOpcode() != BO_Add || sum->getOperatorLoc().isMacroID())
     return {index.IgnoreImpCasts()};
   std::vector<const Expr *> terms = termsOf(*sum->getLHS(), inner, reader);
   llvm::append_range(terms, termsOf(*sum->getRHS(), inner, reader));

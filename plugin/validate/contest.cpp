@@ -202,6 +202,8 @@ private:
       entrant.candidate->refuse("it adds a hazard: " + objection);
     else if (results.verdict == Verdict::Unknown && fix.unsafe.empty())
       fix.unsafe = "its results cannot be checked: " + objection;
+    else if (results.oldRace && fix.unsafe.empty())
+      fix.unsafe = "the kernel has a race, whose outcome may change: " + results.oldRace->message;
     fix.reorders |= results.verdict == Verdict::Reordered;
   }
 

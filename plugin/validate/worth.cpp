@@ -9,6 +9,9 @@ constexpr double mostSlowdown = 1.02;
 /// By how much the gain must pass the threshold where it is less sure. Source does not show which
 /// accesses the compiler merges, or what it spills; counts do not show what limits a kernel.
 constexpr double sourceMargin = 1.35, countsMargin = 1.8;
+/// A request has 32 lanes, so a larger gain in the same launch comes from another guess at the
+/// data.
+constexpr double mostGuessedGain = 32;
 constexpr uint64_t registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
 
 /// One launch, in time if it has one.
@@ -70,6 +73,12 @@ std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double 
   for (const Measure &each : all)
     if (!each.costs->gap.empty() && (best.isTime || !each.pair->before.incomplete.empty()))
       return "a launch cannot be priced: " + each.costs->gap;
+  // Lanes that share runs of one element do nothing but wait.
+  if (const auto &[before, after] = *best.pair;
+      minGain > 0 && best.isTime && before.cost->guessesTrips &&
+      (before.launch.grid != after.launch.grid || before.launch.block != after.launch.block ||
+       !after.cost->guessesTrips || best.gain() > mostGuessedGain))
+    return "whether it pays depends on how long the runs in the data are";
   if (!best.isTime && best.gain() < minGain * countsMargin)
     return "counts alone cannot tell whether it pays";
   if (best.costs->after.code == CodeKind::Source && best.gain() < minGain * sourceMargin)
