@@ -69,7 +69,8 @@ void liftWait(Step &step) {
   Builder &b = step.builder;
   const Operand &isOver = step.next();
   Value *barrier = nextOffset(step);
-  step.write(isOver, b.unknown(Unknown::Function, 1, {barrier, step.integer()}, "a barrier's phase"));
+  step.write(isOver,
+             b.unknown(Unknown::Function, 1, {barrier, step.integer()}, "a barrier's phase"));
   step.set(variables::group, createPrimitive(b, engine::Primitive::Split, b.getInt32Ty(),
                                              {step.get(variables::group), barrier}));
   step.ignoreModifiers();
@@ -95,8 +96,8 @@ void liftBarrier(Step &step) {
 } // namespace
 
 ArrayRef<Meaning> copyMeanings() {
-  static constexpr Meaning meanings[] = {{"UBLKCP", liftBulkCopy},    {"UBLKRED", liftBulkCopy},
-                                         {"UTMALDG", liftTensorCopy}, {"UTMASTG", liftTensorCopy},
+  static constexpr Meaning meanings[] = {{"UBLKCP", liftBulkCopy},     {"UBLKRED", liftBulkCopy},
+                                         {"UTMALDG", liftTensorCopy},  {"UTMASTG", liftTensorCopy},
                                          {"UTMAREDG", liftTensorCopy}, {"SYNCS", liftBarrier}};
   return meanings;
 }

@@ -174,7 +174,8 @@ void liftResize(Step &step) {
   ArrayRef<StringRef> types = step.instruction.modifiers;
   if (!types.empty() && types[0].ends_with("F16") && halfTypeOf(step)) {
     const Operand &result = step.next();
-    return step.write(result, toHalf(step.builder, step.real(floatWidthOf(step)), *halfTypeOf(step)));
+    return step.write(result,
+                      toHalf(step.builder, step.real(floatWidthOf(step)), *halfTypeOf(step)));
   }
   if (!step.has("F32") || !step.has("F64"))
     return step.reject();

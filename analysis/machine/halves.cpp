@@ -112,7 +112,10 @@ void liftArithmetic(Step &step) {
     SmallVector<Value *, 3> doubles;
     for (const Halves &input : inputs)
       doubles.push_back(b.floatFunction({FloatFunction::Resize}, 64, input[half]));
-    return name == "HFMA2" ? multiplyAddToOdd(b, doubles) : b.floatFunction({name == "HADD2" ? FloatFunction::Add : FloatFunction::Mul}, 64, doubles);
+    return name == "HFMA2"
+               ? multiplyAddToOdd(b, doubles)
+               : b.floatFunction({name == "HADD2" ? FloatFunction::Add : FloatFunction::Mul}, 64,
+                                 doubles);
   });
 }
 

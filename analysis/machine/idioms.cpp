@@ -14,7 +14,8 @@ using engine::FloatFunction;
 /// exponent and lowered by two units in the last place.
 Value *divisorOfGuess(Builder &b, Value *value) {
   constexpr uint64_t scaling = 0xffffffe;
-  Value *scaled = floatOperandOf(floatOperandOf(value, FloatFunction::ToUnsigned), FloatFunction::Truncate),
+  Value *scaled = floatOperandOf(floatOperandOf(value, FloatFunction::ToUnsigned),
+                                 FloatFunction::Truncate),
         *reciprocal = nullptr;
   if (!scaled || !match(scaled, m_c_Add(m_Value(reciprocal), m_SpecificInt(scaling))))
     return nullptr;

@@ -273,7 +273,8 @@ private:
       if (auto [original, number] = symbol.rsplit('$'); all_of(number, isDigit))
         symbol = original;
       std::string name = demangle(symbol.substr(symbol.rfind('$') + 1));
-      result.calls.push_back({&node, &last,
+      result.calls.push_back({&node,
+                              &last,
                               {node.call == Node::Call::TooLarge ? Why::LargeCall
                                : symbol.empty()                  ? Why::IndirectCall
                                                                  : Why::ExternalCall,

@@ -14,8 +14,9 @@ using Kind = Operand::Kind;
 const Meaning *meaningOf(StringRef name) {
   static const StringMap<const Meaning *> meanings = [] {
     StringMap<const Meaning *> all;
-    for (ArrayRef<Meaning> table : {arithmeticMeanings(), bitMeanings(), floatMeanings(),
-                                    halfMeanings(), memoryMeanings(), copyMeanings(), warpMeanings()})
+    for (ArrayRef<Meaning> table :
+         {arithmeticMeanings(), bitMeanings(), floatMeanings(), halfMeanings(), memoryMeanings(),
+          copyMeanings(), warpMeanings()})
       for (const Meaning &meaning : table)
         all[meaning.name] = &meaning;
     return all;
@@ -46,7 +47,8 @@ unsigned resultWords(const Instruction &instruction, bool isKnown) {
   if (!isKnown)
     return 4;
   bool isWide = name.starts_with("D") || name.starts_with("CS2") || name.starts_with("T") ||
-                instruction.has("WIDE") || is_contained({"SYNCS", "LEPC", "ULEPC", "FADD2", "FFMA2", "FMUL2"}, name);
+                instruction.has("WIDE") ||
+                is_contained({"SYNCS", "LEPC", "ULEPC", "FADD2", "FFMA2", "FMUL2"}, name);
   return std::max(isWide ? 2U : 1U, accessBytes(instruction) / 4);
 }
 
@@ -80,7 +82,8 @@ void addUnmodelledSite(Step &step) {
   else if (!step.instruction.has(Kind::Address) || makesNoRequest(name))
     return;
   else if (name.ends_with("MMA"))
-    add(Space::Shared, Op::Load, name.starts_with("U") ? unknown : engine::Reason{Why::TensorOperands});
+    add(Space::Shared, Op::Load,
+        name.starts_with("U") ? unknown : engine::Reason{Why::TensorOperands});
   else
     add(name.ends_with("S") || name == "UTCCP" ? Space::Shared : Space::Global, guess, unknown);
 }
@@ -89,10 +92,10 @@ void liftUnknown(Thread &thread, const Instruction &instruction) {
   Step step(thread, instruction);
   StringRef name = instruction.name;
   bool hasAddress = instruction.has(Kind::Address) || plainAccessOf(name);
-  bool isPure = !hasAddress && !instruction.has(Kind::Word) && (isLaneWise(name) ||
-                                (hasMeaning(name) && none_of(warpMeanings(), [&](const Meaning &each) {
-                                   return each.name == name;
-                                 })));
+  bool isPure = !hasAddress && !instruction.has(Kind::Word) &&
+                (isLaneWise(name) ||
+                 (hasMeaning(name) &&
+                  none_of(warpMeanings(), [&](const Meaning &each) { return each.name == name; })));
   ArrayRef<Operand> results = resultsOf(instruction);
   unsigned words = resultWords(instruction, hasMeaning(name) || isPure || givesData(name));
 

@@ -201,12 +201,14 @@ void liftTexelLoad(Step &step) {
 std::optional<PlainAccess> plainAccessOf(StringRef name) {
   using enum Space;
   static const StringMap<PlainAccess> accesses{
-      {"LD", {{}, Op::Load}},          {"LDG", {Global, Op::Load}},     {"LDS", {Shared, Op::Load}},
-      {"LDL", {Local, Op::Load}},      {"ST", {{}, Op::Store}},         {"STG", {Global, Op::Store}},
-      {"STS", {Shared, Op::Store}},    {"STL", {Local, Op::Store}},     {"ATOM", {{}, Op::Atomic}},
-      {"ATOMG", {Global, Op::Atomic}}, {"ATOMS", {Shared, Op::Atomic}}, {"RED", {Global, Op::Atomic}},
-      {"REDG", {Global, Op::Atomic}},  {"LDSM", {Shared, Op::Load}},    {"STSM", {Shared, Op::Store}},
-      {"LDGSTS", {Global, Op::Load}}};
+      {"LD", {{}, Op::Load}},          {"LDG", {Global, Op::Load}},
+      {"LDS", {Shared, Op::Load}},     {"LDL", {Local, Op::Load}},
+      {"ST", {{}, Op::Store}},         {"STG", {Global, Op::Store}},
+      {"STS", {Shared, Op::Store}},    {"STL", {Local, Op::Store}},
+      {"ATOM", {{}, Op::Atomic}},      {"ATOMG", {Global, Op::Atomic}},
+      {"ATOMS", {Shared, Op::Atomic}}, {"RED", {Global, Op::Atomic}},
+      {"REDG", {Global, Op::Atomic}},  {"LDSM", {Shared, Op::Load}},
+      {"STSM", {Shared, Op::Store}},   {"LDGSTS", {Global, Op::Load}}};
   auto found = accesses.find(name);
   return found == accesses.end() ? std::nullopt : std::optional(found->second);
 }
@@ -239,12 +241,12 @@ Value *nextAddress(Step &step) {
 
 ArrayRef<Meaning> memoryMeanings() {
   static constexpr Meaning meanings[] = {
-      {"LD", liftLoad},         {"LDG", liftLoad},         {"LDS", liftLoad},
-      {"LDL", liftLoad},        {"ST", liftStore},         {"STG", liftStore},
-      {"STS", liftStore},       {"STL", liftStore},        {"ATOM", liftAtomic},
-      {"ATOMG", liftAtomic},    {"ATOMS", liftAtomic},     {"RED", liftAtomic},
-      {"REDG", liftAtomic},     {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
-      {"LDSM", liftMatrices},   {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
+      {"LD", liftLoad},       {"LDG", liftLoad},         {"LDS", liftLoad},
+      {"LDL", liftLoad},      {"ST", liftStore},         {"STG", liftStore},
+      {"STS", liftStore},     {"STL", liftStore},        {"ATOM", liftAtomic},
+      {"ATOMG", liftAtomic},  {"ATOMS", liftAtomic},     {"RED", liftAtomic},
+      {"REDG", liftAtomic},   {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
+      {"LDSM", liftMatrices}, {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
       {"TLD", liftTexelLoad}};
   return meanings;
 }

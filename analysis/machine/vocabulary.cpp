@@ -17,9 +17,9 @@ StringSet<> setOf(StringRef words) {
 
 /// It writes only the results that it names, and is listed as not analysed if it has an address.
 bool isHarmless(StringRef name) {
-  static const StringSet<> names =
-      setOf("GETLMEMBASE LDGMC R2B REDAS RPCMOV STAS UCLEA UGETNEXTWORKID UMEMSETS UREDGR USETMAXREG "
-            "USETSHMSZ USTGR UTCCP UVIRTCOUNT");
+  static const StringSet<> names = setOf(
+      "GETLMEMBASE LDGMC R2B REDAS RPCMOV STAS UCLEA UGETNEXTWORKID UMEMSETS UREDGR USETMAXREG "
+      "USETSHMSZ USTGR UTCCP UVIRTCOUNT");
   return names.contains(name);
 }
 
@@ -49,10 +49,10 @@ bool isKnown(StringRef name) {
 } // namespace
 
 bool doesNothing(StringRef name) {
-  static const StringSet<> names =
-      setOf("ACQBULK ACQSHMINIT ARRIVES BREAK CCTL CCTLL CCTLT CGAERRBAR DEPBAR ENDCOLLECTIVE ERRBAR "
-            "FENCE LDGDEPBAR MEMBAR NANOSLEEP NOP PMTRIG PREEXIT UBLKPF UCGABAR_ARV UTMACCTL "
-            "UTMACMDFLUSH UTMAPF WARPGROUP WARPGROUPSET");
+  static const StringSet<> names = setOf(
+      "ACQBULK ACQSHMINIT ARRIVES BREAK CCTL CCTLL CCTLT CGAERRBAR DEPBAR ENDCOLLECTIVE ERRBAR "
+      "FENCE LDGDEPBAR MEMBAR NANOSLEEP NOP PMTRIG PREEXIT UBLKPF UCGABAR_ARV UTMACCTL "
+      "UTMACMDFLUSH UTMAPF WARPGROUP WARPGROUPSET");
   return names.contains(name);
 }
 

@@ -158,13 +158,13 @@ void liftReduce(Step &step) {
   using enum engine::Reduction;
   Builder &b = step.builder;
   bool isSigned = step.has("S32");
-  std::array reductions{And, Sum, Or, Xor, isSigned ? SignedMin : UnsignedMin,
-                        isSigned ? SignedMax : UnsignedMax};
+  std::array reductions{
+      And, Sum, Or, Xor, isSigned ? SignedMin : UnsignedMin, isSigned ? SignedMax : UnsignedMax};
   engine::Reduction reduction =
       reductions[step.which({"AND", "SUM", "OR", "XOR", "MIN", "MAX"}).value_or(0)];
   const Operand &result = step.next();
-  Value *group =
-      createPrimitive(b, Primitive::Split, b.getInt32Ty(), {step.get(variables::group), step.guard});
+  Value *group = createPrimitive(b, Primitive::Split, b.getInt32Ty(),
+                                 {step.get(variables::group), step.guard});
   step.write(result,
              createPrimitive(b, Primitive::Reduce, b.getInt32Ty(),
                              {group, step.integer(), b.number(static_cast<int>(reduction))}));
@@ -202,9 +202,9 @@ Value *specialRegister(Builder &b, StringRef name) {
   if (name == "SR_SWINHI" || name == "SR_LWINHI")
     return b.number(windowOf(name == "SR_SWINHI" ? Space::Shared : Space::Local) >> 32);
   // Only some are known to be the same in all lanes.
-  bool isShared = any_of(
-      std::array{"SR_Cga", "SR_CLOCK", "SR_GLOBALTIMER", "SR_VIRT", "SR_PM", "SR_SMEM", "SR_GpcLocal"},
-      [&](StringRef start) { return name.starts_with(start); });
+  bool isShared = any_of(std::array{"SR_Cga", "SR_CLOCK", "SR_GLOBALTIMER", "SR_VIRT", "SR_PM",
+                                    "SR_SMEM", "SR_GpcLocal"},
+                         [&](StringRef start) { return name.starts_with(start); });
   return b.unknown(isShared ? Unknown::Function : Unknown::Anything, 32, {}, name);
 }
 

@@ -88,9 +88,11 @@ struct Flight {
 
 class Scheduler {
 public:
-  Scheduler(engine::Kernel &kernel, const Graph &graph, ArrayRef<const LiftedSite *> origins, unsigned capability)
-      : kernel(kernel), graph(graph), capability(capability), arrivals(graph.nodes.size()), entrances(graph.nodes.size()),
-        isAwaited(kernel.sites.size()), isRare(graph.nodes.size()), isDone(graph.nodes.size()) {
+  Scheduler(engine::Kernel &kernel, const Graph &graph, ArrayRef<const LiftedSite *> origins,
+            unsigned capability)
+      : kernel(kernel), graph(graph), capability(capability), arrivals(graph.nodes.size()),
+        entrances(graph.nodes.size()), isAwaited(kernel.sites.size()), isRare(graph.nodes.size()),
+        isDone(graph.nodes.size()) {
     for (auto [number, origin, site] : enumerate(origins, kernel.sites))
       if (site.op != Op::Store && site.space != Space::Shared && site.space != Space::Constant)
         loadSites[{origin->node, origin->instruction}].push_back(number);
