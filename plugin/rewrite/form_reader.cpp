@@ -13,7 +13,7 @@ namespace warplint {
 namespace {
 
 /// What lies deeper, or multiplies out to more terms, becomes an atom.
-constexpr unsigned mostDepth = 96, mostCalls = 4, mostTerms = 64;
+constexpr unsigned mostDepth = 96, deepestCall = 4, mostTerms = 64;
 
 const Expr *bare(const Expr &expression) {
   const Expr *inner = expression.IgnoreParens();
@@ -31,7 +31,7 @@ const Expr *bare(const Expr &expression) {
 const Expr *resultOf(const CallExpr &call, const CallFrame *frame) {
   const FunctionDecl *callee = call.getDirectCallee();
   const auto *body = dyn_cast_or_null<CompoundStmt>(callee ? callee->getBody() : nullptr);
-  if (!body || body->body_empty() || (frame && frame->depth >= mostCalls) ||
+  if (!body || body->body_empty() || (frame && frame->depth >= deepestCall) ||
       (isSystem(*callee) && !isa<CXXMethodDecl>(callee)) ||
       !llvm::all_of(llvm::drop_end(body->body()), llvm::IsaPred<DeclStmt, NullStmt>))
     return nullptr;

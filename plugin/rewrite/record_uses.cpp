@@ -48,9 +48,9 @@ std::vector<const Stmt *> statementsAround(llvm::ArrayRef<const Stmt *> parts, c
   return statements;
 }
 
-class Finder {
+class RecordReader {
 public:
-  explicit Finder(KernelDraft &kernel)
+  explicit RecordReader(KernelDraft &kernel)
       : kernel(kernel), reader(kernel.reader), all(effectsOf(kernel.kernel.getBody(), reader)) {}
 
   /// Adds what must lie among the statements that work on the staged record.
@@ -193,7 +193,7 @@ private:
 } // namespace
 
 Records findRecords(KernelDraft &kernel) {
-  Finder finder(kernel);
+  RecordReader finder(kernel);
   std::vector<Touch> found;
   for (const Touch &touch : effectsOf(kernel.kernel.getBody(), kernel.reader).touches)
     if (touch.isMemory() && touch.place.base && kernel.isFound(*touch.expression) &&

@@ -7,8 +7,6 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-using Kind = Reduction::Kind;
-
 const Expr *plain(const Expr *expression) {
   return expression->IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts();
 }
@@ -102,7 +100,7 @@ private:
                              *(keepsFirst ? choice->getFalseExpr() : choice->getTrueExpr()),
                              keepsFirst, found);
     }
-    found.kind = Kind::Flag;
+    found.kind = Reduction::Kind::Flag;
     found.operand = source;
     return type->isIntegerType() && found.place.local() &&
            reader.of(*assignment.getRHS()).constant() &&
@@ -123,11 +121,11 @@ private:
       return false;
     if (name == "__fadd_rn" || name == "__dadd_rn")
       return true;
-    found.kind = Kind::Call;
+    found.kind = Reduction::Kind::Call;
     found.operand = call.getCallee()->IgnoreParenImpCasts();
     // `std::max(a, b)` is `a < b ? b : a`.
     if (call.isGLValue()) {
-      found.kind = Kind::Extreme;
+      found.kind = Reduction::Kind::Extreme;
       found.operation = name == "max" ? BO_GT : BO_LT;
       found.takesNaN = !isFirst && !type->isIntegerType();
     }
@@ -156,7 +154,7 @@ private:
       return false;
     if (isNegated)
       found.operation = BinaryOperator::negateComparisonOp(found.operation);
-    found.kind = Kind::Extreme;
+    found.kind = Reduction::Kind::Extreme;
     return true;
   }
 
@@ -198,9 +196,9 @@ bool agree(const Reduction &first, const Reduction &second, FormReader &reader) 
   if (first.kind != second.kind || first.operation != second.operation ||
       !first.companions.empty() || !second.companions.empty())
     return false;
-  if (first.kind == Kind::Flag)
+  if (first.kind == Reduction::Kind::Flag)
     return reader.of(*first.operand) == reader.of(*second.operand);
-  return first.kind != Kind::Call ||
+  return first.kind != Reduction::Kind::Call ||
          first.operand->getReferencedDeclOfCallee() == second.operand->getReferencedDeclOfCallee();
 }
 

@@ -10,8 +10,6 @@ using llvm::formatv;
 namespace warplint {
 namespace {
 
-using Kind = Reduction::Kind;
-
 int64_t identityOf(BinaryOperatorKind operation) {
   return operation == BO_Mul ? 1 : operation == BO_And ? -1 : 0;
 }
@@ -212,19 +210,19 @@ Lines RowLanes::combine(const Reduction &reduction, const std::string &value,
     kernel.proof.markUnsafe(reduction.value().getBeginLoc(),
                             "a NaN in a row would give another result");
   switch (reduction.kind) {
-  case Kind::Operator:
+  case Reduction::Kind::Operator:
     kernel.reorders |= !reduction.value().getType()->isIntegerType();
     return {formatv("{0} {1}= {2};", value, BinaryOperator::getOpcodeStr(reduction.operation),
                     shuffled(value, at))};
-  case Kind::Call:
+  case Reduction::Kind::Call:
     return {formatv("{0} = {1}({0}, {2});", value, kernel.draft.text(*reduction.operand),
                     shuffled(value, at))};
-  case Kind::Flag: {
+  case Reduction::Kind::Flag: {
     std::string constant = asTerm(kernel.draft.text(*reduction.operand));
     return {kernel.style.block(formatv("if ({0} == {1})", shuffled(value, at), constant),
                                {value + " = " + constant + ";"})};
   }
-  case Kind::Extreme:
+  case Reduction::Kind::Extreme:
     return combineExtreme(reduction, value, loop);
   }
   llvm_unreachable("every kind is handled");
@@ -243,7 +241,7 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
     std::string start = identity == -1 ? "~0" : std::to_string(identity);
     bool isInMemory = !reduction.place.local();
     if (!kernel.isNamedOutside(reduction.value(), loop.outer().body) ||
-        (isInMemory && reduction.kind != Kind::Operator) ||
+        (isInMemory && reduction.kind != Reduction::Kind::Operator) ||
         (loop.nest.size() > 1 && !reduction.companions.empty()))
       kernel.refuse(&reduction.value(),
                     "the lanes cannot combine what they find for '" + value + "'");
@@ -258,7 +256,7 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
       uint64_t bytes = kernel.subject.ast.getTypeSize(reduction.value().getType()) / 8;
       updates.push_back({&scope, {&reduction.value(), reduction.place, bytes, true, true}});
       value = partial;
-    } else if (reduction.kind == Kind::Operator && reduction.operation != BO_And &&
+    } else if (reduction.kind == Reduction::Kind::Operator && reduction.operation != BO_And &&
                reduction.operation != BO_Or && !startsAt(reduction, scope, identity)) {
       before.push_back(
           kernel.style.block("if (" + lane(at) + " != 0)", {value + " = " + start + ";"}));
