@@ -9,3 +9,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(WARPLINT_GCC g++ REQUIRED)
 add_test(NAME host/random COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_programs.py
   ${PROJECT_BINARY_DIR}/bin/warplint ${WARPLINT_GCC})
+
+# nvcc compiles the stand-in runtime for its test. As a target, it is also linted.
+if(WARPLINT_DRIVER_INCLUDE)
+  add_library(stand_in_runtime OBJECT EXCLUDE_FROM_ALL idioms/runtime.cpp)
+  target_include_directories(stand_in_runtime SYSTEM PRIVATE ${WARPLINT_DRIVER_INCLUDE})
+endif()
