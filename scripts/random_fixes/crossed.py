@@ -106,4 +106,6 @@ def crossed_case(name: str, random: Random, is_trap: bool) -> Case:
     }
     launch = spelt(trait.launch.replace("RUN", "@<<<G, B>>>(A)"), words)
     text = spelt("\n".join(filter(None, definition)), words)
-    return Case(name, trait.name, text, f"  {launch}", {"swap"} if is_trap else set())
+    # A swap replaces the use of a macro, and leaves its definition to the other kernel.
+    breaks = is_trap and trait.name != "macro that another kernel uses"
+    return Case(name, trait.name, text, f"  {launch}", {"swap"} if breaks else set())
