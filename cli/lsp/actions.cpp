@@ -4,6 +4,7 @@
 #include "support/json.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <set>
 
@@ -63,7 +64,7 @@ llvm::json::Value codeActions(llvm::ArrayRef<const Finding *> findings, const Fi
     for (const Fix &fix : finding->fixes) {
       std::string title = fix.title + (fix.reorders ? "; it may change rounding" : "");
       if (!fix.unsafe.empty())
-        title = "unsafe: " + title + " (" + fix.unsafe + ")";
+        title = llvm::formatv("unsafe: {0} ({1})", title, fix.unsafe).str();
       if (titles.insert(title).second)
         actions.push_back(actionOf(title, fix.edits, *finding, fix.isSafe(), files));
     }

@@ -140,6 +140,7 @@ const Stmt &statementOf(const Stmt &expression, const Code &code) {
   bool isHeader =
       (choice && choice->getThen() != &expression && choice->getElse() != &expression) ||
       (loop && loop->getBody() != &expression) || (repeat && repeat->getBody() != &expression);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the syntax tree owns statements.
   return isHeader ? statementOf(*parent, code) : expression;
 }
 

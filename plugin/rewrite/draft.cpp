@@ -6,6 +6,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
 using namespace clang;
@@ -34,6 +35,7 @@ bool hasWord(StringRef text, StringRef word) { return wordPattern(word).match(te
 
 const Stmt &unhinted(const Stmt &statement) {
   const auto *hinted = dyn_cast<AttributedStmt>(&statement);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the syntax tree owns statements.
   return hinted ? *hinted->getSubStmt() : statement;
 }
 
@@ -164,7 +166,7 @@ void Draft::rename(Span span, StringRef old, const std::string &name) {
   for (auto &[outer, replacement] : replaced)
     if (!(span.begin < outer.begin) && !(outer.end < span.end)) {
       while (hasWord(replacement, old))
-        replacement = wordPattern(old).sub("\\1" + name + "\\2", replacement);
+        replacement = wordPattern(old).sub(llvm::formatv("\\1{0}\\2", name).str(), replacement);
       return;
     }
   replace(span, name);
@@ -292,6 +294,7 @@ void Draft::apply(const Stmt &first, const Pending &entry) {
 
 void Draft::settle() {
   std::vector<std::pair<Span, const Stmt *>> order;
+  order.reserve(pending.size());
   for (const auto &[first, entry] : pending)
     order.push_back({{spanOfStatement(*first).begin,
                       spanOfStatement(entry.change.last ? *entry.change.last : *first).end},

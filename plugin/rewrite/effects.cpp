@@ -60,17 +60,17 @@ private:
     return true;
   }
 
-  static const Stmt &outermost(const Stmt &statement, const CallFrame *frame) {
-    return frame ? outermost(frame->call, frame->caller) : statement;
+  static const Stmt *outermost(const Stmt *statement, const CallFrame *frame) {
+    return frame ? outermost(&frame->call, frame->caller) : statement;
   }
 
   void markOpaque(const Stmt &statement, const CallFrame *frame) {
     if (!effects.opaque)
-      effects.opaque = &outermost(statement, frame);
+      effects.opaque = outermost(&statement, frame);
   }
 
   void add(Touch touch, const CallFrame *frame) {
-    touch.expression = &cast<Expr>(outermost(*touch.expression, frame));
+    touch.expression = cast<Expr>(outermost(touch.expression, frame));
     touch.isInCallee = frame != nullptr;
     touch.isCertainInCallee = !frame || !hasBranched;
     effects.touches.push_back(std::move(touch));

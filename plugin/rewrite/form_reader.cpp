@@ -53,8 +53,8 @@ const VarDecl *Place::local() const {
              : nullptr;
 }
 
-const Atom *FormReader::intern(const std::string &key, Atom atom, bool isLeaf) {
-  Atom &unique = atoms.try_emplace(key, std::move(atom)).first->second;
+const Atom *FormReader::intern(const std::string &key, const Atom &atom, bool isLeaf) {
+  Atom &unique = atoms.try_emplace(key, atom).first->second;
   if (isLeaf)
     unique.leaves.insert(&unique);
   return &unique;
@@ -78,7 +78,7 @@ const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> part
     atom.leaves.merge(part.leaves());
     atom.isData |= part.isData();
   }
-  return intern(key, std::move(atom), false);
+  return intern(key, atom, false);
 }
 
 bool FormReader::isUnchanged(const VarDecl &variable) const {

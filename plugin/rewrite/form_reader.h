@@ -64,7 +64,7 @@ private:
   const Atom *loadOf(const clang::Expr &object, const CallFrame *frame);
   const Atom *opaque(const clang::Expr &expression, const CallFrame *frame);
   const Atom *madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData = false);
-  const Atom *intern(const std::string &key, Atom atom, bool isLeaf);
+  const Atom *intern(const std::string &key, const Atom &atom, bool isLeaf);
   bool isUnchanged(const clang::VarDecl &variable) const;
   int64_t sizeOf(clang::QualType type) const;
 

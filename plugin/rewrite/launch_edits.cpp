@@ -7,6 +7,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -304,7 +305,7 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
     most = std::max(most, fresh.mostThreads().value_or(mostThreadsAlong[0]));
     for (const auto &[condition, message] : fresh.assertions)
       kernel.draft.around(statementOf(*launch, kernel.subject.program), kernel.subject.program)
-          .before.push_back("static_assert(" + condition + ", \"" + message + "\");");
+          .before.push_back(llvm::formatv("static_assert({0}, \"{1}\");", condition, message));
   }
   if (declared == 0)
     return;

@@ -47,7 +47,8 @@ void interleave(const VarDecl &array, const std::string &parts, const std::strin
     const Expr &index = *cast<ArraySubscriptExpr>(element)->getIdx();
     Editor(kernel.proof).requireWritten({use->getLocation(), element->getEndLoc()}, "this element");
     std::string old = draft.text(index);
-    draft.replace(index, (old == "0" ? "" : asFactor(old) + " * " + parts + " + ") + part);
+    draft.replace(index,
+                  old == "0" ? part : formatv("{0} * {1} + {2}", asFactor(old), parts, part).str());
   }
 }
 

@@ -89,12 +89,12 @@ void stage(llvm::ArrayRef<RecordUses> records, llvm::ArrayRef<const Stmt *> stat
     firsts.push_back(first);
     std::string staged = formatv("{0}[{1} - {2} + {3} / {4}][{3} % {4}]", buffer,
                                  kernel.threadInBlock(), warp.lane, word, words);
-    std::string flat = first + "[" + word + "]";
+    std::string flat = formatv("{0}[{1}]", first, word);
     if (record.isRead)
-      loads.push_back(loopOverWords(warp, words, word, staged + " = " + flat + ";", style));
+      loads.push_back(loopOverWords(warp, words, word, formatv("{0} = {1};", staged, flat), style));
     if (record.written.any()) {
-      std::string store = flat + " = " + staged + ";",
-                  condition = isWritten(record, word + " % " + words);
+      std::string store = formatv("{0} = {1};", flat, staged),
+                  condition = isWritten(record, formatv("{0} % {1}", word, words).str());
       stores.push_back(loopOverWords(
           warp, words, word,
           condition.empty() ? store : style.block("if (" + condition + ")", {store}), style));

@@ -258,8 +258,8 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
       value = partial;
     } else if (reduction.kind == Reduction::Kind::Operator && reduction.operation != BO_And &&
                reduction.operation != BO_Or && !startsAt(reduction, scope, identity)) {
-      before.push_back(
-          kernel.style.block("if (" + lane(at) + " != 0)", {value + " = " + start + ";"}));
+      before.push_back(kernel.style.block("if (" + lane(at) + " != 0)",
+                                          {formatv("{0} = {1};", value, start).str()}));
     }
     llvm::append_range(shuffles, combine(reduction, value, loop.outer()));
   }

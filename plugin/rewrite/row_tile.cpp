@@ -127,15 +127,16 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
     };
     // By way of registers, all loads are in flight at once.
     if (row.any(&Touch::reads)) {
-      std::string held = style.fresh(arrayWords(touch) + "loaded"), one = held + "[" + turn + "]";
+      std::string held = style.fresh(arrayWords(touch) + "loaded"),
+                  one = formatv("{0}[{1}]", held, turn);
       llvm::append_range(loads,
                          Lines{formatv("{0} {1}[{2}] = {{};",
                                        style.spell(touch.expression->getType()), held, columns),
-                               move(one + " = " + element + ";", true),
-                               move(staged + " = " + one + ";", false)});
+                               move(formatv("{0} = {1};", one, element), true),
+                               move(formatv("{0} = {1};", staged, one), false)});
     }
     if (row.any(&Touch::writes))
-      stores.push_back(move(element + " = " + staged + ";", true));
+      stores.push_back(move(formatv("{0} = {1};", element, staged), true));
   }
   llvm::append_range(before, warp.declarations);
   before.push_back(formatv("const bool {0} = {1} == 0xffffffff;", warp.isWhole, warp.active));

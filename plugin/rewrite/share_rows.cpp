@@ -11,6 +11,8 @@
 #include "plugin/rewrite/thread_indices.h"
 #include "plugin/rewrite/thread_rewriters.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 using namespace clang;
 
 namespace warplint {
@@ -187,11 +189,14 @@ std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, b
       if (lines.empty())
         continue;
       bool isKernel = function == &kernel.kernel;
-      lines.insert(lines.begin(),
-                   !isKernel       ? "// The lanes that share a row call this together."
-                   : keepsLaunches ? "// Neighbouring lanes share each of their rows in turn."
-                                   : "// " + count + " lanes share each row, so a launch needs " +
-                                         count + " threads for each.");
+      lines.insert(
+          lines.begin(),
+          !isKernel ? "// The lanes that share a row call this together."
+          : keepsLaunches
+              ? "// Neighbouring lanes share each of their rows in turn."
+              : llvm::formatv(
+                    "// {0} lanes share each row, so a launch needs {0} threads for each.", count)
+                    .str());
       Lines &prologue = isKernel && keepsLaunches ? kernel.draft.wrapperOf(*function).before
                                                   : kernel.draft.prologueOf(*function, kernel.code);
       prologue.insert(prologue.begin(), lines.begin(), lines.end());

@@ -5,6 +5,7 @@
 #include "plugin/rewrite/thread_rewriters.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -143,8 +144,9 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
             isWide ? "static_cast<" + kernel.style.spell(type) + ">(blockIdx.x)" : "blockIdx.x";
         std::string turn = reader.of(*position) - loop->atom == thread * loop->length
                                ? counter
-                               : "(" + block + " * " + asOperand(kernel.draft.text(*loop->bound)) +
-                                     " + " + counter + ")";
+                               : llvm::formatv("({0} * {1} + {2})", block,
+                                               asOperand(kernel.draft.text(*loop->bound)), counter)
+                                     .str();
         std::string text = turn + " * blockDim.x + threadIdx.x";
         bool isSigned = type->isSignedIntegerType() &&
                         !isa<ArraySubscriptExpr>(kernel.code.userPastCasts(*position)) &&

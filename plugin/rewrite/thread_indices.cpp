@@ -1,6 +1,7 @@
 #include "plugin/rewrite/thread_indices.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -220,7 +221,7 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
         })) {
       std::string product = the(whole.isCount ? Kind::GridDim : Kind::BlockIdx);
       if (QualType type = whole.node->getType(); kernel.subject.ast.getTypeSize(type) > 32)
-        product = "static_cast<" + kernel.style.spell(type) + ">(" + product + ")";
+        product = llvm::formatv("static_cast<{0}>({1})", kernel.style.spell(type), product);
       product += " * " + asOperand(the(Kind::BlockDim));
       std::string text = whole.isCount ? product : product + " + " + the(Kind::ThreadIdx);
       replace(whole, whole.node->getType()->isSpecificBuiltinType(BuiltinType::Int)
@@ -253,7 +254,7 @@ void ThreadIndices::redefine(unsigned axis, Value index,
     std::string spelt = kernel.style.spell(type);
     std::string text = index([&](const std::string &narrow) {
       return kernel.subject.ast.getTypeSize(type) > 32
-                 ? "static_cast<" + spelt + ">(" + narrow + ")"
+                 ? llvm::formatv("static_cast<{0}>({1})", spelt, narrow).str()
                  : narrow;
     });
     const FunctionDecl *function = kernel.code.functionOf(*whole.node);
@@ -270,7 +271,7 @@ void ThreadIndices::redefine(unsigned axis, Value index,
       if (name.empty()) {
         name = kernel.style.shared(std::string("index_") + "xyz"[axis] +
                                    (variables.size() > 1 ? std::to_string(variables.size()) : ""));
-        lines.push_back("const " + spelt + " " + name + " = " + text + ";");
+        lines.push_back(llvm::formatv("const {0} {1} = {2};", spelt, name, text));
       }
       text = name;
     }

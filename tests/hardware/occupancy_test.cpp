@@ -26,7 +26,7 @@ cudaOccDeviceProp propertiesOf(const Device &device) {
 }
 
 TEST(Occupancy, IsThatOfCudasCalculator) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (const Device &device : devices())
     for (unsigned round = 0; round < 2000; ++round) {
       cudaOccDeviceProp properties = propertiesOf(device);

@@ -133,7 +133,7 @@ TEST(Rows, LineEndsStay) {
 }
 
 TEST(Rows, TurnsThatDependOnEachOtherAreRefused) {
-  for (auto [body, why] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto &[body, why] : std::initializer_list<std::pair<std::string, std::string>>{
            {"float s = 0; for (int j = 0; j < n; ++j) s = s * 0.5f + row[j]; out[i] = s;",
             "needs the 's'"},
            {"int s = 0; for (int j = 0; j < n; ++j) s += row[j]; out[i] = s;", "needs the 's'"},
