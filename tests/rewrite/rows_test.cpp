@@ -1,5 +1,7 @@
 #include "tests/rewrite/harness.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace warplint::testing {
 namespace {
 
