@@ -42,9 +42,16 @@ void checkAtomic(Context &context, unsigned number) {
                     " of a request on one word, which serves them one by one";
   finding.waste =
       wasteOf(prediction.effort.requests * (std::popcount(typical.active) - lanesAt.size()));
-  draft->advice = {{{remedy::CombineAtomics{most}, draft->array},
-                    "combine the warp's values first, with shuffles or "
-                    "cooperative_groups::reduce, and let one lane make the atomic"}};
+  // Such a result ends a retry or hands out a slot, so the lanes that meet are a guess, and one
+  // lane's atomic would leave the others without theirs.
+  if (prediction.control.opaque != 0 && isResultUsed(context.kernel, context.typicalSite(number)))
+    finding.notes.push_back({finding.location,
+                             "if many lanes meet here, let one make the atomic for all and "
+                             "pass the others their results with shuffles"});
+  else
+    draft->advice = {{{remedy::CombineAtomics{most}, draft->array},
+                      "combine the warp's values first, with shuffles or "
+                      "cooperative_groups::reduce, and let one lane make the atomic"}};
   context.findings.add(std::move(*draft));
 }
 

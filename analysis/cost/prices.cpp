@@ -258,8 +258,8 @@ void Prices::priceFinding(Finding &finding, const Report &report,
   finding.notes.push_back({finding.location, note});
   if (isSmallEverywhere)
     finding.severity = Severity::Remark;
-  else if (finding.check == Check::AtomicContention && *finding.gain >= contentionGain &&
-           !options.severities.contains(finding.check))
+  else if (finding.check == Check::AtomicContention && !finding.remedies.empty() &&
+           *finding.gain >= contentionGain && !options.severities.contains(finding.check))
     finding.severity = Severity::Warning;
 }
 

@@ -50,6 +50,8 @@ struct Site {
   unsigned bytes = 0;
   /// It may point into another space than `space` as well.
   bool isGeneric = false;
+  /// An atomic of machine code that writes the old value to a register.
+  bool returnsValue = false;
   /// Why `address` is null.
   Reason unmodelled;
   /// Why its counts are not exact, if there is a reason of its own.

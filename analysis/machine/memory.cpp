@@ -112,7 +112,10 @@ void liftAtomic(Step &step) {
   unsigned words = step.has("CAST") ? 1 : std::max(accessBytes(step.instruction) / 4, 1U);
   for (unsigned n = 0; n < words && first != variables::zero; ++n)
     step.set(first + n, b.unknown(Unknown::OwnData, 32));
+  size_t earlier = step.thread.sites.size();
   addAccess(step);
+  for (auto &added : drop_begin(step.thread.sites, earlier))
+    added.site.returnsValue = first != variables::zero && !step.has("CAST");
   step.ignoreOperands();
 }
 

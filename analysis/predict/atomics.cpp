@@ -17,4 +17,9 @@ bool joinsLanes(const Kernel &kernel, unsigned number) {
   });
 }
 
+bool isResultUsed(const Kernel &kernel, unsigned number) {
+  const Site &site = kernel.sites[number];
+  return site.returnsValue || !site.at->use_empty();
+}
+
 } // namespace warplint::engine

@@ -9,4 +9,7 @@ namespace warplint::engine {
 /// lanes share. Machine code has one lane for the latter anyway.
 bool joinsLanes(const Kernel &kernel, unsigned site);
 
+/// Whether the kernel goes on with the old value that an atomic returns.
+bool isResultUsed(const Kernel &kernel, unsigned site);
+
 } // namespace warplint::engine

@@ -3,6 +3,7 @@
 // DEFINE: %{lint} = %exits 1 %warplint %s --arch sm_90 --all
 // RUN: %{lint} --code source -- %tiny > source.txt
 // RUN: FileCheck %s --check-prefix SPLAT < source.txt
+// RUN: FileCheck %s --check-prefix SLOTS < source.txt
 // RUN: FileCheck %s --check-prefix TABLE < source.txt
 // RUN: FileCheck %s --check-prefix RUNS < source.txt
 // RUN: FileCheck %s --check-prefix QUIET < source.txt
@@ -21,6 +22,13 @@ __global__ void splat(const int *ids, const float *strength, const unsigned *las
     if (power > 0) continue;
     add(&grad[ids[j]], power);
   }
+}
+
+// Who takes a slot is up to the data, and each needs its own: one lane's atomic is no cure.
+// SLOTS: remark: atomic on 'next' has up to 32 lanes of a request on one word
+__global__ void takeSlots(float *next, const float *sizes, float *slots) {
+  if (float size = sizes[GID]; size > 0)
+    slots[GID] = __atomic_fetch_add(next, size, __ATOMIC_RELAXED);
 }
 
 // The compiler joins the first, and the hardware the second.
@@ -68,6 +76,7 @@ __global__ void byWarp(float *out, const int *start, const float *values) {
 }
 
 void run(int *integers, unsigned *words, float *floats, float *more) {
+  takeSlots<<<4096, 256>>>(floats, more, more);
   splat<<<4096, 256>>>(integers, floats, words, more, 256);
   checksum<<<4096, 256>>>(words, words, words, words);
   byThread<<<16, 256>>>(floats, integers, more);
