@@ -1,7 +1,7 @@
 #include "cli/compare/formats.h"
 
 #include "analysis/report/names.h"
-#include "support/json.h"
+#include "cli/json_fields.h"
 
 #include <llvm/Support/Format.h>
 #include <llvm/Support/JSON.h>
@@ -15,9 +15,9 @@ using equivalence::Comparison, equivalence::Coverage, equivalence::Event, equiva
 constexpr std::array hazardNames{"race", "out-of-bounds", "misaligned", "divergent-barrier",
                                  "unwritten-read"};
 
-class PairWriter {
+class PairWriter : JsonFields {
 public:
-  explicit PairWriter(llvm::raw_ostream &out) : json(out) {}
+  explicit PairWriter(llvm::raw_ostream &out) : JsonFields(out) {}
 
   void write(const KernelPair &pair, const Judgement &judgement) {
     const Costs &costs = pair.costs;
@@ -48,8 +48,6 @@ public:
   }
 
 private:
-  void text(llvm::StringRef name, llvm::StringRef value) { json.attribute(name, validUtf8(value)); }
-
   /// The stream would write 6.4 as 6.4000000000000004.
   void number(llvm::StringRef name, std::optional<double> value) {
     if (!value)
@@ -58,13 +56,6 @@ private:
     json.rawValue(
         [&](llvm::raw_ostream &out) { out << llvm::format("%.15g", rounded(*value, 3)); });
     json.attributeEnd();
-  }
-
-  void objects(llvm::StringRef name, const auto &items, auto writeFields) {
-    json.attributeArray(name, [&] {
-      for (const auto &item : items)
-        json.object([&] { writeFields(item); });
-    });
   }
 
   void place(const Location &location) {
@@ -142,8 +133,6 @@ private:
       number("occupancy", cost->occupancy);
     }
   }
-
-  llvm::json::OStream json;
 };
 
 } // namespace

@@ -1,6 +1,6 @@
-#include "support/json.h"
 #include "analysis/report/json.h"
 #include "analysis/report/names.h"
+#include "cli/json_fields.h"
 #include "cli/verify/formats.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -11,9 +11,9 @@ namespace {
 
 constexpr int verificationFormatVersion = 1;
 
-class Writer {
+class Writer : JsonFields {
 public:
-  explicit Writer(llvm::raw_ostream &out) : json(out, 2) {}
+  explicit Writer(llvm::raw_ostream &out) : JsonFields(out, 2) {}
 
   void write(const Verification &verification, const Outcome &outcome) {
     json.object([&] {
@@ -49,19 +49,10 @@ public:
   }
 
 private:
-  void text(llvm::StringRef name, llvm::StringRef value) { json.attribute(name, validUtf8(value)); }
-
   void texts(llvm::StringRef name, llvm::ArrayRef<std::string> values) {
     json.attributeArray(name, [&] {
       for (const std::string &value : values)
         json.value(validUtf8(value));
-    });
-  }
-
-  void objects(llvm::StringRef name, const auto &items, const auto &writeFields) {
-    json.attributeArray(name, [&] {
-      for (const auto &item : items)
-        json.object([&] { writeFields(item); });
     });
   }
 
@@ -134,8 +125,6 @@ private:
       texts("notes", figure.notes);
     });
   }
-
-  llvm::json::OStream json;
 };
 
 } // namespace
