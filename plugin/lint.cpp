@@ -3,7 +3,7 @@
 #include "plugin/examine/examine.h"
 #include "plugin/examine/recorded_launches.h"
 #include "plugin/validate/fixes.h"
-#include "project/machine_code.h"
+#include "project/compile/machine_code.h"
 
 namespace warplint {
 

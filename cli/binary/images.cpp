@@ -1,9 +1,9 @@
 #include "cli/binary/images.h"
 
-#include "project/cubins.h"
-#include "project/file_kind.h"
-#include "project/targets.h"
-#include "project/toolkit.h"
+#include "project/compile/cubins.h"
+#include "project/database/file_kind.h"
+#include "project/flags/targets.h"
+#include "project/tools/toolkit.h"
 #include "support/isolate.h"
 #include "support/output.h"
 #include "support/symbol.h"

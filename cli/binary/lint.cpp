@@ -8,7 +8,7 @@
 #include "plugin/examine/launch_settings.h"
 #include "plugin/lower/kernels.h"
 #include "plugin/source/obey.h"
-#include "project/toolkit.h"
+#include "project/tools/toolkit.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"

@@ -1,7 +1,7 @@
 #include "cli/capture/log.h"
 
-#include "project/nvcc_options.h"
-#include "project/nvcc_words.h"
+#include "project/flags/nvcc_options.h"
+#include "project/flags/nvcc_words.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/STLExtras.h>

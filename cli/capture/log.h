@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/database.h"
+#include "project/database/database.h"
 
 namespace warplint {
 

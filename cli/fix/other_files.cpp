@@ -1,8 +1,8 @@
 #include "cli/fix/other_files.h"
 
 #include "cli/jobs/includes.h"
-#include "project/database.h"
-#include "project/flags.h"
+#include "project/database/database.h"
+#include "project/flags/flags.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"

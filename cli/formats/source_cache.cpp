@@ -1,6 +1,6 @@
 #include "cli/formats/source_cache.h"
 
-#include "project/file_kind.h"
+#include "project/database/file_kind.h"
 #include "support/inputs.h"
 
 #include <llvm/Support/FileSystem.h>

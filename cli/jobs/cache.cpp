@@ -5,10 +5,10 @@
 #include "analysis/report/packed.h"
 #include "cli/binary/lint.h"
 #include "plugin/lint.h"
-#include "project/clang_installation.h"
-#include "project/compilers.h"
-#include "project/machine_code.h"
-#include "project/other_files.h"
+#include "project/compile/machine_code.h"
+#include "project/database/other_files.h"
+#include "project/tools/clang_installation.h"
+#include "project/tools/compilers.h"
 #include "support/paths.h"
 
 #include <clang/Basic/Version.h>

@@ -1,10 +1,10 @@
 #include "cli/jobs/device_compile.h"
 
 #include "plugin/parse/nvcc_dialect.h"
-#include "project/nvcc_words.h"
-#include "project/toolkit.h"
-#include "project/trust.h"
-#include "project/values.h"
+#include "project/configuration/values.h"
+#include "project/flags/nvcc_words.h"
+#include "project/tools/toolkit.h"
+#include "project/trust/trust.h"
 #include "support/paths.h"
 
 #include <llvm/Support/Path.h>

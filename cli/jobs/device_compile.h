@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/jobs/source_options.h"
-#include "project/database.h"
-#include "project/nvcc_macros.h"
+#include "project/database/database.h"
+#include "project/flags/nvcc_macros.h"
 #include "project/source.h"
 
 namespace warplint {

@@ -1,7 +1,7 @@
 #include "cli/jobs/host_side.h"
 
 #include "cli/jobs/device_compile.h"
-#include "project/compilers.h"
+#include "project/tools/compilers.h"
 
 #include <llvm/Support/Regex.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/jobs/plan.h"
-#include "project/other_files.h"
+#include "project/database/other_files.h"
 
 namespace warplint {
 

@@ -2,8 +2,8 @@
 
 #include "analysis/hardware/recorded_device.h"
 #include "plugin/source/obey.h"
-#include "project/configuration.h"
-#include "project/targets.h"
+#include "project/configuration/configuration.h"
+#include "project/flags/targets.h"
 #include "runtime/compare/files.h"
 #include "runtime/compare/measured.h"
 #include "support/inputs.h"

@@ -4,7 +4,7 @@
 #include "analysis/report/packed.h"
 #include "cli/jobs/cache.h"
 #include "cli/jobs/progress.h"
-#include "project/file_kind.h"
+#include "project/database/file_kind.h"
 #include "support/children.h"
 
 #include <llvm/ADT/StringSet.h>

@@ -1,8 +1,8 @@
 #include "cli/lsp/project.h"
 
 #include "cli/jobs/includes.h"
-#include "project/configuration.h"
-#include "project/database.h"
+#include "project/configuration/configuration.h"
+#include "project/database/database.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
 #include "cli/lsp/results.h"
 
-#include "project/configuration.h"
+#include "project/configuration/configuration.h"
 #include "support/paths.h"
 
 namespace warplint::lsp {

@@ -5,7 +5,7 @@
 #include "analysis/report/launch_function.h"
 #include "plugin/compare/counterparts.h"
 #include "plugin/compare/identity.h"
-#include "project/machine_code.h"
+#include "project/compile/machine_code.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 

@@ -3,7 +3,7 @@
 #include "plugin/compare/partners.h"
 #include "plugin/lower/instances.h"
 #include "plugin/lower/kernels.h"
-#include "project/machine_code.h"
+#include "project/compile/machine_code.h"
 #include "support/paths.h"
 #include "support/wording.h"
 

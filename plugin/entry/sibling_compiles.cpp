@@ -1,7 +1,7 @@
 #include "plugin/entry/sibling_compiles.h"
 
-#include "project/flags.h"
-#include "project/values.h"
+#include "project/configuration/values.h"
+#include "project/flags/flags.h"
 #include "support/paths.h"
 
 #include <llvm/ADT/StringExtras.h>

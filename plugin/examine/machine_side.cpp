@@ -3,7 +3,7 @@
 #include "analysis/machine/module.h"
 #include "plugin/examine/launch_settings.h"
 #include "plugin/lower/kernels.h"
-#include "project/machine_code.h"
+#include "project/compile/machine_code.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"

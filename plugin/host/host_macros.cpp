@@ -1,7 +1,7 @@
 #include "plugin/host/host_macros.h"
 
-#include "project/answers.h"
 #include "project/settings.h"
+#include "project/tools/answers.h"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
 #include "plugin/host/neighbours.h"
 
 #include "plugin/parse/parse.h"
-#include "project/other_files.h"
+#include "project/database/other_files.h"
 #include "support/inputs.h"
 
 #include <clang/Basic/CharInfo.h>

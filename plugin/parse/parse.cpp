@@ -4,10 +4,10 @@
 #include "plugin/parse/errors.h"
 #include "plugin/parse/lambda_layout.h"
 #include "plugin/parse/nvcc_dialect.h"
-#include "project/clang_installation.h"
 #include "project/clang_versions.h"
-#include "project/targets.h"
-#include "project/toolkit.h"
+#include "project/flags/targets.h"
+#include "project/tools/clang_installation.h"
+#include "project/tools/toolkit.h"
 #include "support/encoding.h"
 #include "support/inputs.h"
 

@@ -5,7 +5,7 @@
 #include "plugin/source/files.h"
 #include "plugin/tidy/source.h"
 #include "plugin/validate/apply.h"
-#include "project/compile_settings.h"
+#include "project/configuration/compile_settings.h"
 #include "support/isolate.h"
 
 #include <clang-tidy/ClangTidyCheck.h>

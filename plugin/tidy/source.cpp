@@ -1,6 +1,6 @@
 #include "plugin/tidy/source.h"
 
-#include "project/toolkit.h"
+#include "project/tools/toolkit.h"
 #include "support/paths.h"
 
 #include <clang/Basic/LangStandard.h>

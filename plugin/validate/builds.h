@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plugin/validate/candidate.h"
-#include "project/machine_code.h"
+#include "project/compile/machine_code.h"
 
 #include <deque>
 

@@ -7,8 +7,8 @@
 #include "cli/formats/html.h"
 #include "cli/formats/sarif.h"
 #include "cli/formats/text.h"
-#include "project/configuration.h"
-#include "project/flags.h"
+#include "project/configuration/configuration.h"
+#include "project/flags/flags.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/VirtualFileSystem.h>

@@ -12,7 +12,7 @@
 #include "plugin/parse/nvcc_dialect.h"
 #include "plugin/parse/parse.h"
 #include "project/clang_versions.h"
-#include "project/toolkit.h"
+#include "project/tools/toolkit.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>

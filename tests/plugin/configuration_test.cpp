@@ -1,5 +1,5 @@
-#include "project/configuration.h"
-#include "project/values.h"
+#include "project/configuration/configuration.h"
+#include "project/configuration/values.h"
 #include "support/paths.h"
 
 #include <gtest/gtest.h>

@@ -1,8 +1,8 @@
-#include "project/flags.h"
-#include "project/nvcc_macros.h"
-#include "project/nvcc_words.h"
-#include "project/toolkit.h"
-#include "project/values.h"
+#include "project/configuration/values.h"
+#include "project/flags/flags.h"
+#include "project/flags/nvcc_macros.h"
+#include "project/flags/nvcc_words.h"
+#include "project/tools/toolkit.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
-#include "project/harmless_flags.h"
-#include "project/nvcc_shell.h"
-#include "project/nvcc_words.h"
-#include "project/toolkit.h"
+#include "project/flags/nvcc_words.h"
+#include "project/tools/toolkit.h"
+#include "project/trust/harmless_flags.h"
+#include "project/trust/nvcc_shell.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
