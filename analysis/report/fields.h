@@ -169,6 +169,7 @@ void fields(auto &io, Finding &finding) {
   io.required("accesses", finding.accesses);
   io.required("waste", finding.waste);
   io.optional("gain", finding.gain);
+  io.optional("gain_condition", finding.gainCondition);
   io.optional("saved_nanoseconds", finding.savedNanoseconds);
   io.required("notes", finding.notes);
   io.optional("remedies", finding.remedies);

@@ -151,6 +151,10 @@ struct Finding {
   std::vector<Finding> parts;
   /// Why remedies did not become fixes.
   std::vector<Note> refusals;
+  /// Where `gain` holds, if the launch as it was priced gains too little: "on an H200".
+  std::string gainCondition;
+  /// It is a remark by default, and a warning if its cure gains enough.
+  bool warnsIfCurePays = false;
 };
 
 /// The result of an analysis: plain data, from which every output format is made.
