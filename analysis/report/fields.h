@@ -15,6 +15,9 @@ namespace warplint {
 template <>
 inline constexpr std::array enumNames<ArgumentField::Kind>{"bits", "allocation", "identity"};
 template <> inline constexpr std::array enumNames<LoadCache>{"default", "ca", "cg"};
+template <>
+inline constexpr std::array enumNames<NoteKind>{"plain",  "remedy", "coverage",
+                                                "launch", "cost",   "detail"};
 
 void fields(auto &io, Location &location) {
   io.required("file", location.file);
@@ -142,6 +145,9 @@ void fields(auto &io, Access &access) {
 void fields(auto &io, Note &note) {
   fields(io, note.location);
   io.required("message", note.message);
+  io.optional("kind", note.kind);
+  io.optional("brief", note.brief);
+  io.optional("assumptions", note.assumptions);
 }
 
 void fields(auto &io, Edit &edit) {

@@ -92,9 +92,31 @@ struct Access {
   std::vector<InstructionCounts> instructions;
 };
 
+/// What a note is about, which decides its place in the short form of a finding.
+enum class NoteKind {
+  /// The cause, or anything else that every form shows as it is.
+  Plain,
+  /// What to change. Each is better than the one before.
+  Remedy,
+  /// The other accesses that the finding stands for.
+  Coverage,
+  /// The launch and its totals.
+  Launch,
+  /// The kernel's time, and what the last remedy gains.
+  Cost,
+  /// Shown only in the full form.
+  Detail,
+};
+
 struct Note {
   Location location;
+  /// In full.
   std::string message;
+  NoteKind kind = NoteKind::Plain;
+  /// What the short form keeps of a `Cost`: "about 6.4 times as fast (1.2 ms to 190 us ...)".
+  std::string brief;
+  /// What a `Launch` or a `Cost` rests on: "'n' = 1024".
+  std::vector<std::string> assumptions;
 };
 
 struct Edit {
