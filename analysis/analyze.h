@@ -64,7 +64,7 @@ struct Program {
 /// Counts every access of every kernel in each of its launches, and runs the checks.
 /// `Report::kernels` follows `program.kernels`, and ends with the adopted ones. Locations are the
 /// points that the line tables give: a store stands at its `=`, and a file is named by
-/// `DIFile::getFilename`.
+/// `DIFile::getFilename`. The findings are not ranked yet; see `rankFindings`.
 Report analyze(const Program &program, const AnalysisOptions &options);
 
 } // namespace warplint

@@ -1,5 +1,6 @@
 #include "plugin/lint.h"
 
+#include "analysis/report/ranking.h"
 #include "plugin/examine/examine.h"
 #include "plugin/examine/recorded_launches.h"
 #include "plugin/validate/fixes.h"
@@ -15,6 +16,7 @@ Outcome lint(const Unit &unit, const Settings &given) {
   noteUnrecorded(settings, outcome);
   if (settings.proveFixes)
     proveFixes(unit, settings, kernels, outcome);
+  rankFindings(outcome.report.findings, settings.analysis);
   return std::move(outcome);
 }
 

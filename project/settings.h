@@ -49,12 +49,12 @@ struct Settings {
   std::map<std::string, Sizes> sizes;
   /// Recorded launches by `signatureOf` the kernel. They replace all others of that kernel.
   std::map<std::string, std::vector<Launch>> recorded;
-  /// Why the recorded launches of a signature are of other code than that in these files, which are
-  /// the ones that the unit reads; empty if nothing shows that. If unset, they always count.
+  /// Given a kernel's signature and the files that the unit reads, says why the kernel's recorded
+  /// launches are of other code, or returns "". If it is unset, recorded launches always count.
   std::function<std::string(const std::string &, const std::vector<std::string> &)> whyOutdated;
   /// Analyse only the kernels that `recorded` names.
   bool onlyRecorded = false;
-  /// Try the findings' repairs. Each costs a further parse.
+  /// Turn the findings' remedies into fixes. Each costs a further parse.
   bool proveFixes = false;
   /// How many times as fast a fix must make its kernel.
   double minFixGain = 1.1;

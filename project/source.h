@@ -34,8 +34,7 @@ struct Source {
   bool isClangCommand = false;
   /// The object that the build writes. Absolute; empty without a database.
   std::string output;
-  /// What the command would start without the user's word, so that it must not be run. Empty if it
-  /// may be.
+  /// Why the command must not be run without `--trust-build`. Empty if it may be run.
   std::string untrusted;
 };
 

@@ -13,7 +13,8 @@ namespace warplint {
 /// "present", or the hash of the contents.
 using Observations = std::set<std::string>;
 
-/// A file whose contents it compares becomes an input of this run.
+/// Whether the disk is still as observed. A file whose contents are compared becomes an input of
+/// this run.
 bool stillHolds(llvm::StringRef observation);
 
 /// 128 bits, in hexadecimal.

@@ -21,7 +21,7 @@ struct Draft {
   bool isOnlyRemark = false;
   /// The highest severity that the check has by default on this evidence.
   Severity ceiling = Severity::Error;
-  /// Other ways to cure it, each better than the one before. Their notes come last.
+  /// Alternative cures, the best last. Their notes follow the finding's own.
   std::vector<Advice> advice;
   /// Without one, the finding is joined with no other.
   std::optional<Decision> decision;
@@ -35,14 +35,15 @@ struct Draft {
 };
 
 /// Makes one finding of all drafts for one place and operation, and one of the load and the store
-/// in `a[i] += x`. The most wasteful speaks for all. Then joins the findings of a kernel that one
-/// edit would cure.
+/// in `a[i] += x`. It has the words of the most wasteful draft. Then joins the findings of a kernel
+/// that one edit would cure.
 class Findings {
 public:
   explicit Findings(const AnalysisOptions &options);
   ~Findings();
 
-  /// Every launch has a say in a remedy that changes its data, also if it has no finding.
+  /// Notes how the launch uses its data. A remedy that changes an array's layout must suit all
+  /// launches, also those without a finding.
   void addLaunch(const CountedLaunch &launch);
   void add(Draft draft);
   /// In no order. `tried` gets the outcomes of their remedies' trials.
@@ -51,7 +52,7 @@ public:
 private:
   struct Entry {
     Finding merged;
-    /// The draft that speaks for all, and its first access.
+    /// The draft whose words the finding gets, and its first access.
     Draft speaker;
     unsigned example = 0;
     CostShares shares;
@@ -67,7 +68,7 @@ private:
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };
 
-/// The rank of so many sectors or wavefronts.
+/// `excess` sectors or wavefronts as a `Finding::waste`: clamped to what JSON can hold.
 uint64_t wasteOf(double excess);
 
 } // namespace warplint::engine

@@ -52,6 +52,7 @@ void checkAtomic(Context &context, unsigned number) {
     draft->advice = {{{remedy::CombineAtomics{most}, draft->array},
                       "combine the warp's values first, with shuffles or "
                       "cooperative_groups::reduce, and let one lane make the atomic"}};
+  finding.warnsIfCurePays = !draft->advice.empty();
   context.findings.add(std::move(*draft));
 }
 

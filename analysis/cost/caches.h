@@ -23,8 +23,8 @@ struct StreamTraffic {
 };
 
 struct ArrayUse {
-  /// An array that several loops read in turn has one use for each loop's pass over it, which has
-  /// the traffic, and one for their sum, which has the distinct sectors.
+  /// If several loops read an array in turn, each loop has a `Pass`, which holds its traffic, and
+  /// one `Sum` holds the distinct sectors of all. Any other array has one `Whole`.
   enum class Role { Whole, Pass, Sum };
 
   Role role = Role::Whole;

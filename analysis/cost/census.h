@@ -10,12 +10,12 @@ struct Attendance {
   double times = 0;
   /// The warps that run it at all, and their blocks.
   double warps = 0, blocks = 0;
-  /// It is in a loop that tries an atomic until it succeeds. That is taken to be at once.
+  /// The block is in a loop that retries an atomic. The first try is assumed to succeed.
   bool isRetried = false;
 };
 
 struct Census {
-  /// One for each of `Work::blocks`. None is run that only rare ones lead to.
+  /// One for each of `Work::blocks`. A block that only rare blocks lead to counts as never run.
   std::vector<Attendance> blocks;
   /// A loop that is run ends on data, so its trips are made up.
   bool guessesTrips = false;

@@ -16,8 +16,6 @@ namespace {
 constexpr int storedDigits = 3;
 /// A smaller gain is within the error of the model.
 constexpr double noticeableGain = 1.05;
-/// Contention is a remark, unless its cure gains so much.
-constexpr double contentionGain = 1.3;
 /// Pricing a remedy takes time in proportion to the launch's sites, so only the most wasteful
 /// findings of a launch get that.
 constexpr unsigned mostCures = 64;
@@ -208,7 +206,6 @@ void Prices::apply(Report &report, const TriedCosts &tried) const {
     priceFinding(*finding, report, timers,
                  ++priced[report.accesses[finding->accesses[0]].launch] <= mostCures ? &tried
                                                                                      : nullptr);
-  rankFindings(report.findings);
 }
 
 /// The launch in which it saves the most time speaks for all.
@@ -256,11 +253,7 @@ void Prices::priceFinding(Finding &finding, const Report &report,
     return;
   finding.savedNanoseconds = stored(allSaved);
   finding.notes.push_back({finding.location, note});
-  if (isSmallEverywhere)
-    finding.severity = Severity::Remark;
-  else if (finding.check == Check::AtomicContention && !finding.remedies.empty() &&
-           *finding.gain >= contentionGain && !options.severities.contains(finding.check))
-    finding.severity = Severity::Warning;
+  finding.gainsTooLittle = isSmallEverywhere;
 }
 
 } // namespace warplint::engine

@@ -22,7 +22,7 @@ public:
   /// For the last launch of `report`, whose accesses are those from `firstAccess` on.
   void add(const Forecast &forecast, const Report &report, unsigned firstAccess);
 
-  /// Gives launches their costs and findings their gains, and ranks the findings by them.
+  /// Gives launches their costs and findings their gains.
   void apply(Report &report, const TriedCosts &tried) const;
 
 private:

@@ -7,9 +7,10 @@ namespace warplint::engine {
 
 /// A part of a launch whose requests may share what a cache holds.
 struct Scope {
-  /// So many blocks in the order of their starts, or 0 for one warp.
+  /// How many consecutive blocks it spans, or 0 for a single warp.
   double blocks = 0;
-  /// If set, one trip of each loop, but for so many of the innermost, which run to their ends.
+  /// If set, this many innermost loops run to their ends, and each outer loop makes one trip. Else
+  /// all loops run to their ends.
   std::optional<unsigned> loops;
 };
 
@@ -39,7 +40,8 @@ private:
     /// Its first request.
     llvm::SmallVector<Lattice, 1> lanes;
     double sectorsOfRequest;
-    /// It is of the pass over its site that stands for the most requests.
+    /// A run may reach a site several times, as in a peeled first iteration and then in the loop.
+    /// This sweep belongs to the visit with the most requests.
     bool isMainVisit;
   };
 

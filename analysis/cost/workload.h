@@ -27,7 +27,8 @@ struct Workload {
   std::vector<LoadRound> loadRounds;
   /// The warp instructions of the busiest SM, by `Pipe`.
   std::array<double, pipeCount> instructions{};
-  /// Of the warps that take one place on an SM, one after another, without `loadRounds`.
+  /// The cycles of all warps that occupy one warp slot of an SM in turn, without the waits for
+  /// `loadRounds`.
   double serialCycles = 0;
   std::vector<ArrayFootprint> arrays;
   /// What the time rests on.

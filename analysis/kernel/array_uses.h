@@ -10,11 +10,12 @@ namespace warplint::engine {
 /// as `(&tile[0][0])[i]` and `tile[0][i]` are.
 bool ignoresRows(const Expression &written);
 
-/// The instructions that are given one address in an array, and go on from there.
+/// The instructions that take one address in an array and access a whole range from there: bulk
+/// copies and tensor-core operands.
 struct BulkUses {
   /// The longest `cp.async.bulk`; 0 if there is none.
   uint64_t bytes = 0;
-  /// A descriptor or a length that is not constant says how far one goes.
+  /// The range of one of them is unknown, as a descriptor or a variable gives it.
   bool isUnbounded = false;
 };
 

@@ -81,7 +81,8 @@ public:
   /// What the function's arguments are for.
   const Roles &roles();
 
-  /// Lets the arguments have the roles that they have in the same kernel's `other` function.
+  /// Takes the arguments' roles from `other`, which explains the same kernel as the other front end
+  /// made it.
   void borrowRoles(Explainer &other) { lender = &other; }
 
 private:

@@ -25,8 +25,8 @@ inline constexpr unsigned thread = threadX | threadY | threadZ | lane;
 inline constexpr unsigned block = 16, iteration = 32, data = 64;
 } // namespace varies
 
-/// A value that a formula does not look into. Within one kind of formula, its address is its
-/// identity.
+/// A value that a formula does not expand. Among the formulas of one view (plain or named),
+/// variables are compared by address.
 struct Variable {
   /// Empty if the user has no name for it.
   std::string name;
@@ -83,11 +83,11 @@ struct Record {
   std::string name;
   uint64_t bytes = 0;
   uint64_t alignment = 1;
-  /// It holds an array or bit-fields, or a cast lays it over scalars: a format whose members belong
-  /// together, not a set of fields.
+  /// It holds an array or bit-fields, or a cast lays it over scalars. Its members then form one
+  /// data format, and cannot be split into separate arrays.
   bool isPacked = false;
   /// It is declared in a system header, and cannot be changed.
-  bool isLibrarys = false;
+  bool isFromLibrary = false;
 };
 
 /// A function that was inlined.
@@ -104,7 +104,8 @@ struct Cooperation {
   bool hasFences = false;
 };
 
-/// What is known of the array that an address lies in. Its address is the array's identity.
+/// What is known of the array that an address lies in. There is one for each array, so they are
+/// compared by address.
 struct ArrayShape {
   /// It is a variable in shared, constant or global memory. Else the other members are empty.
   bool isVariable = false;

@@ -57,7 +57,7 @@ void declareRecord(Module &module, StructType &type, const Record &record) {
   SmallVector<Metadata *, 6> members{ConstantAsMetadata::get(PoisonValue::get(&type)),
                                      MDString::get(context, record.name)};
   for (uint64_t number :
-       {record.bytes, record.alignment, uint64_t{record.isPacked}, uint64_t{record.isLibrarys}})
+       {record.bytes, record.alignment, uint64_t{record.isPacked}, uint64_t{record.isFromLibrary}})
     members.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt64Ty(context), number)));
   module.getOrInsertNamedMetadata(recordList)->addOperand(MDNode::get(context, members));
 }
@@ -105,7 +105,7 @@ std::string Expression::scalarType() const {
   const auto *step = dyn_cast_or_null<GetElementPtrInst>(address);
   for (; step; step = dyn_cast<GetElementPtrInst>(step->getPointerOperand()))
     if (std::optional<Record> record = recordOf(*step->getModule(), step->getResultElementType());
-        record && record->isLibrarys && is_contained({"__half", "__nv_bfloat16"}, record->name))
+        record && record->isFromLibrary && is_contained({"__half", "__nv_bfloat16"}, record->name))
       return record->name == "__half" ? "half" : record->name;
   if (!isa_and_nonnull<Instruction, llvm::Argument>(address))
     return "";

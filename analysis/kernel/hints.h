@@ -6,8 +6,8 @@
 
 namespace warplint::engine {
 
-/// What its type tells of a scalar in a kernel's argument, and its use does not. No count that is
-/// called exact rests on it.
+/// What is known of a scalar in a kernel's argument from outside the kernel's code, as from its
+/// type. No count that is called exact rests on it.
 struct Hint {
   /// In the user's words, where the code that reads it has others: "x.stride(0)" for `strides_[0]`.
   std::string name;

@@ -29,8 +29,8 @@ using Terms = llvm::SmallVector<std::pair<Monomial, int64_t>, 4>;
 struct Polynomial {
   Terms terms;
   int64_t constant = 0;
-  /// Terms that were gathered into one had this many low zero bits at the least. A compiler does
-  /// not see that `17 * i - i` is even.
+  /// The fewest low zero bits among the terms that were summed into one coefficient. Alignment goes
+  /// by this, as a compiler does not see that `17 * i - i` is even.
   unsigned gatheredZeros = 64;
 
   void add(const Polynomial &more, int64_t factor = 1);

@@ -4,7 +4,8 @@
 
 namespace warplint::engine {
 
-/// Sites of one kind whose lanes lie alike, at a small constant distance from each other.
+/// Sites with one operation and one lane pattern, a small constant distance apart: the loads of
+/// `p[i].x`, `p[i].y` and `p[i].z`.
 struct Siblings {
   struct Piece {
     /// From the access that they were found for.

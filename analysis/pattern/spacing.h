@@ -8,7 +8,7 @@ namespace warplint::engine {
 struct Spacing {
   /// The commonest distance in bytes from an active lane to the next one with another address.
   uint64_t distance = 0;
-  /// By how much their numbers differ.
+  /// The difference between the numbers of two such lanes.
   unsigned laneGap = 1;
   /// Most neighbours are that far apart.
   bool isRegular = false;

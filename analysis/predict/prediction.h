@@ -34,12 +34,13 @@ struct Prediction {
   /// Of the requests whose addresses are known.
   Effort effort;
   std::optional<Request> typical;
-  /// What the requests like `typical` waste, or failing that a fraction of their number.
+  /// Decides which request is `typical`: the waste of the requests like it, or a fraction of their
+  /// number if they waste nothing.
   double typicalScore = 0;
   /// What the addresses depend on, and what decides which lanes take part.
   Doubt address, control;
 
-  /// Makes it the prediction for both.
+  /// Adds the requests of `more`, and takes the lower certainty.
   void add(const Prediction &more);
 };
 

@@ -19,7 +19,7 @@ bool hasKnownSize(const Launch &launch);
 /// Why no GPU would start this launch; empty if one would.
 std::string whyInvalid(const Launch &launch);
 
-/// Without those of unknown size that would only repeat what an earlier one shows: it has the same
+/// `launches` without repeats. A launch of unknown size repeats an earlier one if it has the same
 /// block, and the same values for the arguments that `code` reads.
 std::vector<Launch> distinctLaunches(llvm::ArrayRef<Launch> launches, const Code &code);
 

@@ -6,8 +6,8 @@
 
 namespace warplint::engine {
 
-/// What a remedy's trial left of the accesses that it touches: by their numbers in the launch,
-/// their sectors or wavefronts afterwards over those before.
+/// For each access that a remedy's trial touched, by its number in the launch: its sectors or
+/// wavefronts after the remedy, divided by those before.
 using CostShares = std::map<unsigned, double>;
 
 /// For the best remedy of each finding, by its check and the report's access that it was tried for.

@@ -85,7 +85,7 @@ Advice wording(const CountedLaunch &launch, unsigned number, unsigned width) {
     return {vector,
             inQuotes(record->name) + " is aligned, but is used item by item; copy it whole " +
                 (launch.access(number).op == Op::Load ? "to" : "from") + " a local variable"};
-  if (record && record->bytes == width && !record->isLibrarys)
+  if (record && record->bytes == width && !record->isFromLibrary)
     return {{remedy::AlignStruct{width}, record->name},
             "declare " + inQuotes(record->name) + " with alignas(" + size + "), and copy it whole"};
   return {vector,

@@ -14,6 +14,7 @@ namespace warplint {
 
 template <>
 inline constexpr std::array enumNames<ArgumentField::Kind>{"bits", "allocation", "identity"};
+template <> inline constexpr std::array enumNames<KernelLanguage>{"cuda", "triton"};
 template <> inline constexpr std::array enumNames<LoadCache>{"default", "ca", "cg"};
 template <>
 inline constexpr std::array enumNames<NoteKind>{"plain",  "remedy", "coverage",
@@ -56,6 +57,7 @@ void fields(auto &io, KernelInfo &kernel) {
   io.optional("registers", kernel.registers);
   io.optional("spill_bytes", kernel.spillBytes);
   io.optional("load_cache", kernel.loadCache);
+  io.optional("language", kernel.language);
 }
 
 void fields(auto &io, ArgumentField &field) {
@@ -176,6 +178,7 @@ void fields(auto &io, Finding &finding) {
   io.required("waste", finding.waste);
   io.optional("gain", finding.gain);
   io.optional("gain_condition", finding.gainCondition);
+  io.optional("gains_too_little", finding.gainsTooLittle);
   io.optional("saved_nanoseconds", finding.savedNanoseconds);
   io.required("notes", finding.notes);
   io.optional("remedies", finding.remedies);

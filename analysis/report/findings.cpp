@@ -17,7 +17,7 @@ bool mergeFinding(Finding &kept, Finding other) {
   return isWorse;
 }
 
-void rankFindings(std::vector<Finding> &findings) {
+void sortFindings(std::vector<Finding> &findings) {
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tie(b.severity, b.savedNanoseconds, b.waste, a.location, a.check, a.message) <
            std::tie(a.severity, a.savedNanoseconds, a.waste, b.location, b.check, b.message);

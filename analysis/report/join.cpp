@@ -77,7 +77,7 @@ void speakFor(Finding &whole, llvm::ArrayRef<Finding> parts, const Report &repor
 } // namespace
 
 Finding joinFindings(std::vector<Finding> parts, const Report &report) {
-  rankFindings(parts);
+  sortFindings(parts);
   Finding whole = parts[0];
   if (parts.size() > 1) {
     speakFor(whole, parts, report);

@@ -66,7 +66,7 @@ struct LaunchBackground {
   bool omitsFunctions = false;
   /// What the GPU counted, if a recording has that.
   std::shared_ptr<const RecordedCounts> counts;
-  /// The dynamic shared memory of a block, if a recording has that.
+  /// The dynamic shared memory of a block, if a recording or Triton's cache has that.
   std::optional<uint32_t> recordedSharedBytes;
 
   bool operator==(const LaunchBackground &) const { return true; }

@@ -162,7 +162,7 @@ public:
                                              !finding.accesses.empty() ||
                                              !superseded.contains(finding.location))
         report.findings.push_back(std::move(finding));
-    rankFindings(report.findings);
+    sortFindings(report.findings);
   }
 
 private:

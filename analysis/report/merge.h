@@ -6,9 +6,9 @@
 
 namespace warplint {
 
-/// Joins outcomes that are for the same GPUs; there is at least one. What several say of a header
-/// is kept once, and the findings at one site become the worst of them, with the accesses of all.
-/// The result depends neither on the order of `outcomes`, nor on whether some were merged before.
+/// Joins one or more outcomes that are for the same GPUs. What several report about a shared header
+/// is kept once. Findings at one place become the worst of them, with the accesses of all. The
+/// result depends neither on the order of `outcomes`, nor on whether some were merged before.
 Outcome merge(llvm::ArrayRef<Outcome> outcomes);
 
 } // namespace warplint

@@ -7,9 +7,9 @@
 
 namespace warplint {
 
-/// The older profilers' metrics of `accesses` together, on the report's GPU number `gpu`. Those
-/// that an access without totals would count in are left out; but one such access on its own gives
-/// the ratios of its typical request.
+/// The older profilers' metrics of `accesses` together, on the report's GPU number `gpu`. A metric
+/// is left out if an access that counts in it has no totals. For a single access without totals,
+/// the result is the ratios of its typical request.
 std::vector<Metric> metricsOf(const Report &report, llvm::ArrayRef<const Access *> accesses,
                               size_t gpu);
 

@@ -29,7 +29,8 @@ struct AnalysisOptions {
   std::vector<Gpu> gpus{Gpu{}};
   /// What costs are for. If null, the usual one for the first of `gpus`.
   const Device *device = nullptr;
-  /// A finding whose cure gains less is a remark. If it is not set, analysis/cost decides.
+  /// A finding whose cure gains less is a remark. If it is not set, the limit is `worthwhileGain`,
+  /// and applies only to estimates that are sure.
   std::optional<double> minGain;
   Compiler compiler = Compiler::Nvcc;
   /// The device code is built without optimisation (`-G`).

@@ -71,8 +71,8 @@ struct Consent {
   bool unsafe = false;
 };
 
-/// The first of the fixes, which come fastest first, that `consent` covers; null if there is none.
-/// An unsafe one is taken only for want of another.
+/// The fastest fix that `consent` covers, or null. An unsafe fix is chosen only if no other is
+/// covered.
 const Fix *chooseFix(const Finding &finding, Consent consent = {});
 
 /// "fix: TITLE" or "unsafe fix (WHY): TITLE", and how to apply one that reorders.

@@ -26,6 +26,9 @@ enum class Certainty {
   Unknown,
 };
 
+/// What a kernel is written in, as far as that decides which advice its author can follow.
+enum class KernelLanguage { Cuda, Triton };
+
 /// A kernel, or one instantiation of a kernel template.
 struct KernelInfo {
   /// The mangled name; empty for a template that is never instantiated.
@@ -38,8 +41,9 @@ struct KernelInfo {
   CodeKind code = CodeKind::Source;
   /// For each thread. Only machine code tells them.
   std::optional<unsigned> registers, spillBytes;
-  /// What its file's flags say, which counts for each GPU whose name does not.
+  /// From its file's `-dlcm`. It applies to each GPU whose name has no ":ca" or ":cg".
   LoadCache loadCache = LoadCache::Default;
+  KernelLanguage language = KernelLanguage::Cuda;
 };
 
 /// One analysis of a kernel, for one launch.
@@ -165,11 +169,11 @@ struct Finding {
   /// that saves most would be.
   uint64_t savedNanoseconds = 0;
   std::optional<double> gain;
-  /// Other ways to the same end, each better than the one before.
+  /// Alternative cures, the best last.
   std::vector<Remedy> remedies;
   std::vector<Fix> fixes;
-  /// If it stands for the findings at several places, which one edit would cure: those. They are
-  /// kept only until the comments that may suppress each have been read.
+  /// The findings that were joined into this one, as one edit would cure them all. `dropFindings`
+  /// reduces them to their places and words, once suppressions have been applied.
   std::vector<Finding> parts;
   /// Why remedies did not become fixes.
   std::vector<Note> refusals;
@@ -177,6 +181,9 @@ struct Finding {
   std::string gainCondition;
   /// It is a remark by default, and a warning if its cure gains enough.
   bool warnsIfCurePays = false;
+  /// The estimate is sure that its cure gains less than `AnalysisOptions::minGain`, so
+  /// `rankFindings` makes it a remark.
+  bool gainsTooLittle = false;
 };
 
 /// The result of an analysis: plain data, from which every output format is made.

@@ -13,7 +13,8 @@ namespace warplint::symbolic {
 /// Launches that are to be made at the same sizes, such as two forms of one kernel.
 using Functions = llvm::ArrayRef<const LaunchFunction *>;
 
-/// So many fill a GPU many times over, so that a launch's start and its last wave hardly count.
+/// The threads of an assumed launch: enough to fill a GPU many times over, so that the launch's
+/// start and its last wave hardly count.
 inline constexpr double plausibleThreads = 1 << 24;
 
 /// Sizes at which the launch has up to `threads` threads. It keeps those that are `given`, and

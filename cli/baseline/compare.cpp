@@ -179,7 +179,7 @@ Comparison applyBaseline(const Baseline &baseline, const BaselineScope &scope, O
     if (!reason.empty() || finding.check == Check::NotIdeal)
       kept.push_back(std::move(finding));
   }
-  rankFindings(kept);
+  sortFindings(kept);
   comparison.known = findings.size() - kept.size();
   findings = std::move(kept);
   return comparison;

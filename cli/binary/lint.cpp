@@ -1,9 +1,9 @@
 #include "cli/binary/lint.h"
 
 #include "analysis/analyze.h"
-#include "analysis/report/findings.h"
 #include "analysis/report/join.h"
 #include "analysis/report/merge.h"
+#include "analysis/report/ranking.h"
 #include "cli/binary/images.h"
 #include "plugin/examine/launch_settings.h"
 #include "plugin/lower/kernels.h"
@@ -51,10 +51,11 @@ private:
 
 /// Unrolled code says the same of many instructions, and no line holds them together.
 void joinRepeats(Report &report) {
-  std::map<std::tuple<std::string, Severity, std::string>, std::vector<Finding>> repeats;
+  std::map<std::tuple<std::string, Severity, bool, std::string>, std::vector<Finding>> repeats;
   for (Finding &finding : std::exchange(report.findings, {}))
     if (finding.location.line == 0 && finding.parts.empty() && !finding.accesses.empty())
-      repeats[{finding.location.file, finding.severity, finding.message}].push_back(finding);
+      repeats[{finding.location.file, finding.severity, finding.gainsTooLittle, finding.message}]
+          .push_back(finding);
     else
       report.findings.push_back(std::move(finding));
   for (std::vector<Finding> &alike : llvm::make_second_range(repeats))
@@ -102,7 +103,7 @@ public:
       return kept.empty();
     });
     standOnFile(outcome, job.source.file);
-    rankFindings(report.findings);
+    rankFindings(report.findings, settings.analysis);
     if (job.variant > 1)
       for (KernelInfo &kernel : report.kernels) {
         kernel.symbol = variantSymbol(kernel.symbol, job.variant);

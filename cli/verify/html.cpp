@@ -38,7 +38,7 @@ void writeVerificationHtml(const Verification &verification, const Outcome &outc
   }
   Outcome shown = outcome;
   llvm::append_range(shown.report.findings, verification.findings);
-  rankFindings(shown.report.findings);
+  sortFindings(shown.report.findings);
   std::string tally;
   llvm::raw_string_ostream lines(tally);
   writeTally(verification, outcome, lines);

@@ -42,7 +42,8 @@ Examination examine(const Unit &unit, const Settings &settings) {
   widenToExpressions(outcome.report, lowered.definitions, files);
   forEachLocation(outcome, [&](Location &at) { at.file = files.absolute(at.file); });
   obeyDirectives(outcome.report, unit.ast, lowered.definitions, settings, files);
-  rankFindings(outcome.report.findings);
+  // Fixes are tried in this order.
+  sortFindings(outcome.report.findings);
   return {std::move(outcome), std::move(selection.kernels)};
 }
 

@@ -1,6 +1,5 @@
 #include "plugin/validate/fixes.h"
 
-#include "analysis/report/findings.h"
 #include "analysis/report/packed.h"
 #include "plugin/validate/builds.h"
 #include "plugin/validate/candidates.h"
@@ -115,18 +114,9 @@ void addResults(const Candidates &own, Finding &finding) {
       offered.push_back(candidate);
       finding.fixes.push_back(*candidate->fix);
     }
-  if (const Fix *best = chooseFix(finding, {.reorders = true, .unsafe = true}); best && best->gain)
-    finding.gain = best->gain;
   for (const Candidate *candidate : own)
     if (candidate->rewrite.refusal && (finding.fixes.empty() || !candidate->isTooSlow))
       addRefusal(*candidate, finding);
-}
-
-/// Whether it is a remark by default, as its remedy seems to gain nothing. Its fix may show more.
-bool isIdle(const Finding &finding, const Report &report, const AnalysisOptions &options) {
-  return !options.minGain && finding.severity == Severity::Remark &&
-         finding.gain.value_or(worthwhileGain) < worthwhileGain &&
-         report.kernelOf(report.accesses[finding.accesses.front()]).code == CodeKind::Machine;
 }
 
 } // namespace
@@ -147,13 +137,8 @@ void proveFixes(const Unit &unit, const Settings &settings,
   }
   if (!open.empty())
     tryAll(open, unit, forAllKernels(settings), outcome);
-  for (auto [finding, own] : llvm::zip(findings, ofFinding)) {
-    bool wasIdle = isIdle(finding, outcome.report, settings.analysis);
+  for (auto [finding, own] : llvm::zip(findings, ofFinding))
     addResults(own, finding);
-    if (wasIdle && !isIdle(finding, outcome.report, settings.analysis))
-      finding.severity = settings.analysis.severityOf(finding.check).value_or(finding.severity);
-  }
-  rankFindings(findings);
 }
 
 } // namespace warplint

@@ -205,7 +205,7 @@ void addMeasuredFindings(std::vector<Finding> measured, const AnalysisOptions &o
       for (unsigned index : finding.accesses)
         verdicts.emplace(index, &finding);
 
-  rankFindings(measured);
+  sortFindings(measured);
   std::set<const Finding *> noted;
   std::set<std::pair<Location, Check>> replaced;
   std::vector<Finding> added;
@@ -223,7 +223,7 @@ void addMeasuredFindings(std::vector<Finding> measured, const AnalysisOptions &o
     return it.severity == Severity::Remark && replaced.contains({it.location, it.check});
   });
   llvm::append_range(report.findings, added);
-  rankFindings(report.findings);
+  sortFindings(report.findings);
 }
 
 } // namespace warplint

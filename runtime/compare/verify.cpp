@@ -91,7 +91,7 @@ public:
         }
       result.kernels.push_back(std::move(each.kernel));
     }
-    rankFindings(result.findings);
+    sortFindings(result.findings);
     return std::move(result);
   }
 

@@ -1,5 +1,6 @@
 #include "tests/rewrite/harness.h"
 
+#include "analysis/report/ranking.h"
 #include "plugin/examine/examine.h"
 #include "plugin/parse/parse.h"
 #include "plugin/rewrite/rewrite.h"
@@ -21,6 +22,7 @@ void examineText(const std::string &program, Use use) {
   Parse parse = llvm::cantFail(prepare(source));
   Outcome outcome = withUnit(parse, settings, [&](const Unit &unit) {
     Examination examination = examine(unit, settings);
+    rankFindings(examination.outcome.report.findings, settings.analysis);
     use(examination, unit, parse);
     return examination.outcome;
   });
