@@ -40,8 +40,8 @@ private:
     /// Its first request.
     llvm::SmallVector<Lattice, 1> lanes;
     double sectorsOfRequest;
-    /// A run may reach a site several times, as in a peeled first iteration and then in the loop.
-    /// This sweep belongs to the visit with the most requests.
+    /// A run may pass a site several times, as in a loop that runs trip by trip. This sweep belongs
+    /// to the pass that stands for the most requests.
     bool isMainVisit;
   };
 

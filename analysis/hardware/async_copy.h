@@ -5,7 +5,8 @@
 namespace warplint {
 
 /// For each lane of a `cp.async`, a number for the aligned 32 bytes of shared memory that it fills.
-/// Lanes that fill the same have the same. Numbers start at 1; all are 0 for any other request.
+/// Lanes that fill the same 32 bytes have the same number. Numbers start at 1; all are 0 for any
+/// other request.
 using DestinationBlocks = std::array<uint8_t, warpSize>;
 
 /// The sectors of a `cp.async.cg`: one for each distinct pair of a source line and a destination

@@ -20,7 +20,7 @@ enum class Pipe {
   Tensor,
   /// Shuffles, which pass through L1 as a wavefront does.
   Shuffle,
-  /// All that takes only its slot at the scheduler.
+  /// Instructions that need only an issue slot at the scheduler.
   Other,
 };
 inline constexpr size_t pipeCount = static_cast<size_t>(Pipe::Other) + 1;
@@ -30,18 +30,21 @@ inline constexpr size_t pipeCount = static_cast<size_t>(Pipe::Other) + 1;
 struct Device {
   /// As users write it, and as it stands in a sentence.
   const char *name = "h100", *phrase = "an H100";
-  /// Else its sizes and peak rates are the data sheet's, and the rest is the H100's for each cycle.
+  /// Whether its figures were measured. If not, sizes and peak rates come from the data sheet, and
+  /// the other figures are the H100's, per cycle.
   bool isMeasured = true;
   unsigned capability = 90;
 
   unsigned sms = 132, warpsPerSm = 64, blocksPerSm = 32;
   /// L1 and shared memory together, and the most of it that can be shared memory.
   unsigned l1KiB = 256, sharedKiB = 228;
-  /// What data that all SMs use can fill. Each half of a large L2 keeps its own copy.
+  /// The usable size of L2 for data that all SMs read. Each half of a large L2 keeps its own copy
+  /// of such data.
   double l2MiB = 34;
   double gigahertz = 1.98;
   double dramGBPerSecond = 3100;
-  /// Of reads of whole lines. The other costs at L2 are multiples of a sector's time at this rate.
+  /// The rate of reads of whole lines. The other costs at L2 are multiples of a sector's time at
+  /// this rate.
   double l2GBPerSecond = 8000;
   /// Warp instructions that an SM takes in a cycle, by `Pipe`.
   std::array<double, pipeCount> perCycle{4, 2, 2, 2, 0.5, 0.6, 1, 4};

@@ -10,9 +10,9 @@ class Frame {
 public:
   Frame(const Graph &graph, const Generation &generation);
 
-  /// The variable that stands for word `word` of a load or store of local memory, if no other kind
-  /// of access can reach that word. That holds for spills, and for all of a stack that is written
-  /// only at fixed offsets.
+  /// The variable that stands for word `word` of a local load or store, if no other kind of access
+  /// can reach that word. That is so for spills, and for a whole stack that is written only at
+  /// fixed offsets.
   std::optional<Variable> slotOf(const Node &node, const Instruction &access, unsigned word) const;
 
   unsigned slotCount() const { return slots.size(); }

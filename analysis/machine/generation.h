@@ -5,7 +5,7 @@
 
 namespace warplint::machine {
 
-/// Each but the last has x, y and z.
+/// Offsets in constant bank 0. Each but `size` has three words, for x, y and z.
 struct ClusterConstants {
   /// The blocks of a cluster, and their reciprocals as floats.
   unsigned extents, reciprocals;

@@ -22,7 +22,7 @@ struct Node {
   llvm::ArrayRef<Instruction> code;
   /// Where the last instruction leads if it is carried out. Only a jump table has several.
   llvm::SmallVector<unsigned, 1> targets;
-  /// Where the lanes go for which it is not.
+  /// Where the lanes go whose guard fails, so that they skip the last instruction.
   std::optional<unsigned> next;
   Call call = Call::None;
   llvm::ArrayRef<Instruction> callee;
@@ -31,7 +31,8 @@ struct Node {
   bool isTrap = false;
   /// It was a loop that serves its lanes one at a time; see `straighten`.
   bool isSerial = false;
-  /// The code that it repeated while it waited, which may include its own.
+  /// The body of the wait loop that `straighten` took out here. It may include this node's own
+  /// code.
   std::vector<llvm::ArrayRef<Instruction>> spin;
 
   llvm::SmallVector<unsigned, 2> successors() const {

@@ -4,8 +4,9 @@
 
 namespace warplint::machine {
 
-/// An equal value for `value` that the interpreter can follow through a wider box, written
-/// at the builder's place; or null.
+/// Rewrites `value` in a form that lets the interpreter keep a wider box, such as a division for a
+/// multiplication by a magic number. The new code goes to the builder's place. Null if no idiom
+/// fits.
 llvm::Value *recoverIdiom(Builder &builder, llvm::Value *value);
 
 /// The same, but only for shifts of words by constants, which are lifted as shifts of pairs.

@@ -7,7 +7,7 @@ namespace warplint::machine {
 
 struct PipeWork {
   Pipe pipe;
-  /// So many of the pipe's plain instructions take as long.
+  /// Its time, in plain instructions of that pipe.
   double count;
 };
 

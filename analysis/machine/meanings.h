@@ -61,8 +61,8 @@ llvm::Value *nextHalf(Step &step, HalfType type);
 /// A float or a double, rounded to the nearest, in the low 16 bits of a word.
 llvm::Value *toHalf(Builder &builder, llvm::Value *value, HalfType type);
 
-/// Holds in the lowest of the lanes that carry the instruction out, or where they take turns, in
-/// all.
+/// True in the lowest of the lanes that carry the instruction out. In a loop that serves lanes one
+/// at a time, it is true in all.
 llvm::Value *isFirstLane(Step &step);
 
 /// `a op b` for the instruction's AND, OR or XOR.

@@ -29,10 +29,11 @@ public:
   /// The same for an offset that is computed.
   llvm::Value *read(llvm::Value *offset, unsigned bytes);
 
-  /// The scalar of which two loads are the halves, if the source does not say otherwise. Else null.
+  /// The 64-bit scalar whose halves `low` and `high` load. Null if they are no such halves, or if
+  /// the source gives the types.
   llvm::Value *join(llvm::Value *low, llvm::Value *high);
 
-  /// Lets the 64-bit integers that `address` counts from be pointers, where no source tells.
+  /// Without a source, retypes as pointers the 64-bit parameters that `addresses` are offsets from.
   void findPointers(llvm::ArrayRef<llvm::Value *> addresses);
 
 private:

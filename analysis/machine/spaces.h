@@ -7,8 +7,8 @@
 
 namespace warplint::machine {
 
-/// Tells the generic addresses that are plainly the window of shared or local memory plus an
-/// offset. The function's pairs must have been joined.
+/// Recognises generic addresses that are the window of shared or local memory plus an offset. The
+/// function's pairs must have been joined.
 class Spaces {
 public:
   explicit Spaces(llvm::Function &function);
@@ -19,7 +19,7 @@ public:
   bool isOffset(const llvm::Value *value) const;
 
 private:
-  /// What is computed from a constant as large as a window.
+  /// The values that depend on a constant large enough to be a window's address.
   llvm::DenseSet<const llvm::Value *> large;
 };
 

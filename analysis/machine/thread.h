@@ -33,7 +33,7 @@ struct Thread {
   const Module &module;
   Constants &constants;
   const Frame &frame;
-  /// The block in hand, and what each `Variable` holds at the end of its IR so far.
+  /// The block that is being lifted, and what each `Variable` holds at the end of its IR so far.
   const Node *node = nullptr;
   std::vector<llvm::Value *> state;
   std::vector<LiftedSite> sites;
@@ -57,7 +57,7 @@ public:
   /// The lanes that carry it out.
   llvm::Value *guard;
 
-  /// Whether it has the modifier, which is thereby understood.
+  /// Whether the instruction has the modifier. Asking marks the modifier as understood.
   bool has(llvm::StringRef modifier);
   /// The position in `modifiers` of the one that it has.
   std::optional<unsigned> which(std::initializer_list<llvm::StringRef> modifiers);
@@ -73,7 +73,7 @@ public:
   /// The next operand, with its sign or inversion.
   llvm::Value *integer(unsigned bits = 32) { return integer(next(), bits); }
   llvm::Value *integer(const Operand &operand, unsigned bits = 32);
-  /// Without them.
+  /// An operand's bits, ignoring its sign and inversion.
   llvm::Value *bitsOf(const Operand &operand, unsigned bits = 32);
   /// The bits of a float.
   llvm::Value *real(unsigned bits);

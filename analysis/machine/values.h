@@ -47,7 +47,8 @@ public:
   llvm::Value *floatFunction(engine::FloatMode mode, unsigned bits,
                              llvm::ArrayRef<llvm::Value *> operands);
 
-  /// No two are taken to be equal. `name` is the instruction that is not modelled, if there is one.
+  /// A fresh unknown, which equals no other. `name` is the instruction that is not modelled, if
+  /// there is one.
   llvm::Value *unknown(Unknown kind, unsigned bits, llvm::ArrayRef<llvm::Value *> operands = {},
                        llvm::StringRef name = "");
 

@@ -9,7 +9,7 @@ namespace warplint::engine {
 /// How an access sees its shared array.
 struct Rows {
   enum class Kind {
-    /// There are none to speak of.
+    /// The access treats the array as one row.
     Flat,
     /// They are a dimension of the array's type.
     Declared,

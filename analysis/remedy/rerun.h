@@ -11,8 +11,8 @@ class Reruns {
 public:
   explicit Reruns(const CountedLaunch &launch) : launch(launch) {}
 
-  /// With blocks of this shape, as many as cover the same threads. Neighbouring lanes differ along
-  /// `fastestAxis`.
+  /// The trial with blocks of this shape, and enough of them to cover the same threads.
+  /// Neighbouring lanes differ along `fastestAxis`.
   const Trial &with(const BlockShape &block, unsigned fastestAxis);
 
 private:

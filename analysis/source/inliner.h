@@ -34,7 +34,8 @@ private:
   struct Flattened {
     size_t size = 0;
     bool isDone = false;
-    /// It kept calls for lack of room. Only kernels inline it, or every level would fill up anew.
+    /// The function reached the size limit and kept some calls. Only kernels inline such a
+    /// function, or each level of callers would grow to the limit again.
     bool isFull = false;
     bool isOptimized = false;
   };

@@ -16,8 +16,8 @@ enum class Mark {
   Fixed,
   /// It left a loop, or went into a loop's preheader. The mark holds the loop's location.
   Moved,
-  /// It loads a struct that is only copied on, and is made with that copy. The mark holds the
-  /// location of the other of the two.
+  /// The load of a struct that is only stored again, and that became one copy with that store. The
+  /// mark holds the location of the other of the two.
   Forwarded,
 };
 

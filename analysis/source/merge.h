@@ -11,8 +11,8 @@ namespace warplint::engine {
 void mergeNeighbours(std::vector<IrSite> &sites, const Analyses &analyses,
                      const AnalysisOptions &options);
 
-/// Lets like accesses in the arms of a branch make one request, as the compiler moves them out of
-/// it. The request is counted for the first of them that has a lane in it.
+/// Fuses matching accesses in the arms of a branch into one request, as the compiler moves them out
+/// of the branch. The request is counted for the first of them that has an active lane.
 void fuseBranches(std::vector<IrSite> &sites, const Analyses &analyses, Compiler compiler);
 
 } // namespace warplint::engine

@@ -21,9 +21,11 @@ public:
 
   struct Symbol {
     uint64_t extent = 1;
-    /// Taking only every so-many-th value would let a division or a mask keep the box wide.
+    /// The stride at which a division or a mask would be linear, so that the box could stay wide: 3
+    /// for `i / 768` with `i` growing by 256.
     uint64_t wantedStride = 1;
-    /// The number of values that a stride would have to pay off over.
+    /// How many values of the symbol are left to run. A stride is taken only if it saves runs over
+    /// that many.
     uint64_t horizon = 0;
     /// For a loop that is only sampled: nothing but its exit tests narrows it.
     bool sampled = false;
@@ -32,7 +34,7 @@ public:
   };
 
   std::array<Symbol, maxSymbols> symbols;
-  /// The operation in hand decides whether a loop goes on.
+  /// The current operation decides whether a loop goes on.
   bool inExitTest = false;
 
   /// Whether a value with these steps takes more than one value in the box.

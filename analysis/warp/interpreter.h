@@ -12,9 +12,9 @@ public:
   Interpreter(const Code &code, llvm::ArrayRef<Site> sites, const Scenario &scenario,
               bool shortcuts, Run &run);
 
-  /// Runs the first of `warps`, and leaves its requests open in the tally. Returns the box of those
-  /// that do the same, unless it asks for a stride. Loops are sampled from step number `sampleFrom`
-  /// on, and abandoned from `stopAt` on.
+  /// Runs the first of `warps`, and leaves its requests open in the tally. Returns the box of the
+  /// warps that behave alike, unless the box asks for a stride. Loops are sampled from step number
+  /// `sampleFrom` on, and abandoned from `stopAt` on.
   const Box &runWarps(const WarpSet &warps, uint64_t sampleFrom, uint64_t stopAt);
 
   const std::vector<AssumedValue> &assumed() const { return inputs.assumed(); }

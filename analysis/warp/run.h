@@ -11,7 +11,7 @@ struct Limits {
   /// Off, every warp and iteration is run by itself. For checking the shortcuts.
   bool shortcuts = true;
   std::function<bool()> isCancelled;
-  /// A few alignments of a request may stand for all. That does for ratios.
+  /// A few alignments of a request may stand for all, which is good enough for ratios.
   bool isCoarse = false;
 };
 
@@ -21,8 +21,8 @@ struct SiteTrace {
   Doubt predicate;
   /// A request went outside the space that the site was thought to be in.
   bool strayed = false;
-  /// Several groups of one warp came to it. One that stalls may be caught up by another, and then
-  /// both make one request.
+  /// Several groups of one warp came to the site in turn. On the GPU a later group may catch up
+  /// with a stalled one, and the two then make one request.
   bool isParted = false;
 };
 

@@ -73,7 +73,7 @@ public:
   unsigned add(unsigned site, Space space, const Lanes &address, int64_t offset, LaneMask active,
                unsigned speculationDepth, const CopyShape &copy = {});
 
-  /// Names the requests that are added from now on.
+  /// A position among the open requests, for `repeat`.
   size_t mark() const { return open.size(); }
 
   /// The requests since `mark` are made once for each of the first `extent` values of `symbol`.

@@ -41,15 +41,15 @@ struct BaselineEntry {
 
 struct Baseline {
   std::string arch;
-  /// That of the entries that name none.
+  /// The way of counting of the entries that have none of their own.
   std::string counting;
   /// The translation units that it was made from.
   std::set<std::string> files;
   std::map<BaselineKey, std::vector<BaselineEntry>> entries;
 };
 
-/// The way in which costs were found: "warplint 1.2.0, from machine code". Those of two ways may
-/// differ for the same program.
+/// How costs were counted: "warplint 1.2.0, from machine code". Two ways of counting may give
+/// different costs for the same program.
 std::string countingOf(CodeKind code);
 
 void writeBaseline(const Baseline &baseline, llvm::raw_ostream &out);

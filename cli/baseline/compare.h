@@ -19,7 +19,8 @@ struct Comparison {
   std::vector<std::string> improvements;
   /// The way of counting of the baseline and of this run, if they differ for some kernel.
   std::optional<std::pair<std::string, std::string>> countings;
-  /// The findings that were made remarks, as that difference may be all that is new in them.
+  /// How many findings were made remarks, as only the other way of counting may have made them new
+  /// or worse.
   size_t excused = 0;
 };
 

@@ -7,8 +7,9 @@ namespace warplint {
 /// Costs closer than this factor count as equal.
 inline constexpr double costTolerance = 1.01;
 
-/// Gives each launch of `now` an accepted one that costs no less: of its own instantiation, or else
-/// of one that is gone. Returns why a reported launch is left without; empty if none is.
+/// Matches each launch of `now` with a launch in the baseline that costs at least as much: of the
+/// same instantiation, or else of one that is gone. Returns the message for a reported launch
+/// without a match; empty if all have one.
 std::string launchRegression(const BaselineEntry &before, const BaselineAccess &now);
 
 /// Adds to the entry of `now` the launches of `before` that it lacks.

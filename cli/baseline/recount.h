@@ -4,8 +4,9 @@
 
 namespace warplint {
 
-/// Tells, where a baseline was counted in another way than this run, which differences the user's
-/// edits must have caused. Any other may come from the counting alone, and must not fail the run.
+/// For a baseline that was counted in another way than this run, tells which differences the user's
+/// edits must have caused. Any other difference may come from the counting alone, and must not fail
+/// the run.
 class Recount {
 public:
   /// `folder` is that of the baseline.
@@ -15,7 +16,8 @@ public:
   /// How the kernel of `key` was counted for the baseline.
   const std::string &countingOf(const BaselineKey &key) const;
 
-  /// Whether `site` was written since, and is no old access in other words.
+  /// Whether `site` was surely added since the baseline, and is not an old access that is now
+  /// described differently.
   bool isSurelyNews(const BaselineKey &key, const BaselineAccess &site) const;
 
 private:

@@ -20,7 +20,8 @@ class Results {
 public:
   /// Takes in the outcome for `newTexts`.
   void update(Outcome fresh, Texts newTexts);
-  /// There is none for them. The findings stay, and `why` is shown at the top of `file`.
+  /// Says that `newTexts` gave no outcome. The findings stay, and `why` is shown at the top of
+  /// `file`.
   void fail(const std::string &file, const std::string &why, Texts newTexts);
 
   /// The findings that were kept have no accesses and no fixes.

@@ -4,9 +4,9 @@
 
 namespace warplint::host {
 
-/// Tells the launches that are sure to happen from those that rest on a guess. A branch on an
-/// unknown is no guess if its other way ends the program and launches nothing, as after
-/// `if (error) exit(1)`.
+/// Tells launches that are sure to happen from those that rest on a guess. A branch on an unknown
+/// is no guess if its other way ends the program and launches nothing, as after `if (error)
+/// exit(1)`.
 class Branches {
 public:
   /// The program may go on without taking the way of `fact`.

@@ -8,11 +8,11 @@ namespace warplint::host {
 
 /// What a piece of code has done to the objects that existed before it.
 struct Footprint {
-  /// The serial number of the first object that it made itself.
+  /// The serial number of the first object that the code itself made.
   uint64_t firstNew = 0;
   /// Whether each was written, or only read.
   llvm::SmallDenseMap<ObjectId, bool, 8> objects = decltype(objects)();
-  /// It ran code that is not followed, which may use any such object.
+  /// It called code that is not followed, which may use any escaped object.
   bool usesEscaped = false;
   bool usesGlobals = false;
 

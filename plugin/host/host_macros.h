@@ -14,8 +14,8 @@ struct Settings;
 
 namespace warplint::host {
 
-/// Tells which of the macros that compilers define by themselves are otherwise in the user's host
-/// compiler than in our parse: `__GNUC__` is 4 in Clang, and `__AVX2__` comes with `-march=native`.
+/// Tells which predefined macros differ between the user's host compiler and our parse: `__GNUC__`
+/// is 4 in Clang, and `__AVX2__` comes with `-march=native`.
 class HostMacros {
 public:
   /// `isCuda` says whether the build compiles the file as CUDA, as our parse always does.

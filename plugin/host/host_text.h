@@ -18,9 +18,9 @@ class NamedDecl;
 
 namespace warplint::host {
 
-/// What the user's files say to the host's compiler that the device-side syntax tree does not show:
-/// other code under `#if __CUDA_ARCH__` or `#if __GNUC__ > 8`, other sizes, and OpenMP's pragmas.
-/// It goes by the words of the text, so it may doubt too much.
+/// Where the host's compiler sees other code than the device-side syntax tree shows: under `#if
+/// __CUDA_ARCH__` or `#if __GNUC__ > 8`, in the sizes of types, and in OpenMP's pragmas. It reads
+/// only the words of the text, so it may report a difference where there is none.
 class HostText {
 public:
   /// `declarations` are those through which a constant can pass into a type or another constant.
@@ -45,7 +45,7 @@ private:
   struct Word {
     llvm::StringRef text;
     unsigned offset;
-    /// It means something else on the host in this place, if not in every other.
+    /// This use of the word may mean something else on the host, even if other uses do not.
     bool differs = false;
   };
 

@@ -130,7 +130,8 @@ private:
   std::optional<bool> outcomeOf(Value condition) const;
   /// Continues where `condition` is `holds`, and returns the state where it is not.
   State split(Value condition, bool holds = true);
-  /// If the run `isEnding`, the paths meet only because each has ended.
+  /// Merges `other` into the current state. With `isEnding`, both paths have ended, and nothing
+  /// runs after the merge.
   void join(State other, bool isEnding = false);
   void branch(Value condition, llvm::function_ref<void()> ifTrue,
               llvm::function_ref<void()> ifFalse);
@@ -246,8 +247,9 @@ private:
 
   // effects.cpp
   llvm::SmallVector<Value, 8> evaluateUnordered(llvm::ArrayRef<const clang::Expr *> operands);
-  /// Runs the parts as if in any order. What one writes and another uses is unknown in and after
-  /// them. If they `areRepeated`, as by several threads, each is also its own other.
+  /// Runs the parts as if in any order. What one part writes and another uses is unknown during and
+  /// after them. If they `areRepeated`, as by several threads, each part also conflicts with
+  /// itself.
   void interleave(size_t parts, bool areRepeated, llvm::function_ref<void(size_t)> run);
   /// Runs both, as the compiler may choose either. What they leave different is unknown.
   void runEither(llvm::function_ref<void()> first, llvm::function_ref<void()> second);
@@ -259,7 +261,7 @@ private:
 
   Program &program;
   const Settings &settings;
-  /// The one whose code is being run.
+  /// The translation unit whose code is being run.
   const Part *part = nullptr;
   std::deque<Fact> facts;
   Watch watch;

@@ -84,11 +84,12 @@ public:
   void forgetAll();
 
   void willDestroy(Value address, Destructor destructor);
-  /// Accounts for those of the locals from `firstLocal` on. To do so early as well does no harm.
+  /// Accounts for the destructors of the locals from `firstLocal` on. It may also be called early.
   void runDestructors(ObjectId firstLocal);
   void endScope(ObjectId firstLocal);
 
-  /// Makes unstable the objects for which it matters which of the two comes first.
+  /// Marks as unstable the objects whose value depends on which of the two pieces of code runs
+  /// first.
   void markConflicts(const Footprint &first, const Footprint &second);
   void forgetUnstable();
 

@@ -9,8 +9,8 @@ class Stmt;
 
 namespace warplint::host {
 
-/// Finds what the host's own compile may see otherwise than the device-side one that we read. It is
-/// shown the user's declarations and host code, and holds them against `HostText`.
+/// Finds where the host's compile may differ from the device-side one that we read. It is given the
+/// user's declarations and host code, and checks them against `HostText`.
 class SideDifferences {
 public:
   void visit(const clang::Decl &declaration);

@@ -47,8 +47,8 @@ struct Survey {
   const clang::FunctionDecl *main = nullptr;
   /// The variables with any use but reading them.
   llvm::DenseSet<const clang::VarDecl *> written;
-  /// Those of them so used where the interpreter never looks: in the initialisers of globals, and
-  /// on lines with errors, whose statements the parser may have dropped.
+  /// The variables that may be written where the interpreter never looks: in the initialisers of
+  /// globals, and on lines with errors, whose statements the parser may have dropped.
   llvm::DenseSet<const clang::VarDecl *> writtenUnseen;
   /// The functions that may, by any path, use a global that is not constant.
   llvm::SetVector<const clang::FunctionDecl *> usingGlobals;

@@ -23,7 +23,7 @@ using symbolic::Opcode;
 
 using ObjectId = uint64_t;
 
-/// Texts are the objects from this one on, up to twice its number.
+/// Constant strings have the object numbers from `firstText` to `2 * firstText`.
 inline constexpr ObjectId firstText = ObjectId{1} << 55;
 
 /// An immutable scalar of the host program. Terms are unique, so two that are the same object are
@@ -94,7 +94,8 @@ public:
   std::optional<llvm::StringRef> charactersAt(Value pointer) const;
   /// `pointer`'s object or allocation at another offset.
   Value withOffset(Value pointer, Value offset);
-  /// From now on nothing tells whether a pointer into that object is null, or equals another.
+  /// Makes it unknown, from now on, whether a pointer into that object is null or equals another
+  /// pointer.
   void unsettle(Value address) { unsettled.insert(address->value); }
   /// Another allocation, at the same offset as `pointer`.
   Value reallocated(Value pointer) { return withOffset(allocation(), pointer->operands[0]); }
@@ -110,8 +111,8 @@ public:
   Value rebuild(Value term, const std::array<Value, 3> &operands);
 
 private:
-  /// A large file makes millions of terms, so an entry is small, and tells most others from itself
-  /// without a look at its term.
+  /// An entry of the table of unique terms. A large file makes millions, so an entry is small, and
+  /// holds enough to reject most look-ups without reading its term.
   struct Entry {
     Value term;
     uint64_t hash;

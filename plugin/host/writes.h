@@ -27,7 +27,8 @@ private:
   llvm::ArrayRef<CompileError> errors;
   llvm::DenseSet<const clang::VarDecl *> written;
   llvm::DenseSet<const clang::VarDecl *> writtenUnseen;
-  /// They count as written if any cast in the program drops a `const`.
+  /// The variables that are passed on by a pointer or reference to const. They count as written if
+  /// any cast in the program drops a `const`.
   llvm::DenseSet<const clang::VarDecl *> lentAsConst;
   bool castsConstAway = false;
 

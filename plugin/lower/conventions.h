@@ -1,6 +1,6 @@
 #pragma once
 
-// What libraries settle in host code that is not followed: how their views are laid out, and along
+// What libraries decide in host code that is not followed: how their views are laid out, and along
 // which axes they spread threads.
 
 #include "analysis/kernel/hints.h"

@@ -18,7 +18,7 @@ struct CompileCommand {
   /// The compiler; empty if unknown.
   std::string program;
   std::vector<std::string> arguments;
-  /// It is another file's, so its output is not this one's.
+  /// The command was taken from a neighbouring file, so its output is not this file's.
   bool isBorrowed = false;
   /// A script of the build that starts the compiler, and may change its flags. Else empty.
   std::string launcher;

@@ -24,7 +24,7 @@ struct CompileFlags {
   std::vector<std::string> clang;
   /// Those that Clang's `-Xarch_sm_90` gives to one architecture.
   std::map<std::string, std::vector<std::string>> clangByArch;
-  /// What the flags define by the way, such as "_OPENMP=201511" or "__CUDACC_RDC__".
+  /// The macros that flags define as a side effect, such as "_OPENMP=201511" or "__CUDACC_RDC__".
   std::vector<std::string> macros;
   std::vector<Target> targets;
   /// "native", "all" or "all-major", which stand for more targets; else empty.
@@ -35,7 +35,7 @@ struct CompileFlags {
   bool hasUnknownSwitch = false;
   /// See `Source::deviceArguments`.
   std::vector<std::string> deviceArguments;
-  /// The flags that load plugins into Clang, other than warplint. They are not among those.
+  /// The flags that load plugins into Clang, other than warplint. `deviceArguments` lacks them.
   std::vector<std::string> plugins;
   /// Whether `-x` says that the input is CUDA.
   bool namesCuda = false;

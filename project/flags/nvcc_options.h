@@ -51,7 +51,7 @@ struct NvccOption {
 /// A word of the command line, understood.
 struct NvccWord {
   NvccOption option;
-  /// If the word holds it too, as "-DN=1" and "-std=c++20" do.
+  /// The option's value, if the same word holds it, as in "-DN=1" and "-std=c++20".
   std::optional<llvm::StringRef> value;
 };
 

@@ -18,9 +18,9 @@ public:
   /// the command that it would run. Else `command`.
   CompileCommand unwrap(CompileCommand command) const;
 
-  /// Puts the machine's own in the place of `program`, `toolkit` and the host compiler in `flags`.
-  /// Returns why the compile must not be run all the same; empty if it may. `given` are the flags
-  /// that the user gave, which need no further word.
+  /// Replaces `program`, `toolkit` and the host compiler in `flags` by the machine's own
+  /// equivalents. Returns why the compile still must not be run; empty if it may. `given` are the
+  /// flags from the user's command line, which are trusted.
   std::string screen(std::string &program, std::string &toolkit, CompileFlags &flags,
                      const CompileFlags &given, const CompileCommand &command) const;
 

@@ -11,7 +11,7 @@
 
 namespace warplint {
 
-/// Of several launches, the last in this order is the verdict of all.
+/// Over several launches, the verdict that comes last in this list wins.
 enum class Verdict {
   NotMeasured,
   Confirmed,

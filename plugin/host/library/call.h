@@ -29,7 +29,8 @@ private:
     return llvm::is_contained(names, name);
   }
   clang::QualType typeOf(unsigned argument) const { return call.written[argument]->getType(); }
-  /// Returns `value`: a scalar, the address of a reference, or the one member of a struct.
+  /// Makes `value` the call's result: a scalar, the address of a reference, or the one member of a
+  /// struct.
   bool give(Value value);
   /// An unknown that is the same for the same key and operands.
   Value remembered(const llvm::Twine &key, llvm::ArrayRef<Value> operands);
@@ -51,7 +52,7 @@ private:
                 llvm::function_ref<Value(Texts)> known);
   Value areEqual(Value first, Value second);
   Value lengthOf(Value text);
-  /// Returns what `strcmp` does.
+  /// Makes the call's result what `strcmp` gives for the two texts.
   bool giveOrder(Value first, Value second);
   bool invokeCText();
 

@@ -12,7 +12,8 @@ struct OptionScan {
   struct LongOption {
     std::string name;
     int hasArgument;
-    /// Where the value goes in place of the result, as a number above 0 for each such place.
+    /// Identifies the variable of `option::flag`, with a number above 0 for each such variable; 0
+    /// for none.
     unsigned flag;
     int value;
   };
