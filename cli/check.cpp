@@ -58,13 +58,13 @@ public:
     if (!recorded)
       return recorded.takeError();
     if (*recorded)
-      if (llvm::Error error = planJobs((*recorded)->adapt(sources)).moveInto(*jobs))
+      if (llvm::Error error = planJobs(adaptTo(**recorded, sources)).moveInto(*jobs))
         return error;
     if (jobs->empty())
       llvm::errs() << "warplint: note: the configuration excludes every file\n";
     for (Job &job : *jobs) {
       if (*recorded)
-        (*recorded)->giveLaunches(sources, job.settings);
+        (*recorded)->giveLaunches(job.settings);
       job.settings.dumpIr = dumpIr;
       // Which format a shard ends up in is not known yet.
       job.settings.proveFixes = fixing.applies() || reporting.wantsFixes() || shard;

@@ -3,8 +3,8 @@
 #include "cli/jobs/run.h"
 #include "cli/verify/formats.h"
 #include "cli/verify/record_options.h"
-#include "cli/verify/recorded_code.h"
-#include "plugin/source/obey.h"
+#include "driver/recorded_code.h"
+#include "project/comments/suppression.h"
 #include "runtime/recording/destination.h"
 #include "support/inputs.h"
 #include "support/output.h"
@@ -63,7 +63,9 @@ public:
     llvm::Expected<Recording> obtained = obtainRecording();
     if (!obtained)
       return obtained.takeError();
-    RecordedRun recorded{.path = path, .recording = std::move(*obtained)};
+    RecordedRun recorded{.path = path,
+                         .recording = std::move(*obtained),
+                         .keepsNamedDevice = !sources.device.empty()};
     const Recording &recording = recorded.recording;
     llvm::Expected<std::vector<Job>> jobs = planFor(recorded);
     if (!jobs)
@@ -154,9 +156,11 @@ private:
 
   llvm::Expected<std::vector<Job>> planFor(RecordedRun &recorded) const {
     Recording &recording = recorded.recording;
-    SourceOptions planned = recorded.adapt(sources);
+    SourceOptions planned = adaptTo(recorded, sources);
     llvm::Expected<std::vector<Job>> jobs =
-        hasSources() ? planJobs(planned) : planRecordedCode(recording, planned, recording.program);
+        hasSources() ? planJobs(planned) : planCubinJob(planned, recording.program);
+    if (jobs && !jobs->empty() && !hasSources())
+      jobs = jobsForRecordedCode(recording, jobs->front());
     if (!jobs)
       return jobs;
     if (jobs->empty())
@@ -168,7 +172,7 @@ private:
                                      recording.launches.front().arch);
 
     for (Job &job : *jobs) {
-      recorded.giveLaunches(sources, job.settings);
+      recorded.giveLaunches(job.settings);
       job.settings.onlyRecorded = true;
     }
     return jobs;

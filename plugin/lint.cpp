@@ -29,9 +29,7 @@ Outcome lint(const Source &source, const Settings &settings, Observations *compi
   if (!parse)
     return failure(source.file, settings.analysis, llvm::toString(parse.takeError()));
   Settings withCode = settings;
-  std::optional<MachineCodeJob> machineCode;
-  if (settings.analysis.code != CodeChoice::Source)
-    withCode.machineCode = &machineCode.emplace(source, settings);
+  std::unique_ptr<MachineCodeJob> machineCode = startMachineCode(source, withCode);
   Outcome outcome = lint(*parse, withCode);
   if (compiled && machineCode)
     compiled->merge(machineCode->observations().value_or(Observations()));

@@ -1,5 +1,7 @@
 #include "support/symbol.h"
 
+#include "support/words.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Demangle/ItaniumDemangle.h>
@@ -15,8 +17,6 @@ std::string unmarked(llvm::StringRef symbol) {
     symbol = symbol.drop_front(start + 1);
   return symbol.split("__intern__").first.split("__static__").first.str();
 }
-
-bool isInWord(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
 
 /// nvcc puts a `static` function that is a template's argument into a namespace of its own making.
 std::string withoutInternalScopes(std::string name) {

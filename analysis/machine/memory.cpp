@@ -1,7 +1,7 @@
 #include "analysis/machine/clusters.h"
 #include "analysis/machine/meanings.h"
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 using namespace llvm;
 
@@ -199,21 +199,39 @@ void liftTexelLoad(Step &step) {
   step.ignoreOperands();
 }
 
+struct MemoryInstruction {
+  Meaning meaning;
+  std::optional<PlainAccess> access;
+};
+
+constexpr MemoryInstruction memoryInstructions[] = {
+    {{"LD", liftLoad}, PlainAccess{std::nullopt, Op::Load}},
+    {{"LDG", liftLoad}, PlainAccess{Space::Global, Op::Load}},
+    {{"LDS", liftLoad}, PlainAccess{Space::Shared, Op::Load}},
+    {{"LDL", liftLoad}, PlainAccess{Space::Local, Op::Load}},
+    {{"ST", liftStore}, PlainAccess{std::nullopt, Op::Store}},
+    {{"STG", liftStore}, PlainAccess{Space::Global, Op::Store}},
+    {{"STS", liftStore}, PlainAccess{Space::Shared, Op::Store}},
+    {{"STL", liftStore}, PlainAccess{Space::Local, Op::Store}},
+    {{"ATOM", liftAtomic}, PlainAccess{std::nullopt, Op::Atomic}},
+    {{"ATOMG", liftAtomic}, PlainAccess{Space::Global, Op::Atomic}},
+    {{"ATOMS", liftAtomic}, PlainAccess{Space::Shared, Op::Atomic}},
+    {{"RED", liftAtomic}, PlainAccess{Space::Global, Op::Atomic}},
+    {{"REDG", liftAtomic}, PlainAccess{Space::Global, Op::Atomic}},
+    {{"LDSM", liftMatrices}, PlainAccess{Space::Shared, Op::Load}},
+    {{"STSM", liftMatrices}, PlainAccess{Space::Shared, Op::Store}},
+    {{"LDGSTS", liftAsyncCopy}, PlainAccess{Space::Global, Op::Load}},
+    {{"LDC", liftConstantLoad}},
+    {{"LDCU", liftConstantLoad}},
+    {{"TLD", liftTexelLoad}},
+};
+
 } // namespace
 
 std::optional<PlainAccess> plainAccessOf(StringRef name) {
-  using enum Space;
-  static const StringMap<PlainAccess> accesses{
-      {"LD", {{}, Op::Load}},          {"LDG", {Global, Op::Load}},
-      {"LDS", {Shared, Op::Load}},     {"LDL", {Local, Op::Load}},
-      {"ST", {{}, Op::Store}},         {"STG", {Global, Op::Store}},
-      {"STS", {Shared, Op::Store}},    {"STL", {Local, Op::Store}},
-      {"ATOM", {{}, Op::Atomic}},      {"ATOMG", {Global, Op::Atomic}},
-      {"ATOMS", {Shared, Op::Atomic}}, {"RED", {Global, Op::Atomic}},
-      {"REDG", {Global, Op::Atomic}},  {"LDSM", {Shared, Op::Load}},
-      {"STSM", {Shared, Op::Store}},   {"LDGSTS", {Global, Op::Load}}};
-  auto found = accesses.find(name);
-  return found == accesses.end() ? std::nullopt : std::optional(found->second);
+  const auto *found =
+      find_if(memoryInstructions, [&](const auto &it) { return it.meaning.name == name; });
+  return found == std::end(memoryInstructions) ? std::nullopt : found->access;
 }
 
 /// It has 24 bits, and may be scaled: `[R7.X8+UR4+0x10]`.
@@ -243,14 +261,8 @@ Value *nextAddress(Step &step) {
 }
 
 ArrayRef<Meaning> memoryMeanings() {
-  static constexpr Meaning meanings[] = {
-      {"LD", liftLoad},       {"LDG", liftLoad},         {"LDS", liftLoad},
-      {"LDL", liftLoad},      {"ST", liftStore},         {"STG", liftStore},
-      {"STS", liftStore},     {"STL", liftStore},        {"ATOM", liftAtomic},
-      {"ATOMG", liftAtomic},  {"ATOMS", liftAtomic},     {"RED", liftAtomic},
-      {"REDG", liftAtomic},   {"LDC", liftConstantLoad}, {"LDCU", liftConstantLoad},
-      {"LDSM", liftMatrices}, {"STSM", liftMatrices},    {"LDGSTS", liftAsyncCopy},
-      {"TLD", liftTexelLoad}};
+  static const auto meanings =
+      map_to_vector(memoryInstructions, [](const auto &it) { return it.meaning; });
   return meanings;
 }
 

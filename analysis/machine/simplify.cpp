@@ -1,5 +1,6 @@
 #include "analysis/machine/simplify.h"
 
+#include "analysis/kernel/pass_runner.h"
 #include "analysis/machine/idioms.h"
 #include "analysis/machine/pairs.h"
 #include "analysis/machine/spaces.h"
@@ -8,7 +9,6 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
@@ -119,24 +119,6 @@ void rewriteAll(Builder &builder, function_ref<Value *(llvm::Instruction &)> rew
   dropUnused(builder.function);
 }
 
-struct Passes {
-  Passes() {
-    builder.registerFunctionAnalyses(functions);
-    builder.registerModuleAnalyses(modules);
-    builder.crossRegisterProxies(loops, functions, components, modules);
-  }
-
-  template <class... Pass> void run(Function &function, Pass... pass) {
-    (functions.invalidate(function, pass.run(function, functions)), ...);
-  }
-
-  PassBuilder builder;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-};
-
 } // namespace
 
 std::vector<WeakVH> cutOffTraps(Builder &builder) {
@@ -184,7 +166,7 @@ bool simplify(Builder &builder, Parameters &parameters, function_ref<void()> adj
                                          SimplifyQuery(function.getDataLayout()).getWithoutUndef());
     });
   };
-  Passes passes;
+  engine::PassRunner passes;
   dropUnused(function);
   simplifyWith(narrowShift);
   joinPairs(builder, parameters);

@@ -1,5 +1,6 @@
 #include "analysis/source/optimizer.h"
 
+#include "analysis/kernel/pass_runner.h"
 #include "analysis/source/aggregates.h"
 #include "analysis/source/dead_arrays.h"
 #include "analysis/source/inline_ptx.h"
@@ -16,7 +17,6 @@
 #include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/AlignmentFromAssumptions.h>
 #include <llvm/Transforms/Scalar/DCE.h>
@@ -47,30 +47,27 @@ bool hasVariables(const Function &function) {
   return any_of(function.getEntryBlock(), IsaPred<AllocaInst>);
 }
 
+void registerAliasAnalyses(FunctionAnalysisManager &functions, Compiler compiler) {
+  functions.registerPass([compiler] {
+    AAManager aliases;
+    aliases.registerFunctionAnalysis<BasicAA>();
+    aliases.registerFunctionAnalysis<ScopedNoAliasAA>();
+    aliases.registerFunctionAnalysis<SpaceAlias>();
+    // nvcc assumes that a store of any type may change what a load of any other reads.
+    if (compiler == Compiler::Clang)
+      aliases.registerFunctionAnalysis<TypeBasedAA>();
+    return aliases;
+  });
+  functions.registerPass([] { return SpaceAlias(); });
+}
+
 } // namespace
 
-struct Optimizer::Passes {
-  explicit Passes(Compiler compiler) : compiler(compiler) {
-    functions.registerPass([&] {
-      AAManager aliases;
-      aliases.registerFunctionAnalysis<BasicAA>();
-      aliases.registerFunctionAnalysis<ScopedNoAliasAA>();
-      aliases.registerFunctionAnalysis<SpaceAlias>();
-      // nvcc assumes that a store of any type may change what a load of any other reads.
-      if (compiler == Compiler::Clang)
-        aliases.registerFunctionAnalysis<TypeBasedAA>();
-      return aliases;
-    });
-    functions.registerPass([] { return SpaceAlias(); });
-    builder.registerModuleAnalyses(modules);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, components, modules);
-  }
-
-  template <class... Pass> void run(Function &function, Pass... pass) {
-    (functions.invalidate(function, pass.run(function, functions)), ...);
-  }
+struct Optimizer::Passes : PassRunner {
+  explicit Passes(Compiler compiler)
+      : PassRunner(
+            [compiler](FunctionAnalysisManager &all) { registerAliasAnalyses(all, compiler); }),
+        compiler(compiler) {}
 
   void changed(Function &function) { functions.invalidate(function, PreservedAnalyses::none()); }
   LoopInfo &loopsOf(Function &function) { return functions.getResult<LoopAnalysis>(function); }
@@ -167,11 +164,6 @@ struct Optimizer::Passes {
   }
 
   Compiler compiler;
-  PassBuilder builder;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
 };
 
 Optimizer::Optimizer(Compiler compiler) : passes(std::make_unique<Passes>(compiler)) {}

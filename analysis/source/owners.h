@@ -10,13 +10,7 @@ class DIFile;
 class Function;
 } // namespace llvm
 
-namespace warplint {
-
-/// Whether `path` names a header of a well-known CUDA library. Most builds include these with -I,
-/// and yet their lines are not the user's to change.
-bool isLibraryHeader(llvm::StringRef path);
-
-namespace engine {
+namespace warplint::engine {
 
 enum class Owner { System, Library, User };
 
@@ -34,5 +28,4 @@ private:
   mutable llvm::DenseMap<const llvm::DIFile *, Owner> known;
 };
 
-} // namespace engine
-} // namespace warplint
+} // namespace warplint::engine

@@ -6,6 +6,7 @@
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"
+#include "support/words.h"
 
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/StringExtras.h>
@@ -24,14 +25,10 @@ constexpr size_t mostNeighbours = 20'000;
 enum class Use { None, Mention, Declaration, Definition };
 
 Use useOf(llvm::StringRef name, llvm::StringRef text) {
-  auto isWordAt = [&](size_t at) {
-    return at < text.size() && (llvm::isAlnum(text[at]) || text[at] == '_');
-  };
   Use most = Use::None;
-  for (size_t at = text.find(name); at != llvm::StringRef::npos; at = text.find(name, at + 1)) {
+  for (size_t at = 0; (at = findWord(text, name, at)) != llvm::StringRef::npos; ++at) {
     llvm::StringRef line = text.slice(text.take_front(at).rfind('\n') + 1, at);
-    if (isWordAt(at - 1) || isWordAt(at + name.size()) || includedName(line) ||
-        line.ltrim().starts_with("//"))
+    if (includedName(line) || line.ltrim().starts_with("//"))
       continue;
     llvm::StringRef before = text.slice(text.take_front(at).find_last_of(";{}") + 1, at);
     llvm::StringRef after = text.substr(at + name.size()).ltrim();

@@ -3,7 +3,7 @@
 #include "cli/jobs/watched_files.h"
 
 #include "analysis/report/packed.h"
-#include "cli/binary/lint.h"
+#include "driver/binary.h"
 #include "plugin/lint.h"
 #include "project/compile/machine_code.h"
 #include "project/database/other_files.h"
@@ -142,9 +142,7 @@ std::string Cache::lintAndStore(const Job &job) const {
   parse->invocation->getFrontendOpts().DisableFree = true;
   Settings settings = job.settings;
   settings.cacheDirectory = directory;
-  std::optional<MachineCodeJob> machineCode;
-  if (settings.analysis.code != CodeChoice::Source)
-    settings.machineCode = &machineCode.emplace(job.source, settings);
+  std::unique_ptr<MachineCodeJob> machineCode = startMachineCode(job.source, settings);
   std::string packed = pack(lint(*parse, settings));
   if (machineCode && machineCode->observations())
     llvm::set_union(observations, *machineCode->observations());

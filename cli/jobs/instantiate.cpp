@@ -3,7 +3,7 @@
 #include "analysis/report/merge.h"
 #include "cli/formats/wording.h"
 #include "plugin/lower/instances.h"
-#include "plugin/lower/kernels.h"
+#include "support/kernel_pattern.h"
 #include "support/output.h"
 #include "support/paths.h"
 

@@ -1,8 +1,8 @@
 #include "cli/jobs/plan.h"
 
-#include "cli/binary/images.h"
 #include "cli/jobs/device_compile.h"
 #include "cli/jobs/host_side.h"
+#include "driver/images.h"
 #include "project/configuration/configuration.h"
 #include "project/configuration/values.h"
 #include "project/database/database.h"

@@ -19,7 +19,7 @@ llvm::Error Linter::plan() {
     return error;
   if (llvm::Error error = findRecordedRun("", options, *job).moveInto(recorded); error || !recorded)
     return error;
-  return planDocument(path, recorded->adapt(options), jobInputs).moveInto(job);
+  return planDocument(path, adaptTo(*recorded, options), jobInputs).moveInto(job);
 }
 
 llvm::Error Linter::update(const std::map<std::string, std::string> &contents) {
@@ -100,7 +100,7 @@ Outcome Linter::withRecording(bool proveFixes,
   Settings settings = job->settings;
   settings.proveFixes = proveFixes;
   if (recorded && isSaved())
-    recorded->giveLaunches(options, settings);
+    recorded->giveLaunches(settings);
   Outcome outcome = analyse(settings);
   distrustOtherFiles(outcome);
   if (!settings.recorded.empty() && isSaved())

@@ -1,7 +1,7 @@
 #include "plugin/compare/partners.h"
 
 #include "plugin/compare/identity.h"
-#include "plugin/lower/kernels.h"
+#include "support/kernel_pattern.h"
 #include "support/wording.h"
 
 namespace warplint {

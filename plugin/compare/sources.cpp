@@ -2,8 +2,8 @@
 
 #include "plugin/compare/partners.h"
 #include "plugin/lower/instances.h"
-#include "plugin/lower/kernels.h"
 #include "project/compile/machine_code.h"
+#include "support/kernel_pattern.h"
 #include "support/paths.h"
 #include "support/wording.h"
 

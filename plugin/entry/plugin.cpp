@@ -152,9 +152,8 @@ private:
     llvm::Expected<Outcome> outcome = unpack(isolate([&] {
       std::vector<CompileError> errors = log->errors;
       compiler.getDiagnostics().setSuppressAllDiagnostics(true);
-      std::optional<MachineCodeJob> machineCode;
-      if (source)
-        settings.machineCode = &machineCode.emplace(*source, settings);
+      std::unique_ptr<MachineCodeJob> machineCode =
+          source ? startMachineCode(*source, settings) : nullptr;
       return pack(lint(Unit{ast, compiler.getPreprocessor(), errors, &compiler}, settings));
     }));
     if (outcome)

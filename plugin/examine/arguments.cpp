@@ -60,53 +60,29 @@ std::optional<Part> follow(const ASTContext &ast, Part part, llvm::StringRef pat
   return follow(ast, {element, part.offset + index * ast.getTypeSize(element) / 8}, path);
 }
 
-std::optional<uint64_t> integerBits(llvm::StringRef text, QualType type, unsigned bits) {
+/// Fills in `field`, or says what was expected instead of `text`.
+const char *parseValueOf(QualType type, llvm::StringRef text, ArgumentField &field) {
+  if (type->isPointerType())
+    return parseValue(ValueType::Pointer, text, field);
+  if (field.bytes > 8 || !(type->isIntegralOrEnumerationType() || type->isRealFloatingType()))
+    return "its members one by one, as in view.pitch=640";
+  if (type->isRealFloatingType()) {
+    // A `__bf16` is the upper half of a float.
+    ArgumentField wide{.bytes = type->isBFloat16Type() ? 4 : field.bytes};
+    const char *expected = parseValue(ValueType::Real, text, wide);
+    field.value = wide.value >> 8 * (wide.bytes - field.bytes);
+    return expected;
+  }
   if (const auto *enumeration = dyn_cast_or_null<EnumDecl>(type->getAsTagDecl()))
     for (const EnumConstantDecl *constant : enumeration->enumerators())
-      if (constant->getName() == text)
-        return constant->getInitVal().extOrTrunc(bits).getZExtValue();
-  if (text == "true" || text == "false")
-    return text == "true";
-  bool isNegative = text.consume_front("-");
-  uint64_t size = 0;
-  if (text.getAsInteger(text.starts_with("0x") ? 0 : 10, size))
-    return std::nullopt;
-  uint64_t limit = isNegative || type->isBooleanType() ? 0 : llvm::maxUIntN(bits);
-  if (type->isBooleanType() && !isNegative)
-    limit = 1;
-  else if (type->isSignedIntegerOrEnumerationType())
-    limit = llvm::maxUIntN(bits - 1) + (isNegative ? 1 : 0);
-  if (size > limit)
-    return std::nullopt;
-  return (isNegative ? -size : size) & llvm::maxUIntN(bits);
-}
-
-/// Fills in `field`, or says what was expected instead of `text`.
-const char *parseValue(const ASTContext &ast, QualType type, llvm::StringRef text,
-                       ArgumentField &field) {
-  if (type->isPointerType()) {
-    if (text == "null")
-      return nullptr;
-    bool isNegative = text.consume_front("-");
-    if ((!isNegative && !text.consume_front("+")) || text.getAsInteger(10, field.value))
-      return "null, or the pointer's offset in bytes from its allocation, such as +4";
-    field.kind = ArgumentField::Kind::Allocation;
-    field.value = isNegative ? -field.value : field.value;
-  } else if (type->isIntegralOrEnumerationType() && field.bytes <= 8) {
-    std::optional<uint64_t> bits = integerBits(text, type, field.bytes * 8);
-    if (!bits)
-      return "a whole number that fits this type";
-    field.value = *bits;
-  } else if (type->isRealFloatingType() && field.bytes <= 8) {
-    llvm::APFloat number(ast.getFloatTypeSemantics(type));
-    if (llvm::errorToBool(
-            number.convertFromString(text, llvm::APFloat::rmNearestTiesToEven).takeError()))
-      return "a number";
-    field.value = number.bitcastToAPInt().getZExtValue();
-  } else {
-    return "its members one by one, as in view.pitch=640";
-  }
-  return nullptr;
+      if (constant->getName() == text) {
+        field.value = constant->getInitVal().extOrTrunc(field.bytes * 8).getZExtValue();
+        return nullptr;
+      }
+  return parseValue(type->isBooleanType()                      ? ValueType::Boolean
+                    : type->isSignedIntegerOrEnumerationType() ? ValueType::Signed
+                                                               : ValueType::Unsigned,
+                    text, field);
 }
 
 } // namespace
@@ -123,7 +99,7 @@ parseArgument(const FunctionDecl &kernel, llvm::StringRef name, llvm::StringRef 
       continue;
     ArgumentField field{static_cast<uint32_t>(part->offset),
                         static_cast<uint32_t>(ast.getTypeSize(part->type) / 8)};
-    if (const char *expected = parseValue(ast, part->type, text.trim(), field))
+    if (const char *expected = parseValueOf(part->type, text.trim(), field))
       return llvm::createStringError("bad value '" + text + "' for '" + name + "' of type '" +
                                      part->type.getAsString(ast.getPrintingPolicy()) +
                                      "': expected " + expected);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/report/launch.h"
+#include "project/configuration/given_launch.h"
 
 #include <llvm/Support/Error.h>
 
@@ -9,12 +9,6 @@ class FunctionDecl;
 } // namespace clang
 
 namespace warplint {
-
-struct ArgumentValue {
-  /// The position of the kernel's parameter.
-  unsigned parameter = 0;
-  ArgumentField field;
-};
 
 /// The bytes that `name=text` stands for. `name` is a parameter, or a part of one as in
 /// "view.stride[1]". Gives nothing if the kernel has no such parameter.

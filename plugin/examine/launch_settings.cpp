@@ -4,7 +4,7 @@
 #include "plugin/examine/given_values.h"
 #include "plugin/examine/recorded_launches.h"
 #include "plugin/host/functions.h"
-#include "plugin/lower/kernels.h"
+#include "project/configuration/given_launch.h"
 #include "support/symbol.h"
 
 #include <clang/AST/Decl.h>
@@ -13,29 +13,6 @@
 
 namespace warplint {
 namespace {
-
-void overwrite(Launch &launch, const ArgumentValue &value) {
-  if (launch.arguments.size() <= value.parameter)
-    launch.arguments.resize(value.parameter + 1);
-  Argument &argument = launch.arguments[value.parameter];
-  const ArgumentField &given = value.field;
-  std::erase_if(argument, [&](const ArgumentField &old) {
-    return old.offset < given.offset + given.bytes && given.offset < old.offset + old.bytes;
-  });
-  argument.insert(llvm::upper_bound(argument, given), given);
-}
-
-void reshape(Launch &launch, const LaunchSetting &setting) {
-  launch.origin = setting.origin;
-  if (setting.grid)
-    llvm::copy(*setting.grid, launch.grid.begin());
-  if (setting.block) {
-    llvm::copy(*setting.block, launch.block.begin());
-    launch.blockIdentity = {};
-  }
-  if (setting.grid && setting.block)
-    launch.location.reset();
-}
 
 class LaunchEditor {
 public:
@@ -118,22 +95,7 @@ private:
   std::set<Problem> problems;
 };
 
-bool isFor(const LaunchSetting &setting, const KernelInfo &kernel) {
-  return setting.kernel.empty() || matchesKernel(setting.kernel, kernel.name, kernel.symbol);
-}
-
 } // namespace
-
-std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel) {
-  if (auto found = settings.recorded.find(signatureOf(kernel.symbol));
-      found != settings.recorded.end())
-    return found->second;
-  Launch launch;
-  for (const LaunchSetting &setting : settings.launches)
-    if (isFor(setting, kernel) && (setting.grid || setting.block))
-      reshape(launch, setting);
-  return {launch};
-}
 
 std::vector<Problem> applyLaunchSettings(const Settings &settings,
                                          llvm::ArrayRef<const clang::FunctionDecl *> decls,

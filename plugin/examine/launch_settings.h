@@ -19,8 +19,4 @@ std::vector<Problem> applyLaunchSettings(const Settings &settings,
                                          llvm::ArrayRef<const clang::FunctionDecl *> decls,
                                          llvm::MutableArrayRef<KernelFunction> kernels);
 
-/// For a kernel whose parameters have no names: its recorded launches, else the shape that the
-/// settings give it.
-std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel);
-
 } // namespace warplint

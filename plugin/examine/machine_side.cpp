@@ -1,9 +1,9 @@
 #include "plugin/examine/machine_side.h"
 
 #include "analysis/machine/module.h"
-#include "plugin/examine/launch_settings.h"
-#include "plugin/lower/kernels.h"
 #include "project/compile/machine_code.h"
+#include "project/configuration/given_launch.h"
+#include "support/kernel_pattern.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"

@@ -5,6 +5,7 @@
 #include "plugin/lower/lower.h"
 #include "plugin/lower/parts.h"
 #include "plugin/lower/reach.h"
+#include "support/kernel_pattern.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 

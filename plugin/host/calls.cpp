@@ -19,7 +19,7 @@ bool isAggregate(QualType type) { return type->isRecordType() || type->isArrayTy
 
 /// Of the libraries' code, only small and plain functions are worth following.
 bool isWorthFollowing(const FunctionDecl &definition) {
-  if (!isLibrary(definition) || definition.isConstexpr() || definition.isDefaulted() ||
+  if (!isSystem(definition) || definition.isConstexpr() || definition.isDefaulted() ||
       isLambdaCallOperator(&definition))
     return true;
   if (definition.getDeclContext()->getRedeclContext()->isTranslationUnit())
@@ -188,7 +188,7 @@ bool Interpreter::follow(const Call &call, const FunctionDecl &definition, uint6
   ObjectId firstLocal = nextLocal();
   Frame own{&definition, call.self, call.result};
   {
-    bool isUsers = call.expression && !(frame->function && isLibrary(*frame->function));
+    bool isUsers = call.expression && !(frame->function && isSystem(*frame->function));
     llvm::SaveAndRestore site(userCall, isUsers ? call.expression : userCall);
     llvm::SaveAndRestore ownFrame(frame, &own);
     llvm::SaveAndRestore ownJumps(firstJump, jumps.size());

@@ -104,7 +104,7 @@ bool Interpreter::mayReachGlobals(QualType type) {
   auto reaches = [&](const auto &member) { return mayReachGlobals(member.getType()); };
   const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
   bool result = instance && mayReachGlobals(instance->getTemplateArgs().asArray());
-  if (!isLibrary(*record))
+  if (!isSystem(*record))
     result = result || llvm::any_of(record->bases(), reaches) ||
              llvm::any_of(llvm::make_pointee_range(record->fields()), reaches) ||
              llvm::any_of(record->methods(), [&](const CXXMethodDecl *method) {

@@ -3,6 +3,7 @@
 #include "plugin/parse/parse.h"
 #include "project/database/other_files.h"
 #include "support/inputs.h"
+#include "support/words.h"
 
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -16,18 +17,6 @@ namespace {
 /// Each takes about a second.
 constexpr size_t maxParses = 6;
 
-bool isLetter(char c) { return isAsciiIdentifierContinue(c); }
-
-/// Whether `word` is in `text`, at a place where the text after it satisfies `fits`.
-bool hasWord(StringRef text, StringRef word, llvm::function_ref<bool(StringRef)> fits) {
-  for (size_t at = 0; (at = text.find(word, at)) != StringRef::npos; at += word.size()) {
-    StringRef rest = text.drop_front(at + word.size());
-    if ((at == 0 || !isLetter(text[at - 1])) && (rest.empty() || !isLetter(rest[0])) && fits(rest))
-      return true;
-  }
-  return false;
-}
-
 /// Whether parameters follow, and then a body or a constructor's initialisers.
 bool startsDefinition(StringRef text) {
   constexpr size_t longestParameters = 4096;
@@ -36,8 +25,15 @@ bool startsDefinition(StringRef text) {
     return false;
   for (unsigned depth = 1; depth > 0 && !text.empty(); text = text.drop_front())
     depth += (text[0] == '(') - (text[0] == ')');
-  text = text.drop_while([](char c) { return isLetter(c) || isWhitespace(c); });
+  text = text.drop_while([](char c) { return isInWord(c) || isWhitespace(c); });
   return text.starts_with("->") || (!text.empty() && StringRef("{:/").contains(text[0]));
+}
+
+bool seemsToDefine(StringRef text, StringRef function) {
+  for (size_t at = 0; (at = findWord(text, function, at)) != StringRef::npos; ++at)
+    if (startsDefinition(text.substr(at + function.size())))
+      return true;
+  return false;
 }
 
 } // namespace
@@ -62,22 +58,21 @@ StringRef Neighbours::textOf(size_t file) {
 Neighbours::Files Neighbours::naming(StringRef word) {
   Files files;
   for (size_t file = 0; file < texts.size() && !word.empty(); ++file)
-    if (!tried.contains(file) && hasWord(textOf(file), word, [](StringRef) { return true; }) &&
-        !(parts[0]->survey.main && hasWord(textOf(file), "main", startsDefinition)))
+    if (!tried.contains(file) && hasWord(textOf(file), word) &&
+        !(parts[0]->survey.main && seemsToDefine(textOf(file), "main")))
       files.insert(file);
   return files;
 }
 
 Neighbours::Files Neighbours::defining(StringRef function) {
   Files files = naming(function);
-  std::erase_if(files,
-                [&](size_t file) { return !hasWord(textOf(file), function, startsDefinition); });
+  std::erase_if(files, [&](size_t file) { return !seemsToDefine(textOf(file), function); });
   return files;
 }
 
 bool Neighbours::hasMain() {
   return llvm::any_of(llvm::seq(texts.size()),
-                      [&](size_t file) { return hasWord(textOf(file), "main", startsDefinition); });
+                      [&](size_t file) { return seemsToDefine(textOf(file), "main"); });
 }
 
 bool Neighbours::mayParse(const Files &files) const {

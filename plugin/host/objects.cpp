@@ -27,7 +27,7 @@ bool Interpreter::neverChanges(const VarDecl &variable) const {
   if (type.isConstant(variable.getASTContext()))
     return true;
   bool isPrivate = variable.isLocalVarDecl() || !variable.isExternallyVisible();
-  return isPrivate && !isLibrary(variable) && !variable.hasAttr<CUDADeviceAttr>() &&
+  return isPrivate && !isSystem(variable) && !variable.hasAttr<CUDADeviceAttr>() &&
          !part->survey.written.contains(variable.getCanonicalDecl());
 }
 
@@ -189,7 +189,7 @@ Value Interpreter::outerAddress(const VarDecl &variable) {
     });
     constants[&variable] = std::move(cells);
   } else if (!address) {
-    bool unseen = variable.hasLocalStorage() || isLibrary(variable) ||
+    bool unseen = variable.hasLocalStorage() || isSystem(variable) ||
                   variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<HIPManagedAttr>() ||
                   llvm::any_of(program.parts, [&](const Part *it) {
                     return llvm::any_of(it->survey.writtenUnseen, [&](const VarDecl *written) {

@@ -30,7 +30,7 @@ void Origins::noteRead(Value value, const Read &read, unsigned levels) {
     const Read *old = readOf(value);
     // `size_t n = atoi(text)` names the `int`, whose format stays.
     Format format = old ? old->format : read.format;
-    if (!old || (rankOf(read) < rankOf(*old) && !isLibrary(*read.function)))
+    if (!old || (rankOf(read) < rankOf(*old) && !isSystem(*read.function)))
       reads[value->value] = {read.place, read.function, read.depth, format};
   } else if (levels > 0 && value->isOperation(Opcode::Convert)) {
     noteRead(value->operands[0], {read.place, read.function, read.depth, value->format},

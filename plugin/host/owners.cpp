@@ -3,20 +3,10 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
-#include <clang/Basic/SourceManager.h>
 
 using namespace clang;
 
 namespace warplint::host {
-
-bool isLibrary(const Decl &declaration) {
-  SourceLocation location = declaration.getLocation();
-  if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
-    if (function->isImplicit() && function->getBuiltinID() != 0)
-      return true;
-  return location.isInvalid() ||
-         declaration.getASTContext().getSourceManager().isInSystemHeader(location);
-}
 
 bool isInstantiated(const Decl &declaration) {
   for (const DeclContext *scope = declaration.getDeclContext(); scope; scope = scope->getParent()) {
@@ -37,7 +27,7 @@ bool runsOnHost(const FunctionDecl &function) {
 bool isElsewhere(const FunctionDecl *function) {
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(function);
   return !function || (method && method->isVirtual()) ||
-         (!function->isDefined() && runsOnHost(*function) && !isLibrary(*function));
+         (!function->isDefined() && runsOnHost(*function) && !isSystem(*function));
 }
 
 } // namespace warplint::host

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "plugin/parse/libraries.h"
+
 namespace clang {
 class Decl;
 class FunctionDecl;
 } // namespace clang
 
 namespace warplint::host {
-
-/// Whether `declaration` belongs to the compiler, the system or the CUDA toolkit.
-bool isLibrary(const clang::Decl &declaration);
 
 /// Whether it lies within an instantiation of a template.
 bool isInstantiated(const clang::Decl &declaration);

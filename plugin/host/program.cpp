@@ -82,7 +82,7 @@ const FunctionDecl *Program::definitionOf(const FunctionDecl &function) {
   if (function.hasBody(definition))
     return definition;
   const auto *other =
-      isLibrary(function) ? nullptr : dyn_cast_or_null<FunctionDecl>(resolve(function));
+      isSystem(function) ? nullptr : dyn_cast_or_null<FunctionDecl>(resolve(function));
   return other && other->hasBody(definition) ? definition : nullptr;
 }
 

@@ -45,7 +45,7 @@ bool haveSameSignature(const FunctionDecl &first, const FunctionDecl &second) {
 } // namespace
 
 bool Interpreter::invokeBuiltIn(const Call &call) {
-  if (!isLibrary(*call.callee))
+  if (!isSystem(*call.callee))
     return false;
   if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
       method && isStdFunction(method->getParent()))
@@ -157,7 +157,7 @@ void Interpreter::evaluateLaunch(const CUDAKernelCallExpr &expression) {
 /// `arguments` is the address of an array of their addresses.
 void Interpreter::launchFromArray(const Call &call, Value kernel, Value grid, Value block,
                                   Value sharedBytes, Value arguments) {
-  const Expr *site = frame->function && isLibrary(*frame->function) ? userCall : call.expression;
+  const Expr *site = frame->function && isSystem(*frame->function) ? userCall : call.expression;
   forEachFunction(kernel, [&](const FunctionDecl *function) {
     if (!isKernel(function))
       return;

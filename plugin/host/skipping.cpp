@@ -10,7 +10,7 @@ bool isCallable(QualType type) {
   if (type->isPointerType())
     type = type->getPointeeType();
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition() || isLibrary(*record))
+  if (!record || !record->hasDefinition() || isSystem(*record))
     return false;
   return record->isLambda() ||
          llvm::any_of(record->methods(), [](const auto *method) { return !method->isImplicit(); });
@@ -18,7 +18,7 @@ bool isCallable(QualType type) {
 
 /// A function of CUDA's C interface. It keeps no typed pointer, and writes one object through it.
 bool isCudaApi(const FunctionDecl &function) {
-  return function.isExternC() && function.getName().starts_with("cu") && isLibrary(function);
+  return function.isExternC() && function.getName().starts_with("cu") && isSystem(function);
 }
 
 /// As `dims` and `&dims[0]` do, through which a function may write more than one element.
@@ -42,7 +42,7 @@ bool isConstantVariable(const Expr &argument) {
 } // namespace
 
 void Interpreter::noteMissing(const NamedDecl &declaration) {
-  if (!isLibrary(declaration))
+  if (!isSystem(declaration))
     missing.try_emplace(&declaration, launches.size());
 }
 
@@ -65,7 +65,7 @@ void Interpreter::skipLauncher(const FunctionDecl *function) {
 void Interpreter::skipCall(const Call &call) {
   Memory &memory = state.memory;
   const FunctionDecl *callee = call.callee;
-  bool library = callee && isLibrary(*callee);
+  bool library = callee && isSystem(*callee);
   skipLauncher(callee);
 
   for (auto [argument, written] : llvm::zip(call.arguments, call.written)) {
@@ -77,7 +77,7 @@ void Interpreter::skipCall(const Call &call) {
                     !(record && record->hasDefinition() && record->hasMutableFields());
     memory.functionEscaped |= isCallable(type);
     // As `std::endl` is.
-    if (library && argument->is(Term::Kind::Function) && isLibrary(*argument->function()) &&
+    if (library && argument->is(Term::Kind::Function) && isSystem(*argument->function()) &&
         callee->isOverloadedOperator())
       continue;
     if (argument->is(Term::Kind::Function))
@@ -123,7 +123,7 @@ Value Interpreter::skip(const Stmt &code, bool wasRun) {
     if (const auto *name = dyn_cast<DeclRefExpr>(inner)) {
       const auto *variable = dyn_cast<VarDecl>(name->getDecl());
       bool onlyRead = variable && !part->survey.written.contains(variable->getCanonicalDecl()) &&
-                      !isLibrary(*variable);
+                      !isSystem(*variable);
       Value address = evaluateName(*name->getDecl());
       if (onlyRead && !variable->getType()->isReferenceType())
         state.memory.escapeContents(address);

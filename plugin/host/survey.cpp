@@ -59,7 +59,7 @@ private:
 
   /// A call of `overridden` may be one of `method`.
   void inheritUsers(const CXXMethodDecl &method, const CXXMethodDecl &overridden) {
-    if (!result.main || isLibrary(overridden))
+    if (!result.main || isSystem(overridden))
       result.calledUnseen.insert(&method);
     for (const CXXMethodDecl *base : overridden.overridden_methods()) {
       auto callers = result.users.lookup(base->getCanonicalDecl());
@@ -78,7 +78,7 @@ private:
 
   void visitContext(const DeclContext &context) {
     for (const Decl *declaration : context.decls())
-      if (!isLibrary(*declaration))
+      if (!isSystem(*declaration))
         visitDeclaration(*declaration);
   }
 
@@ -117,7 +117,7 @@ private:
   /// Returns the definition of `function`, if that is host code of the user's.
   const FunctionDecl *add(const FunctionDecl *function) {
     function = function->getDefinition();
-    if (!function || function->isDependentContext() || isLibrary(*function))
+    if (!function || function->isDependentContext() || isSystem(*function))
       return nullptr;
     if (!function->isInvalidDecl() &&
         (runsOnHost(*function) || function->hasAttr<CUDAGlobalAttr>()))
@@ -133,7 +133,7 @@ private:
       result.usingGlobals.insert(user);
     if (!user)
       startup.push_back(function);
-    else if (!isLibrary(*function) && !declaresSameEntity(function, user))
+    else if (!isSystem(*function) && !declaresSameEntity(function, user))
       result.users[function->getCanonicalDecl()].push_back(user);
     function = add(function);
     if (function && function != user)
@@ -169,7 +169,7 @@ private:
       reference(function, callee);
     const auto *variable = dyn_cast<VarDecl>(name);
     if (function && variable && variable->hasGlobalStorage() &&
-        !variable->getType().isConstQualified() && !isLibrary(*variable)) {
+        !variable->getType().isConstQualified() && !isSystem(*variable)) {
       result.usingGlobals.insert(function);
       result.globalsUsed.insert(variable->getCanonicalDecl());
     }

@@ -2,6 +2,7 @@
 
 #include "plugin/host/owners.h"
 #include "plugin/lower/reach.h"
+#include "support/words.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
@@ -43,10 +44,9 @@ void addWordsAt(SourceLocation location, const SourceManager &sources, llvm::Str
   auto [file, offset] = sources.getDecomposedExpansionLoc(location);
   StringRef text = sources.getBufferData(file);
   StringRef line = text.slice(text.rfind('\n', offset) + 1, text.find('\n', offset));
-  auto isLetter = [](char c) { return isAsciiIdentifierContinue(c) || !isASCII(c); };
-  while (!(line = line.drop_until(isLetter)).empty()) {
-    words.insert(line.take_while(isLetter));
-    line = line.drop_while(isLetter);
+  while (!(line = line.drop_until(isInWord)).empty()) {
+    words.insert(line.take_while(isInWord));
+    line = line.drop_while(isInWord);
   }
 }
 

@@ -6,7 +6,6 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SmallPtrSet.h>
-#include <llvm/Support/GlobPattern.h>
 
 using namespace clang;
 
@@ -84,12 +83,6 @@ private:
   llvm::SmallPtrSet<const FunctionDecl *, 32> seen;
 };
 
-std::string withoutSpaces(llvm::StringRef text) {
-  std::string packed = text.str();
-  std::erase(packed, ' ');
-  return packed;
-}
-
 } // namespace
 
 UserFunctions findFunctions(ASTContext &ast) {
@@ -106,29 +99,6 @@ std::string kernelName(const FunctionDecl &kernel) {
   llvm::raw_string_ostream out(name);
   kernel.getNameForDiagnostic(out, policy, /*Qualified=*/true);
   return name;
-}
-
-bool matchesKernel(llvm::StringRef pattern, llvm::StringRef name, llvm::StringRef symbol) {
-  std::string wanted = withoutSpaces(pattern);
-  auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(wanted));
-  auto matches = [&](llvm::StringRef text) {
-    return text == wanted || (glob && glob->match(text));
-  };
-  std::string packed = withoutSpaces(name);
-  for (llvm::StringRef rest = packed; !rest.empty();) {
-    llvm::StringRef plain = rest.split('<').first;
-    if (matches(rest) || matches(plain))
-      return true;
-    rest = plain.contains("::") ? rest.split("::").second : "";
-  }
-  return !symbol.empty() && matches(symbol);
-}
-
-bool passesFilter(llvm::ArrayRef<std::string> patterns, llvm::StringRef name,
-                  llvm::StringRef symbol) {
-  return patterns.empty() || llvm::any_of(patterns, [&](llvm::StringRef pattern) {
-           return matchesKernel(pattern, name, symbol);
-         });
 }
 
 } // namespace warplint

@@ -1,6 +1,5 @@
 #include "plugin/lower/library_kernels.h"
 
-#include "analysis/source/owners.h"
 #include "plugin/lower/reach.h"
 
 #include <clang/AST/ASTContext.h>
@@ -124,13 +123,6 @@ std::string briefName(const NamedDecl &decl) {
 }
 
 } // namespace
-
-bool isInLibrary(const Decl &decl) {
-  const SourceManager &sources = decl.getASTContext().getSourceManager();
-  SourceLocation location = decl.getLocation();
-  return location.isInvalid() || sources.isInSystemHeader(location) ||
-         isLibraryHeader(sources.getFilename(sources.getExpansionLoc(location)));
-}
 
 LibraryKernels findLibraryKernels(const UserFunctions &functions) {
   Search search;

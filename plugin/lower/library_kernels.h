@@ -1,19 +1,16 @@
 #pragma once
 
 #include "plugin/lower/kernels.h"
+#include "plugin/parse/libraries.h"
 
 #include <llvm/ADT/MapVector.h>
 
 namespace clang {
 class CallExpr;
 class CXXRecordDecl;
-class Decl;
 } // namespace clang
 
 namespace warplint {
-
-/// Whether `decl` stands in a system header, or in one of a well-known library.
-bool isInLibrary(const clang::Decl &decl);
 
 /// How the user's code comes to a kernel of a library.
 struct LibraryUse {

@@ -38,6 +38,7 @@ constexpr std::array<std::pair<const char *, const char *>, 5> headers{{
     {
         "fallback/curand_mtgp32_kernel.h",
 #include "generated/curand_mtgp32_kernel.h.inc"
+#include "support/libraries.h"
     },
 }};
 
@@ -60,7 +61,7 @@ public:
   void FileChanged(SourceLocation at, FileChangeReason, SrcMgr::CharacteristicKind kind,
                    FileID) override {
     llvm::StringRef file = preprocessor.getSourceManager().getFilename(at);
-    bool isUsers = !SrcMgr::isSystem(kind) && !file.empty() && !isVendoredLibrary(file);
+    bool isUsers = !SrcMgr::isSystem(kind) && !file.empty() && !isToolkitLibraryHeader(file);
     if (isUsers == std::exchange(areDefined, isUsers))
       return;
     for (const auto &[name, value] : macros) {
@@ -80,14 +81,6 @@ public:
   }
 
 private:
-  static bool isVendoredLibrary(llvm::StringRef file) {
-    for (const char *part : {"/__cccl/", "/cuda/std/", "/nv/target", "/nv/detail/", "/cub/",
-                             "/thrust/", "/cooperative_groups/"})
-      if (file.contains(part))
-        return true;
-    return false;
-  }
-
   Preprocessor &preprocessor;
   std::vector<std::pair<IdentifierInfo *, std::string>> macros;
   std::optional<bool> areDefined;

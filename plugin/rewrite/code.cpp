@@ -176,13 +176,6 @@ StringRef identifierOf(const NamedDecl *decl) {
   return decl && decl->getIdentifier() ? decl->getName() : "";
 }
 
-bool isSystem(const Decl &decl) {
-  const auto *function = dyn_cast<FunctionDecl>(&decl);
-  const SourceManager &sources = decl.getASTContext().getSourceManager();
-  return (function && function->getBuiltinID() != 0) ||
-         sources.isInSystemHeader(sources.getExpansionLoc(decl.getLocation()));
-}
-
 const VarDecl *variableIn(const Expr *expression) {
   const auto *name =
       dyn_cast_or_null<DeclRefExpr>(expression ? expression->IgnoreParenImpCasts() : nullptr);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "plugin/parse/libraries.h"
+
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
@@ -72,9 +74,6 @@ private:
 
 /// Empty for an operator, a constructor or null.
 llvm::StringRef identifierOf(const clang::NamedDecl *decl);
-
-/// Whether it is a builtin, or comes from a header of the system or the CUDA toolkit.
-bool isSystem(const clang::Decl &decl);
 
 /// The variable that `expression` names, past parentheses and implicit casts; or null.
 const clang::VarDecl *variableIn(const clang::Expr *expression);

@@ -6,6 +6,7 @@
 
 #include "plugin/rewrite/effects.h"
 #include "plugin/rewrite/relayout.h"
+#include "support/words.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -43,7 +44,7 @@ void callAccessor(Relayout &layout, const ElementUse &use, const std::string &ac
   auto [file, offset] = sources.getDecomposedLoc(brackets.back().getBegin());
   StringRef before = sources.getBufferData(file).take_front(offset).rtrim();
   StringRef rest = before;
-  while (!rest.empty() && (llvm::isAlnum(rest.back()) || rest.back() == '_'))
+  while (!rest.empty() && isInWord(rest.back()))
     rest = rest.drop_back();
   const char *gap = sources.getCharacterData(brackets[1].getEnd()) + 1;
   if (rest.size() == before.size() || rest.ends_with("::") ||

@@ -5,6 +5,7 @@
 #include "plugin/rewrite/vector_run.h"
 #include "plugin/rewrite/vector_type.h"
 #include "support/wording.h"
+#include "support/words.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>
@@ -137,8 +138,7 @@ void addSeeds(const Finding &finding, const Occurrence &occurrence, Style &style
       std::string array = identifierOf(base).empty() || base->getType()->isRecordType()
                               ? plainName(access.array)
                               : base->getNameAsString();
-      StringRef stem =
-          StringRef(array).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+      StringRef stem = StringRef(array).take_while(isInWord);
       seeds.push_back({element->getSourceRange(), code.functionOf(*element), array,
                        style.fresh(stem.empty() ? "vector" : stem.str() + "_vector")});
     }

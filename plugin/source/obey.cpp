@@ -3,16 +3,14 @@
 #include "analysis/report/join.h"
 #include "analysis/report/names.h"
 #include "analysis/report/outcome.h"
-#include "plugin/source/directives.h"
+#include "project/comments/suppression.h"
 #include "support/paths.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/GlobPattern.h>
 
 #include <set>
 
@@ -21,39 +19,13 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-bool names(llvm::StringRef pattern, Check check) {
-  auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
-  return glob && glob->match(fullName(check));
-}
-
-bool governs(const Directive &directive, const Access &access) {
-  return directive.governs(access.location) ||
-         llvm::any_of(access.callers, [&](const Location &at) { return directive.governs(at); });
-}
-
-using Patterns = llvm::SmallPtrSet<const std::string *, 8>;
-
-/// By a comment at the finding, or by one at each of its accesses. Adds to the patterns `used`.
-bool isSuppressed(const Finding &finding, const Report &report,
-                  llvm::ArrayRef<Directive> directives, Patterns &used) {
-  auto isCovered = [&](const auto &isGoverned) {
-    bool covered = false;
-    for (const Directive &directive : directives)
-      if (isGoverned(directive))
-        for (const std::string &pattern : directive.patterns)
-          // A split access is an uncoalesced one whose cause is known.
-          if (names(pattern, finding.check) ||
-              (finding.check == Check::SplitAccess && names(pattern, Check::Uncoalesced))) {
-            used.insert(&pattern);
-            covered = true;
-          }
-    return covered;
-  };
-  bool isHere = isCovered([&](const Directive &it) { return it.governs(finding.location); });
-  size_t covered = llvm::count_if(finding.accesses, [&](unsigned index) {
-    return isCovered([&](const Directive &it) { return governs(it, report.accesses[index]); });
+std::vector<Directive> directivesIn(FileID file, const SourceManager &sources, SourceFiles &files) {
+  return findDirectives(sources.getBufferOrFake(file).getBuffer(), [&](size_t begin, size_t end) {
+    Location location = files.locate(CharSourceRange::getCharRange(
+        sources.getComposedLoc(file, begin), sources.getComposedLoc(file, end)));
+    location.file = files.absolute(location.file);
+    return location;
   });
-  return isHere || (covered != 0 && covered == finding.accesses.size());
 }
 
 /// Why `access` cannot be shown to be ideal; empty if it can.
@@ -105,7 +77,7 @@ public:
     }
     std::vector<Directive> found;
     for (FileID id : ids)
-      llvm::append_range(found, findDirectives(sources, ast.getLangOpts(), id));
+      llvm::append_range(found, directivesIn(id, sources, files));
     if (files.isPreprocessed()) {
       std::set<std::string> paths{mainFile};
       for (const Finding &finding : report.findings)
@@ -158,8 +130,8 @@ private:
     return llvm::any_of(report.accesses, [&](const Access &access) {
       Certainty least = settings.recorded.empty() ? Certainty::Unknown : Certainty::Estimated;
       return access.certainty >= least && governs(directive, access) &&
-             ((access.space == Space::Global && names(pattern, Check::Uncoalesced)) ||
-              (access.space == Space::Shared && names(pattern, Check::BankConflict)));
+             ((access.space == Space::Global && namesCheck(pattern, Check::Uncoalesced)) ||
+              (access.space == Space::Shared && namesCheck(pattern, Check::BankConflict)));
     });
   }
 
@@ -167,7 +139,7 @@ private:
     for (const std::string &pattern : directive.patterns) {
       if (!pattern.starts_with("warplint-") || used.contains(&pattern))
         continue;
-      auto isNamed = [&](const CheckInfo &info) { return names(pattern, info.check); };
+      auto isNamed = [&](const CheckInfo &info) { return namesCheck(pattern, info.check); };
       auto wasRun = [&](const CheckInfo &info) {
         return !isNamed(info) || settings.analysis.severityOf(info.check);
       };
@@ -213,7 +185,7 @@ private:
   std::vector<Directive> directives;
   /// The analysed definitions, and whether no other translation unit can add to their findings.
   std::map<Location, bool> analysed;
-  Patterns used;
+  UsedPatterns used;
 };
 
 } // namespace
@@ -223,27 +195,6 @@ void obeyDirectives(Report &report, const ASTContext &ast, llvm::ArrayRef<const 
   DirectiveChecker obeyer(report, settings);
   obeyer.collect(ast, definitions, files);
   obeyer.run();
-}
-
-void dropSuppressed(std::vector<Finding> &findings, const Report &report,
-                    llvm::ArrayRef<std::string> excluded) {
-  std::set<std::string> files;
-  for (const Finding &finding : findings) {
-    files.insert(finding.location.file);
-    for (unsigned index : finding.accesses) {
-      files.insert(report.accesses[index].location.file);
-      for (const Location &caller : report.accesses[index].callers)
-        files.insert(caller.file);
-    }
-  }
-  std::vector<Directive> directives;
-  for (const std::string &file : files)
-    llvm::append_range(directives, readDirectives(file));
-  Patterns used;
-  std::erase_if(findings, [&](const Finding &finding) {
-    return isSuppressed(finding, report, directives, used) ||
-           isExcluded(absolutePath(finding.location.file), excluded);
-  });
 }
 
 } // namespace warplint

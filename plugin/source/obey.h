@@ -12,7 +12,6 @@ class Decl;
 
 namespace warplint {
 
-struct Finding;
 struct Report;
 
 /// Drops the findings that are suppressed or lie in excluded files, and adds those for stale
@@ -20,10 +19,5 @@ struct Report;
 void obeyDirectives(Report &report, const clang::ASTContext &ast,
                     llvm::ArrayRef<const clang::Decl *> definitions, const Settings &settings,
                     SourceFiles &files);
-
-/// Drops those of `findings` that are suppressed or lie in `excluded` files. They were made from
-/// `report` after its parse has ended, so the comments are read from disk.
-void dropSuppressed(std::vector<Finding> &findings, const Report &report,
-                    llvm::ArrayRef<std::string> excluded);
 
 } // namespace warplint

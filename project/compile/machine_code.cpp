@@ -187,4 +187,12 @@ llvm::Expected<MachineCode> MachineCodeJob::finish() {
   return code;
 }
 
+std::unique_ptr<MachineCodeJob> startMachineCode(const Source &source, Settings &settings) {
+  if (settings.analysis.code == CodeChoice::Source)
+    return nullptr;
+  auto job = std::make_unique<MachineCodeJob>(source, settings);
+  settings.machineCode = job.get();
+  return job;
+}
+
 } // namespace warplint

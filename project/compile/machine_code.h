@@ -58,4 +58,8 @@ private:
   std::unique_ptr<Child> child;
 };
 
+/// Starts a job and makes it `settings.machineCode`. Null if the settings ask for counts from
+/// source.
+std::unique_ptr<MachineCodeJob> startMachineCode(const Source &source, Settings &settings);
+
 } // namespace warplint

@@ -1,5 +1,5 @@
 #include "cli/fix/rounds.h"
-#include "plugin/source/obey.h"
+#include "project/comments/suppression.h"
 #include "support/output.h"
 
 #include <gtest/gtest.h>

@@ -3,25 +3,15 @@
 #include "project/flags/nvcc_macros.h"
 #include "project/flags/nvcc_words.h"
 #include "project/tools/toolkit.h"
+#include "tests/plugin/translate.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 #include <set>
 
 namespace warplint {
 namespace {
-
-using Words = std::vector<std::string>;
-
-llvm::Expected<CompileFlags> translate(llvm::StringRef program, const Words &arguments) {
-  llvm::vfs::InMemoryFileSystem files;
-  std::ignore = files.setCurrentWorkingDirectory("/build");
-  files.addFile("includes.rsp", 0, llvm::MemoryBuffer::getMemBuffer("-I\"/a b\" -isystem=/c\n"));
-  files.addFile("loop.rsp", 0, llvm::MemoryBuffer::getMemBuffer("-optf loop.rsp"));
-  return translateFlags(program, arguments, files);
-}
 
 CompileFlags nvcc(const Words &arguments) { return llvm::cantFail(translate("nvcc", arguments)); }
 

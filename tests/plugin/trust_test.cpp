@@ -2,24 +2,15 @@
 #include "project/tools/toolkit.h"
 #include "project/trust/harmless_flags.h"
 #include "project/trust/nvcc_shell.h"
+#include "tests/plugin/translate.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 #include <random>
 
 namespace warplint {
 namespace {
-
-using Words = std::vector<std::string>;
-
-llvm::Expected<CompileFlags> translate(llvm::StringRef program, const Words &arguments) {
-  llvm::vfs::InMemoryFileSystem files;
-  std::ignore = files.setCurrentWorkingDirectory("/build");
-  files.addFile("host.rsp", 0, llvm::MemoryBuffer::getMemBuffer("-Btools"));
-  return translateFlags(program, arguments, files);
-}
 
 Words doubtful(llvm::StringRef program, llvm::StringRef line) {
   return doubtfulFlags(llvm::cantFail(translate(program, shellWords(line))));

@@ -58,7 +58,7 @@ QualType typeArgument(const CXXRecordDecl &record, unsigned position) {
 
 Family familyOf(const CXXRecordDecl *record) {
   QualType first = record ? typeArgument(*record, 0) : QualType();
-  if (first.isNull() || !isLibrary(*record) || !(isIn(*record, "std") || isIn(*record, "thrust")))
+  if (first.isNull() || !isSystem(*record) || !(isIn(*record, "std") || isIn(*record, "thrust")))
     return Family::None;
   auto isOneOf = [&](std::initializer_list<StringRef> names) {
     return llvm::is_contained(names, record->getName());

@@ -1,4 +1,4 @@
-#include "cli/binary/images.h"
+#include "driver/images.h"
 
 #include "project/compile/cubins.h"
 #include "project/database/file_kind.h"

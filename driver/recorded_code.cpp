@@ -1,19 +1,15 @@
-#include "cli/verify/recorded_code.h"
+#include "driver/recorded_code.h"
 
-#include "cli/binary/lint.h"
+#include "driver/binary.h"
 #include "support/symbol.h"
 
 namespace warplint {
 
-llvm::Expected<std::vector<Job>>
-planRecordedCode(Recording &recording, const SourceOptions &options, const std::string &file) {
+llvm::Expected<std::vector<Job>> jobsForRecordedCode(Recording &recording, const Job &pattern) {
   if (recording.cubins.empty())
     return llvm::createStringError(
         "the recording holds no machine code, so name the program's sources or its binary, or a "
         "build folder with -p; or record again, without --no-code");
-  llvm::Expected<std::vector<Job>> pattern = planCubinJob(options, file);
-  if (!pattern || pattern->empty())
-    return pattern;
   std::map<size_t, std::vector<RecordedLaunch *>> byCubin;
   for (RecordedLaunch &launch : recording.launches)
     if (launch.cubin && launch.arch == recording.launches.front().arch)
@@ -22,13 +18,16 @@ planRecordedCode(Recording &recording, const SourceOptions &options, const std::
   std::vector<Job> jobs;
   std::map<std::string, unsigned> lastVariant;
   for (const auto &[cubin, launches] : byCubin) {
-    Job &job = jobs.emplace_back(pattern->front());
+    Job &job = jobs.emplace_back(pattern);
     job.cubin = recording.cubins[cubin];
+    unsigned variant = 1;
     for (const RecordedLaunch *launch : launches)
-      job.variant = std::max(job.variant, lastVariant[signatureOf(launch->symbol)] + 1);
+      variant = std::max(variant, lastVariant[signatureOf(launch->symbol)] + 1);
+    if (variant > 1)
+      job.variant = " #" + std::to_string(variant);
     for (RecordedLaunch *launch : launches) {
       std::string signature = signatureOf(launch->symbol);
-      lastVariant[signature] = job.variant;
+      lastVariant[signature] = variant;
       for (const Launch &call : launch->calls)
         if (auto &own = job.settings.recorded[signature]; !llvm::is_contained(own, call))
           own.push_back(call);

@@ -2,13 +2,10 @@
 
 #include "analysis/report/location.h"
 
-#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <vector>
-
-namespace clang {
-class LangOptions;
-} // namespace clang
 
 namespace warplint {
 
@@ -37,11 +34,13 @@ struct Directive {
   }
 };
 
-/// The directives in one file, with its absolute path in their locations.
-std::vector<Directive> findDirectives(const clang::SourceManager &sources,
-                                      const clang::LangOptions &language, clang::FileID file);
+/// The directives in C++ `text`, which a zero byte must follow. `locate` gives the place of the
+/// bytes between two offsets, and is asked in the order of the text.
+std::vector<Directive> findDirectives(llvm::StringRef text,
+                                      llvm::function_ref<Location(size_t, size_t)> locate);
 
-/// The directives in a file on disk, with `path` in their locations. None if it cannot be read.
+/// The directives in a file of C++ or Python on disk, with `path` in their locations. None if it
+/// cannot be read.
 std::vector<Directive> readDirectives(const std::string &path);
 
 } // namespace warplint

@@ -1,20 +1,20 @@
-#include "cli/binary/lint.h"
+#include "driver/binary.h"
 
 #include "analysis/analyze.h"
 #include "analysis/report/join.h"
 #include "analysis/report/merge.h"
 #include "analysis/report/ranking.h"
-#include "cli/binary/images.h"
-#include "plugin/examine/launch_settings.h"
-#include "plugin/lower/kernels.h"
-#include "plugin/source/obey.h"
+#include "driver/images.h"
+#include "project/comments/suppression.h"
+#include "project/configuration/given_launch.h"
 #include "project/tools/toolkit.h"
+#include "support/kernel_pattern.h"
+#include "support/libraries.h"
 #include "support/paths.h"
 #include "support/symbol.h"
 #include "support/wording.h"
 
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Regex.h>
 
 namespace warplint {
 namespace {
@@ -39,12 +39,9 @@ public:
 
 private:
   bool isSystem(const std::string &file) const {
-    return system.match(file) || (!headers.empty() && realPath(file).starts_with(headers));
+    return isSystemPath(file) || (!headers.empty() && realPath(file).starts_with(headers));
   }
 
-  llvm::Regex system{"^/usr/(include|lib)/|^/(usr/local|opt)/cuda[^/]*/|/lib/(clang|gcc)/|"
-                     "/(targets/[^/]+-linux|nvidia/cu[^/]*)/include/|"
-                     "-packages/(triton|numba|numba_cuda)/"};
   std::string headers;
   llvm::StringMap<std::optional<std::string>> known;
 };
@@ -104,10 +101,10 @@ public:
     });
     standOnFile(outcome, job.source.file);
     rankFindings(report.findings, settings.analysis);
-    if (job.variant > 1)
+    if (!job.variant.empty())
       for (KernelInfo &kernel : report.kernels) {
         kernel.symbol = variantSymbol(kernel.symbol, job.variant);
-        kernel.name += " #" + std::to_string(job.variant);
+        kernel.name += job.variant;
       }
     return outcome;
   }
@@ -200,8 +197,8 @@ Outcome lintBinary(const Job &job) {
   return merge(outcomes);
 }
 
-std::string variantSymbol(const std::string &symbol, unsigned variant) {
-  return variant > 1 ? signatureOf(symbol) + "#" + std::to_string(variant) : symbol;
+std::string variantSymbol(const std::string &symbol, llvm::StringRef variant) {
+  return variant.empty() ? symbol : signatureOf(symbol) + variant.ltrim().str();
 }
 
 } // namespace warplint

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/report/outcome.h"
-#include "cli/jobs/plan.h"
+#include "driver/job.h"
 
 namespace warplint {
 
@@ -10,6 +10,6 @@ namespace warplint {
 Outcome lintBinary(const Job &job);
 
 /// The symbol that stands for a kernel of a job with this `Job::variant`.
-std::string variantSymbol(const std::string &symbol, unsigned variant);
+std::string variantSymbol(const std::string &symbol, llvm::StringRef variant);
 
 } // namespace warplint

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/machine/module.h"
-#include "cli/jobs/plan.h"
+#include "driver/job.h"
 
 namespace warplint {
 

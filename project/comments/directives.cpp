@@ -1,10 +1,8 @@
-#include "plugin/source/directives.h"
+#include "project/comments/directives.h"
 
-#include "plugin/source/files.h"
 #include "support/inputs.h"
+#include "support/lines.h"
 
-#include <clang/Basic/LangOptions.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -29,7 +27,7 @@ std::vector<std::string> patternsOf(llvm::StringRef rest) {
 void readComment(llvm::StringRef text, Directive blank, bool standsAlone,
                  std::vector<Directive> &directives) {
   unsigned nextLine = blank.location.endLine + 1;
-  if (text.drop_front(2).ltrim().starts_with(ownWord) &&
+  if (text.substr(2).ltrim().starts_with(ownWord) &&
       text.split(ownWord).second.ltrim().take_while(llvm::isAlpha) == "ideal") {
     Directive &ideal = directives.emplace_back(blank);
     ideal.kind = Directive::Kind::Ideal;
@@ -58,38 +56,49 @@ void readComment(llvm::StringRef text, Directive blank, bool standsAlone,
   directives.push_back(std::move(blank));
 }
 
+bool mayHoldOne(llvm::StringRef text) {
+  return text.contains(suppressWord) || text.contains(ownWord);
+}
+
+std::vector<Directive> findInPython(const Lines &lines, const std::string &path) {
+  std::vector<Directive> directives;
+  for (unsigned line = 1; line <= lines.count(); ++line)
+    if (size_t at = lines[line].find('#'); at != llvm::StringRef::npos)
+      readComment(lines[line].substr(at),
+                  {.location = {path, line, static_cast<unsigned>(at) + 1, line},
+                   .firstLine = line,
+                   .lastLine = line},
+                  lines[line].ltrim().starts_with("#"), directives);
+  return directives;
+}
+
 } // namespace
 
-std::vector<Directive> findDirectives(const SourceManager &sources, const LangOptions &language,
-                                      FileID file) {
-  llvm::MemoryBufferRef buffer = sources.getBufferOrFake(file);
-  auto mayHoldOne = [](llvm::StringRef text) {
-    return text.contains(suppressWord) || text.contains(ownWord);
-  };
-  if (!mayHoldOne(buffer.getBuffer()))
+std::vector<Directive> findDirectives(llvm::StringRef text,
+                                      llvm::function_ref<Location(size_t, size_t)> locate) {
+  if (!mayHoldOne(text))
     return {};
+  LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
+  language.LineComment = language.RawStringLiterals = true;
+  Lexer lexer({}, language, text.begin(), text.begin(), text.end());
+  lexer.SetCommentRetentionState(true);
 
-  SourceFiles files(sources, language);
   std::vector<Directive> directives;
   std::vector<unsigned> conditionals{0};
-  Lexer lexer(file, buffer, sources, language);
-  lexer.SetCommentRetentionState(true);
   bool followsHash = false;
   for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-    if (followsHash && token.is(tok::raw_identifier)) {
-      if (token.getRawIdentifier().starts_with("if"))
-        conditionals.push_back(sources.getPresumedLineNumber(token.getLocation()));
-      else if (token.getRawIdentifier() == "endif" && conditionals.size() > 1)
-        conditionals.pop_back();
-    }
+    size_t end = lexer.getBufferLocation() - text.begin(), begin = end - token.getLength();
+    llvm::StringRef spelling = text.slice(begin, end);
+    if (followsHash && spelling.starts_with("if"))
+      conditionals.push_back(locate(begin, end).line);
+    else if (followsHash && spelling == "endif" && conditionals.size() > 1)
+      conditionals.pop_back();
     followsHash = token.is(tok::hash) && token.isAtStartOfLine();
-    llvm::StringRef text(sources.getCharacterData(token.getLocation()), token.getLength());
-    if (token.isNot(tok::comment) || !mayHoldOne(text))
+    if (token.isNot(tok::comment) || !mayHoldOne(spelling))
       continue;
-    Location location =
-        files.locate(CharSourceRange::getCharRange(token.getLocation(), token.getEndLoc()));
-    location.file = files.absolute(location.file);
-    readComment(text,
+    Location location = locate(begin, end);
+    readComment(spelling,
                 {.location = location,
                  .firstLine = location.line,
                  .lastLine = location.line,
@@ -100,18 +109,24 @@ std::vector<Directive> findDirectives(const SourceManager &sources, const LangOp
 }
 
 std::vector<Directive> readDirectives(const std::string &path) {
-  auto text = readInput(path);
-  if (!text)
+  auto file = readInput(path);
+  if (!file)
     return {};
-  LangOptions language;
-  std::vector<std::string> includes;
-  LangOptions::setLangDefaults(language, Language::CUDA, llvm::Triple(), includes);
-  SourceManagerForFile file("source.cu", (*text)->getBuffer());
-  std::vector<Directive> directives =
-      findDirectives(file.get(), language, file.get().getMainFileID());
-  for (Directive &directive : directives)
-    directive.location.file = path;
-  return directives;
+  Lines lines((*file)->getBuffer());
+  if (path.ends_with(".py"))
+    return findInPython(lines, path);
+  unsigned line = 1;
+  auto advanceTo = [&](size_t offset) {
+    while (line < lines.count() && lines.offsetOf(line + 1, 1) <= offset)
+      ++line;
+    return std::pair<unsigned, unsigned>(line, offset - lines.offsetOf(line, 1) + 1);
+  };
+  return findDirectives((*file)->getBuffer(), [&](size_t begin, size_t end) {
+    Location location{path};
+    std::tie(location.line, location.column) = advanceTo(begin);
+    std::tie(location.endLine, location.endColumn) = advanceTo(end);
+    return location;
+  });
 }
 
 } // namespace warplint

@@ -1,0 +1,1 @@
+warplint_library(driver HEADERS support USES analysis project runtime/compare)
