@@ -31,7 +31,7 @@ llvm::Regex wordPattern(StringRef word) {
   return llvm::Regex("(^|[^[:alnum:]_.])" + llvm::Regex::escape(word) + "([^[:alnum:]_]|$)");
 }
 
-bool hasWord(StringRef text, StringRef word) { return wordPattern(word).match(text); }
+bool namesVariable(StringRef text, StringRef word) { return wordPattern(word).match(text); }
 
 const Stmt &unhinted(const Stmt &statement) {
   const auto *hinted = dyn_cast<AttributedStmt>(&statement);
@@ -165,7 +165,7 @@ void Draft::replaceInside(const CompoundStmt &block, const Lines &lines) {
 void Draft::rename(Span span, StringRef old, const std::string &name) {
   for (auto &[outer, replacement] : replaced)
     if (!(span.begin < outer.begin) && !(outer.end < span.end)) {
-      while (hasWord(replacement, old))
+      while (namesVariable(replacement, old))
         replacement = wordPattern(old).sub(llvm::formatv("\\1{0}\\2", name).str(), replacement);
       return;
     }
@@ -206,7 +206,7 @@ bool Draft::isGone(const DeclRefExpr &use) const {
     return isAsciiIdentifierContinue(c);
   });
   return llvm::any_of(replaced, [&](const auto &entry) {
-    return !(at < entry.first.begin) && at < entry.first.end && !hasWord(entry.second, word);
+    return !(at < entry.first.begin) && at < entry.first.end && !namesVariable(entry.second, word);
   });
 }
 
@@ -223,7 +223,7 @@ void Draft::dropUnused(const FunctionDecl &function, const Code &code, StringRef
           return variable && variable->getType()->isScalarType() && variable->getInit() &&
                  !variable->getInit()->HasSideEffects(function.getASTContext(), false) &&
                  !code.usesOf(*variable).empty() && !isInReplaced(variable->getLocation()) &&
-                 !hasWord(added, variable->getName()) &&
+                 !namesVariable(added, variable->getName()) &&
                  llvm::all_of(code.usesOf(*variable), [&](auto *use) { return isGone(*use); });
         }))
       remove(*declaration, code);
