@@ -13,6 +13,8 @@
 #include <clang/Frontend/Utils.h>
 #endif
 
+#include <memory>
+
 namespace clang {
 class CUDAClusterDimsAttr;
 } // namespace clang
@@ -66,5 +68,20 @@ bool mayHaveClusterShape(const auto & /*kernel*/, auto &preprocessor) {
 }
 
 #endif
+
+/// A `PCHGenerator` that fills `buffer`, and leaves out the times of files.
+template <class Writer> auto makeWriterWithoutTimes(auto &compiler, const auto &buffer) {
+  auto make = [&](const auto &...codeGenOptions) {
+    return std::make_unique<Writer>(compiler.getPreprocessor(), compiler.getModuleCache(), "", "",
+                                    buffer, codeGenOptions...,
+                                    compiler.getFrontendOpts().ModuleFileExtensions,
+                                    /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  };
+#if CLANG_VERSION_MAJOR >= 22
+  return make(compiler.getCodeGenOpts());
+#else
+  return make();
+#endif
+}
 
 } // namespace warplint
