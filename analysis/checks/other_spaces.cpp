@@ -13,7 +13,6 @@ void checkConstant(Context &context, unsigned number) {
   std::optional<Draft> draft = context.draft(Check::ConstantDivergence, number);
   if (!draft)
     return;
-  draft->isOnlyRemark = array.hasInitializer && context.options.compiler == Compiler::Nvcc;
   const Effort &effort = context.prediction(number).effort;
   Finding &finding = draft->finding;
   finding.message = "takes " + counted(effort.actual / effort.requests, "pass", "passes") +

@@ -117,7 +117,6 @@ struct ArrayShape {
   uint64_t bytes = 0;
   /// As declared, in bytes.
   uint64_t alignment = 0;
-  bool hasInitializer = false;
   /// The compiler made it of a `const` array in a function.
   bool isLocalTable = false;
 };

@@ -38,7 +38,6 @@ ArrayShape shapeOf(const Value *object) {
     return {};
   ArrayShape shape{.isVariable = true,
                    .alignment = array->getAlign().valueOrOne().value(),
-                   .hasInitializer = array->hasDefinitiveInitializer(),
                    .isLocalTable = array->isConstant() && array->hasPrivateLinkage()};
   Type *type = array->getValueType();
   if (!type->isSized())
