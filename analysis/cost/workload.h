@@ -34,6 +34,7 @@ struct Workload {
   /// What the time rests on.
   std::vector<std::string> assumptions;
   bool guessesTrips = false;
+  uint64_t meanRunLength = 0;
 };
 
 Workload workloadOf(const PreparedKernel &kernel, const Forecast &forecast, const Census &census,

@@ -41,6 +41,8 @@ struct LaunchCost {
   std::vector<std::string> assumptions;
   /// The trips of a loop depend on data, so the time is good only for comparing.
   bool guessesTrips = false;
+  /// If those loops walk runs that fill an allocation of known size, their mean length; else 0.
+  uint64_t meanRunLength = 0;
   std::vector<ArrayFootprint> arrays;
   /// The warps that an SM holds at a time, as a share of the most that it can.
   double occupancy = 0;

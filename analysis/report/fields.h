@@ -101,6 +101,7 @@ void fields(auto &io, LaunchCost &cost) {
   io.required("ideal", cost.ideal);
   io.optional("assumptions", cost.assumptions);
   io.optional("guesses_trips", cost.guessesTrips);
+  io.optional("mean_run_length", cost.meanRunLength);
   io.optional("arrays", cost.arrays);
   io.optional("occupancy", cost.occupancy);
 }
