@@ -16,7 +16,14 @@ struct LaunchFunction;
 struct RecordedCounts;
 
 /// Where a launch's values come from, most trusted first.
-enum class LaunchOrigin { Recording, CommandLine, Configuration, HostCode, Assumption };
+enum class LaunchOrigin {
+  Recording,
+  CommandLine,
+  Configuration,
+  HostCode,
+  TritonCache,
+  Assumption
+};
 
 /// What is known of up to 8 bytes of a kernel argument.
 struct ArgumentField {

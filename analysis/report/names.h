@@ -25,7 +25,7 @@ template <> inline constexpr std::array enumNames<CodeChoice>{"auto", "machine",
 template <> inline constexpr std::array enumNames<Compiler>{"nvcc", "clang"};
 template <>
 inline constexpr std::array enumNames<LaunchOrigin>{"recording", "command-line", "configuration",
-                                                    "host-code", "assumption"};
+                                                    "host-code", "triton-cache", "assumption"};
 template <>
 inline constexpr auto enumNames<Check> = [] {
   std::array<const char *, checks.size()> names{};

@@ -69,8 +69,9 @@ std::string describeGaps(const Outcome &outcome) {
 } // namespace
 
 std::string describeLaunch(const Launch &launch) {
-  constexpr std::array origins{"from the recording", "from the command line",
-                               "from the configuration", "from the host code", "assumed"};
+  constexpr std::array origins{"from the recording",     "from the command line",
+                               "from the configuration", "from the host code",
+                               "from Triton's cache",    "assumed"};
   std::string text = "grid " + describeExtents(launch.grid) + ", block " +
                      describeExtents(launch.block) + ", " +
                      origins[static_cast<size_t>(launch.origin)];
