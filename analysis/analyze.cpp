@@ -31,7 +31,7 @@ void addAccesses(const PreparedKernel &kernel, const Forecast &forecast, Report 
     access.typical = prediction.typical;
     access.best = prediction.range.best;
     access.worst = prediction.range.worst;
-    // A recording has nothing of the lanes that reach into another block.
+    // A recording does not count the lanes that access another block's shared memory.
     for (unsigned site : group.sites)
       if (std::optional offset = kernel.kernel.descriptions[site].offset;
           offset && isRecorded && kernel.kernel.sites[site].kind != Site::Kind::Remote) {
@@ -144,7 +144,8 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
     analyzeLaunch(number, prepared, Launch());
   for (const Launch &launch :
        program.onlyPrices ? kernel.launches : distinctLaunches(kernel.launches, prepared.code))
-    // Beside recorded launches, those of the host code fit only the source's parameters.
+    // Launches from the host code have the source's parameter layout. If that differs from the
+    // machine code's, only the recorded launches are analysed.
     if (source || launch.origin == LaunchOrigin::Recording ||
         kernel.launches.front().origin != LaunchOrigin::Recording)
       analyzeLaunch(number, prepared, launch);
@@ -152,7 +153,7 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
 
 void Analysis::analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given) {
   Launch launch = given;
-  // Two forms of a kernel are priced alike, though only one was recorded.
+  // Both forms of a kernel must be priced in the same way, and only one has recorded counts.
   if (program.onlyPrices)
     launch.background.counts.reset();
   std::string invalid = whyRefused(launch, kernel.kernel, options);

@@ -46,7 +46,7 @@ private:
   llvm::StringMap<std::optional<std::string>> known;
 };
 
-/// Unrolled code says the same of many instructions, and no line holds them together.
+/// Joins equal findings that have no line. Unrolling makes many of one access.
 void joinRepeats(Report &report) {
   std::map<std::tuple<std::string, Severity, bool, std::string>, std::vector<Finding>> repeats;
   for (Finding &finding : std::exchange(report.findings, {}))

@@ -141,7 +141,7 @@ llvm::Error commitInSteps(std::vector<Staged> &staged) {
     prctl(PR_SET_PDEATHSIG, 0);
     setsid();
     for (Staged &file : staged) {
-      // The copy has held the room that the text needs.
+      // The copy has reserved the disk space that the text needs.
       if (file.isInPlace)
         discard(file.fresh);
       if (std::error_code error = install(file, file.fresh))

@@ -6,7 +6,8 @@
 namespace warplint::engine {
 namespace {
 
-/// Lanes of an atomic that meet on one word are for `atomic-contention`: no layout parts them.
+/// Whether an atomic's conflicts come from lanes on one word. No layout cures those, and
+/// `atomic-contention` reports them.
 bool isCollision(Context &context, unsigned number) {
   if (context.access(number).op != Op::Atomic)
     return false;

@@ -15,7 +15,8 @@ constexpr double guardedRatio = 4;
 /// The sectors of a split record are fetched once, and then found in L1.
 constexpr double splitWeight = 0.25;
 
-/// The copies of one access in an unrolled loop are a chunk, unless two vectors hold them.
+/// The unrolled copies of one access count as a record only up to this size, which two vectors
+/// hold. A longer stretch is a chunk that the thread walks.
 constexpr uint64_t widestPair = 32;
 
 /// Why a global access is wasteful, and what to change.
@@ -38,7 +39,8 @@ void finish(Context &context, Draft draft, const Diagnosis &diagnosis,
   draft.finding.notes.insert(draft.finding.notes.begin(),
                              {draft.finding.location, diagnosis.cause});
   context.noteLaunch(draft, numbers);
-  // What is wrong with one array in the same way is one decision, even with no remedy for it.
+  // Without a remedy, accesses to one array with the same distance between lanes are still joined
+  // into one finding.
   if (diagnosis.advice)
     draft.advise(*diagnosis.advice);
   else if (!draft.array.empty())
@@ -68,7 +70,8 @@ Diagnosis diagnoseMisalignment(Context &context, unsigned number) {
   return {cause, firstOf(context, number, [&] { return shiftToSector(context, number); })};
 }
 
-/// What a thread does once to the row that it walks is cured with the walk.
+/// For an access that a thread makes once, beside a loop over the same array: the remedy of that
+/// loop, which cures both.
 std::optional<Advice> shareRowsOfArray(const Context &context, unsigned number) {
   auto requests = [&](unsigned other) { return context.prediction(other).effort.requests; };
   unsigned busiest = std::ranges::max(context.accessesToArray(number), {}, requests);
@@ -101,7 +104,7 @@ Diagnosis diagnose(Context &context, Reruns &reruns, unsigned number) {
                 counted(llvm::divideCeil(lanes, width), "row") + " and uses " +
                 counted(width * typical.bytes, "byte") + " of each",
             widenBlock(context, reruns, number)};
-  // What changes only the kernel comes before what changes its data.
+  // Remedies that change only the kernel are tried before those that change its data.
   return {describeSpacing(context, number),
           firstOf(
               context, number, [&] { return changeAlgorithm(context, number); },

@@ -11,7 +11,7 @@ struct Fault {
   uint64_t excess;
 };
 
-/// Only what no assumption bears on.
+/// A misaligned address of the site, if it is misaligned whatever values are assumed.
 std::optional<Fault> faultOf(const Context &context, unsigned index) {
   const Site &site = context.kernel.sites[index];
   const Tally &tally = context.forecast.run.tally;
@@ -38,7 +38,7 @@ std::optional<Fault> faultOf(const Context &context, unsigned index) {
         fault = fault.value_or(Fault{lane, excess});
       }
     });
-    // Of a grid that is not known, only what all blocks do is sure.
+    // With an unknown grid, a fault is sure only if every class of requests has it.
     if (!isFaulty && !isKnown(context.forecast.scenario.launch->grid))
       return std::nullopt;
   }
@@ -60,7 +60,8 @@ std::string culpritOf(const Context &context, unsigned number, unsigned width) {
   return "";
 }
 
-/// Such an extent is assumed, and carries no doubt of its own.
+/// Whether the kernel reads an unknown extent of the grid. Its assumed value carries no `Doubt`, so
+/// a fault could rest on it unnoticed.
 bool readsUnknownGrid(const Code &code, const Launch &launch) {
   return llvm::any_of(code.blocks, [&](const Block &block) {
     return llvm::any_of(block.operations, [&](const Operation &operation) {

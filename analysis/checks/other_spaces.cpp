@@ -41,8 +41,8 @@ void checkAtomic(Context &context, unsigned number) {
                     " of a request on one word, which serves them one by one";
   finding.waste =
       wasteOf(prediction.effort.requests * (std::popcount(typical.active) - lanesAt.size()));
-  // Such a result ends a retry or hands out a slot, so the lanes that meet are a guess, and one
-  // lane's atomic would leave the others without theirs.
+  // The atomic's result ends a retry loop or hands out a slot. How many lanes collide is then a
+  // guess, and each lane needs a result of its own.
   if (prediction.control.opaque != 0 && isResultUsed(context.kernel, context.typicalSite(number)))
     finding.notes.push_back({finding.location,
                              "if many lanes meet here, let one make the atomic for all and "

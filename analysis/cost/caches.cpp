@@ -81,20 +81,21 @@ private:
     Footprint traffic = seen(chains.waves[0].overall);
     traffic = traffic * std::min(sectors / traffic.sectors, 1.0);
     for (size_t n = 1; n < chains.waves.size(); ++n) {
-      // Waves may share with the next, or only with the last of the larger scope.
+      // Past one wave, data may be reused by the next wave or only by the last one of the larger
+      // scope, so the distance between uses is the geometric mean of both.
       double between = n > waveScope() ? std::sqrt(inL2[n - 1] * inL2[n]) : inL2[n - 1];
       Footprint hit = seen(chains.waves[n].overall);
       double rate = l2HitRate(between, device), pairs = traffic.pairs;
       traffic = blend(traffic, hit, rate);
-      // The sector that came with its pair is found there by a later trip.
+      // DRAM delivers pairs of sectors, so a later trip finds the second sector in L2.
       traffic.pairs =
           std::min(traffic.pairs, std::max(std::lerp(pairs, hit.pairs, rate), traffic.sectors / 2));
     }
     return traffic;
   }
 
-  /// What sharing leaves of the traffic of `some` blocks, drawn at random from `blocks` that touch
-  /// `together`.
+  /// The share of their traffic that `some` blocks still make when they share a cache. They are
+  /// drawn at random from `blocks`, whose joint footprint is `together`.
   double unshared(const Chains &chains, double some, double blocks,
                   const Footprint &together) const {
     double users = blocks * seen(chains.block.back().once).sectors / seen(together).sectors;
@@ -107,18 +108,19 @@ private:
     Footprint l2 = seen(chains.block[0].overall);
     for (size_t n = 1; n < chains.block.size(); ++n)
       l2 = blend(l2, seen(chains.block[n].overall), l1HitRate(inL1[n - 1], geometry));
-    // The blocks of an SM are no neighbours. They run at about the same pace.
+    // The resident blocks of an SM are a random choice from the wave, and run at about the same
+    // pace, so they share L1 within one trip.
     double together =
         unshared(chains, geometry.resident, geometry.wave, chains.waves[waveScope()].once);
     l2 = blend(l2, l2 * together, l1HitRate(inL1.front(), geometry));
     double later = unshared(chains, std::max(geometry.blocks / device.sms, geometry.resident),
                             geometry.blocks, chains.launch.once);
-    // What an SM finds again from any earlier block must outlast all that came in between.
+    // Reuse from an SM's earlier blocks hits only if L1 holds all that was read in between.
     double stays =
         l1HitRate(std::max(inL1.back(), seen(chains.launch.once).lines * lineBytes), geometry);
     l2 = blend(l2, l2 * (later / together), stays);
 
-    // What an earlier pass read must outlast a whole loop.
+    // Reuse from an earlier loop over the array hits only if the cache holds a whole loop's data.
     size_t loop = std::min<size_t>(waveScope(), 1);
     double newInL1 = 1 - chains.againInBlock * l1HitRate(inL1[loop], geometry);
     double newInL2 = std::min({newInL1, 1 - chains.againInBlock * l2HitRate(inL2[loop], device),
@@ -185,7 +187,8 @@ void measure(std::vector<Chains> &all, const Geometry &geometry, const Device &d
       chains.waves.push_back(blocks < gridBlocks ? chains.stream.reach({blocks}) : chains.launch);
       bytes += chains.waves.back().once.bytes;
     }
-    // Blocks that all touch the same would take a step for each power of the grid.
+    // Once a scope has half of each array's footprint, larger ones add little, so skip to the last
+    // step.
     if (llvm::all_of(all, [](const Chains &it) {
           return it.waves.back().once.bytes >= it.launch.once.bytes / 2;
         }))
@@ -209,7 +212,8 @@ std::vector<std::vector<unsigned>> passesOf(const Code &code, llvm::ArrayRef<uns
   return {passes.begin(), passes.end()};
 }
 
-/// Parts the last of `all`, if several loops read it in turn. Their trips then share no cache.
+/// If several loops read the last array of `all` in turn, splits it into one pass for each loop.
+/// Trips of different loops then share no cache.
 void addPasses(std::vector<Chains> &all, const Code &code, const Geometry &geometry,
                llvm::function_ref<Stream(llvm::ArrayRef<unsigned>)> streamOf) {
   std::vector<std::vector<unsigned>> passes = passesOf(code, all.back().sites);

@@ -53,7 +53,7 @@ std::optional<Census> CensusTaker::take(const Scenario &scenario,
       options.stepBudget / (hasKnownSize(*scenario.launch) ? knownShare : nominalShare) +
       stepsOfValue * (code.registers.size() + sites.size());
   Run run = runLaunch(code, sites, scenario, {steps});
-  // Even one warp did not end, as in a small launch of long threads.
+  // Retry with more steps if not even one warp ended, as in a small launch of long threads.
   for (uint64_t most = std::max(steps, options.stepBudget / knownShare);
        run.cutShort && steps <= most;)
     run = runLaunch(code, sites, scenario, {steps *= retryFactor});

@@ -15,7 +15,8 @@ constexpr unsigned sectorsOfLine = lineBytes / sectorBytes;
 constexpr size_t fewestSamples = 16, mostSamples = 128, comparisons = 16384;
 /// No array is longer. It keeps sums of steps in range, whatever a kernel computes.
 constexpr int64_t longestSpan = int64_t{1} << 48;
-/// How many copies of themselves all lattices may overlap, before two axes are taken as one.
+/// Bounds how often all lattices together may cover one byte. Past it, two axes are merged into
+/// one, which is approximate.
 constexpr double allOverlaps = 2048;
 
 /// A lattice whose steps rise, from one that is longer than its run.
@@ -60,7 +61,8 @@ Nested nest(const Lattice &lattice, double deepestOverlap) {
     } else if (continued != nested.axes.end()) {
       continued->count += growth / continued->step;
     } else if (overlap * depth > deepestOverlap) {
-      // As many runs, but no closer than the steps allow, are spread evenly over the same span.
+      // Merge the axis into the inner one: the same number of runs, spread evenly over the same
+      // span, and no closer than the steps' common divisor.
       Axis &inner = nested.axes.back();
       int64_t length = inner.step * static_cast<int64_t>(inner.count - 1) + growth;
       double product = static_cast<double>(inner.count) * static_cast<double>(axis.count);
@@ -118,7 +120,8 @@ struct Cover {
   }
 };
 
-/// The share of the line's things that falls to the bytes of `own`.
+/// The part of one line's bytes, sectors and pairs that is credited to `own`, in proportion to its
+/// share of the bytes of `all`.
 Footprint shareOf(const Cover &own, const Cover &all) {
   auto share = [&](unsigned first, unsigned count) {
     auto sum = [&](const Cover &cover) {
@@ -159,7 +162,7 @@ llvm::SmallVector<Lattice, 1> latticesOf(llvm::ArrayRef<int64_t> offsets, unsign
   };
   Lattice shape{.run = bytes};
   while (starts.size() > 1) {
-    // The longest rows of even steps that all starts fall into.
+    // Find the longest row length such that `starts` consists of rows with one constant step.
     uint64_t step = distance(0, 1);
     size_t row = starts.size();
     for (size_t n = 1; n < starts.size(); ++n)

@@ -153,7 +153,8 @@ double shareThatFits(const Kernel &kernel, const Scenario &scenario, const Run &
 
 std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const Forecast &forecast) {
   const Kernel &kernel = prepared.kernel;
-  // Stand-ins for data may lead past every loop of an unrolled one, so the loops do not tell.
+  // Any branch on data will do as a sign: with stand-ins for the data, a run may skip all copies of
+  // an unrolled loop, and so never reach their exit tests.
   if (none_of(prepared.code.blocks, [](const Block &block) { return block.isInLoop; }) ||
       none_of(forecast.run.branches,
               [](const Doubt &it) { return (it.sources & source::data) != 0; }))

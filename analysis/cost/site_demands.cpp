@@ -94,7 +94,7 @@ void addGuesses(SiteLoad &load, const Site &site, const RequestSums &near, const
     return missing(site, requests, beyond(geometry.l1Bytes), beyond(device.l2MiB * (1 << 20)));
   };
   load.requests += near.count;
-  // A lone sector may be a part of one that the next trip or warp goes on with.
+  // A request of one sector may use only a part of it, and the next trip or warp the rest.
   double used = std::min(near.lanes * site.bytes / (near.actual * sectorBytes), 1.0);
   Demand usual = of(near, near.actual > near.count || site.bytes == 0 ? 1 : used / 2, bytes);
   load.actual = load.actual + usual;
@@ -150,8 +150,8 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<RequestS
   Demand actual = behindL1(use.actual, all.actual / all.count);
   Demand packed = behindL1(use.packed, all.ideal / all.count);
   double excess = all.actual - all.ideal;
-  // What the requests do not waste, no cure of theirs saves. A sector in excess may bring its pair,
-  // and one for a sector that is needed.
+  // A cure saves only what the excess sectors cause. Each causes at most three: itself, its pair in
+  // DRAM, and the pair of a needed sector.
   double leastShare = all.ideal / (all.ideal + 3 * excess);
   for (unsigned number : use.sites) {
     const RequestSums &own = requests[number];

@@ -19,7 +19,8 @@ constexpr double fetchCycles = 5.4;
 /// kernels/micro/atomics.cu. Data is taken to have so many.
 constexpr unsigned usualMatchedValues = 16;
 
-/// Where one pass over some code falls, when `attendance` makes all of them.
+/// Of all executions that an `Attendance` counts, the share on the busiest SM, and the share that
+/// runs one after another in one warp slot.
 struct Shares {
   double sm = 0, serial = 0;
 };

@@ -72,7 +72,8 @@ Value *compareNext(Step &step) {
 void liftFloatCompare(Step &step) {
   const Operand &first = step.next(), &second = step.next();
   if (std::optional<unsigned> isMax = step.which({"MIN", "MAX"})) {
-    // The first says whether the left operand is the answer, and the second that both are NaN.
+    // The first predicate says whether the left operand is the result, and the second whether both
+    // are NaN.
     Builder &b = step.builder;
     Value *x = asFloat(b, step.real(precisionOf(step))),
           *y = asFloat(b, step.real(precisionOf(step)));

@@ -48,7 +48,7 @@ Frame::Frame(const Graph &graph, const Generation &generation) {
       if (instruction.name != "STL")
         continue;
       std::optional<int64_t> offset = fixedOffset(instruction);
-      // Another function's frame starts elsewhere, or is the same one.
+      // A callee's offsets may count from another stack pointer or from the same one.
       isAliased |= !offset || node.caller;
       for (unsigned at = 0; offset && at < accessBytes(instruction) && slots.size() < mostSlots;
            at += 4)

@@ -130,7 +130,8 @@ Value *gatherTerms(Builder &b, Value *value) {
   return nullptr;
 }
 
-/// Lanes that surely regroup have the new label whatever the old one was, and one way splits none.
+/// A join that is sure gives its label whatever the old one was, and a split with a constant way
+/// changes no label.
 Value *simplifyGroup(Builder &, Value *value) {
   std::optional<engine::Primitive> primitive = engine::primitiveOf(value);
   auto operand = [&](unsigned n) { return cast<CallInst>(value)->getArgOperand(n); };

@@ -150,7 +150,7 @@ private:
       jump(node.targets[0]);
   }
 
-  /// Each is told once.
+  /// Lists each instruction that is not understood, once.
   void noteUnknownCode(const Node &node, ArrayRef<Instruction> code) {
     for (const Instruction &instruction : code)
       if (std::string what = notUnderstoodIn(instruction);

@@ -23,7 +23,8 @@ struct Dependence {
   /// It depends on the rank only where it is a generic address of shared memory.
   bool isInWindow = false;
 
-  /// A carry reaches the rank's byte from no offset into shared memory.
+  /// Whether it is `rank << 24` plus an offset. No offset into shared memory is large enough to
+  /// carry into the rank's byte.
   bool isAddress() const { return times == 1; }
   bool operator==(const Dependence &) const = default;
 };
@@ -62,7 +63,8 @@ public:
   Dependence of(const Value *value) const { return known.lookup(value); }
 
 private:
-  /// What a loop has not brought round yet, and an undefined register, go with anything.
+  /// The dependence of a phi or a select. Undefined choices, and those from a loop's back edge that
+  /// are not traced yet, are ignored.
   Dependence oneOf(iterator_range<const Use *> choices) const {
     std::optional<Dependence> all;
     for (const Value *choice : choices) {
@@ -80,7 +82,8 @@ private:
 
   Dependence ofCall(const CallInst &call) const {
     std::optional<engine::Primitive> primitive = engine::primitiveOf(&call);
-    // What is unknown stays so, and an offset that all lanes share parts none.
+    // An unknown value does not become worse through the rank. Nor does a branch part other lanes
+    // if the rank only adds the same offset to all.
     if (builder.originOf(&call) || primitive == engine::Primitive::IsInSpace)
       return {};
     if (primitive == engine::Primitive::Split && of(call.getArgOperand(1)).times)

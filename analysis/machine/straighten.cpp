@@ -74,7 +74,7 @@ bool servesLanesInTurn(const Node &node, unsigned number) {
   auto picksLane = [](const Instruction &each) {
     return each.name == "ELECT" || (each.name == "R2UR" && each.has(Kind::Predicate));
   };
-  // The requests of an ordinary access would be those of each trip.
+  // A loop with an ordinary access must stay, as each of its trips makes a request.
   auto isAccess = [](const Instruction &each) {
     return each.has(Kind::Address) && !each.name.starts_with("U") && each.name != "SYNCS";
   };

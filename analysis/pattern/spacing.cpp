@@ -96,7 +96,8 @@ std::optional<LaneTerm> laneTermOf(const CountedLaunch &launch, const Formula &a
         width *= known ? std::abs(static_cast<double>(*known)) : unknownFactor;
       }
     }
-    // What moves with x parts neighbours, unless it keeps them together.
+    // A term separates neighbouring lanes if it follows threadIdx.x or the lane, and its step is
+    // wider than the access: `x * n` does, and a plain `x` does not.
     bool partsNeighbours = (term.variation & (varies::threadX | varies::lane)) != 0 &&
                            width > launch.access(number).bytes;
     term.width = isSure ? std::optional(width) : std::nullopt;
@@ -110,7 +111,7 @@ std::optional<LaneTerm> laneTermOf(const CountedLaunch &launch, const Formula &a
 }
 
 std::optional<std::string> bareStride(const CountedLaunch &launch, unsigned number) {
-  // That two arrays are separate is no guess at a stride.
+  // Where the allocations lie is unknown too, but it is no stride.
   Sources shape = launch.prediction(number).address.shape & ~source::placement;
   if (shape == 0)
     return std::nullopt;
@@ -143,7 +144,8 @@ std::optional<std::string> bareStride(const CountedLaunch &launch, unsigned numb
     if (factor->argument && unknown.size() == 1 &&
         launch.kernel.explainer->roles().isBound(*factor->argument))
       return std::nullopt;
-  // Another index that counts in smaller units makes the multiplier the length of a row.
+  // If another index has a smaller step, as `y` in `x * n + y`, the multiplier is a row's length,
+  // and so more than 1.
   for (const Term &other : address.terms) {
     size_t shared = 0;
     bool hasOwnStride = false;

@@ -83,8 +83,8 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
   return efforts;
 }
 
-/// The truth lies between all lanes meeting wherever they may, and none. Where both give the same,
-/// so does all between.
+/// Runs the launch again with no optional reconvergence. The GPU's counts lie between that run's
+/// and the first one's, so where both agree they are exact.
 void PreparedKernel::weighReconvergence(Forecast &forecast) {
   auto isOpen = [](const Prediction &each) { return each.reason.why == Why::Reconvergence; };
   auto isCounted = [&](const Prediction &each) {

@@ -15,7 +15,7 @@ using symbolic::LaunchFunction;
 using symbolic::setSize;
 using symbolic::valueIn;
 
-/// A bound that is reached sooner may be a tile's, and is no reason for a small argument.
+/// An index that stays below this may be one within a tile, so its bound is not lowered to fit it.
 constexpr double leastReach = 128;
 constexpr std::array<double, 3> largestGrid{0x7fffffff, 65535, 65535};
 
@@ -244,7 +244,8 @@ private:
       values[place] = value;
   }
 
-  /// What the host passes as such a bound takes its value, unless the grid follows from it.
+  /// Gives each host unknown that is passed as such a bound the bound's value, unless the grid
+  /// follows from that unknown.
   void passOnBounds(const LaunchFunction &function, Sizes sizes) {
     Sizes usual = sizes;
     for (const symbolic::Field &field : function.fields)

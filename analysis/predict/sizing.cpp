@@ -46,7 +46,8 @@ std::pair<Scenario, Run> sizeLaunch(const Kernel &kernel, const Axes &axes, cons
     Attempt attempt = attemptSizes(kernel, axes, bounds, launch, threads, /*raisesOffsets=*/false);
     Scenario &scenario = attempt.scenario;
     std::pair<Scenario, Run> sized{scenario, runner(scenario)};
-    // `i >= n` may end a thread or start it. The right reading lets the threads do more.
+    // `n` in `i >= n` may be an upper bound or a first index. Take the reading with which the
+    // threads reach more sites.
     if (attempt.hasDoubtfulOffset && sitesReached(sized.second) < std::ssize(kernel.sites)) {
       scenario =
           attemptSizes(kernel, axes, bounds, launch, threads, /*raisesOffsets=*/true).scenario;

@@ -71,7 +71,8 @@ std::string limitText(const LaunchCost &cost) {
   };
   if (cost.limit == Limit::Dram)
     return std::string("DRAM") + direction(traffic.dramReads, traffic.dramWrites);
-  // The traffic leaves atomics out, and any L2 serves more than a sector in a nanosecond.
+  // `traffic` leaves atomics out. L2 serves far more than a sector a nanosecond, so if it limits a
+  // launch with less, the atomics are the cause.
   if (cost.limit == Limit::L2 && traffic.l2Reads + traffic.l2Writes < cost.nanoseconds)
     return "atomics";
   if (cost.limit == Limit::L2)

@@ -199,7 +199,7 @@ private:
   std::set<std::string> files, notices;
   std::set<Problem> problems;
   std::map<KernelKey, KernelInfo> kernels, leftOut;
-  /// The places of templates with an instance among the first, and among the second.
+  /// The places of the templates that have an instance in `kernels`, and in `leftOut`.
   std::set<Location> instantiated, instantiatedAside;
   std::map<RunKey, Run> runs;
   std::map<FindingKey, std::vector<Pending>> findings;

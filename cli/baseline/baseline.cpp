@@ -13,10 +13,11 @@ namespace json = llvm::json;
 
 constexpr int baselineVersion = 1;
 
-/// That of a file that does not say.
+/// The way of counting of a baseline that names none.
 constexpr const char *firstCounting = "an earlier warplint, from source";
 
-/// A mean above this share of the cost tells of no more than a last, partial warp.
+/// The mean is stored only below this share of the cost. Above it, a last, partial warp explains
+/// the difference.
 constexpr double notableShare = 0.9;
 
 void writeEntry(const BaselineKey &key, const BaselineEntry &entry, llvm::StringRef counting,

@@ -17,13 +17,13 @@ namespace {
 /// How many requests are wasteful follows the size of a launch, so only a clear rise counts.
 constexpr double meanTolerance = 1.5;
 
-/// Which of a baseline's entries a run can speak for.
+/// Tells which of a baseline's entries this run has analysed.
 class Coverage {
 public:
   Coverage(const Outcome &outcome, const BaselineScope &scope) : scope(scope) {
     for (const KernelInfo &kernel : outcome.report.kernels) {
       std::string file = baselinePath(kernel.location.file, scope.folder);
-      // This run may only lack the file that instantiates it.
+      // A skipped template may be instantiated in a file that this run lacks, so its entries stay.
       (kernel.skipped.empty() ? analysed : skipped).emplace(file, plainName(kernel));
       files.insert(file);
     }
@@ -94,7 +94,8 @@ std::string regression(const Pair &pair, llvm::StringRef check) {
   }
   // An access that got cheaper may pass to a milder check.
   bool isMilder = !before.checks.empty() && now.cost != 0 && now.cost * costTolerance < before.cost;
-  // 100 lanes with a stride of 2 stay just below the threshold, and 128 with that stride reach it.
+  // A partial warp may have kept the same pattern below the threshold: 100 lanes with a stride of 2
+  // stay just below it, and 128 reach it.
   isMilder |= before.checks.empty() && before.mean * costTolerance < before.cost &&
               llvm::is_contained({nameOf(Check::Uncoalesced), nameOf(Check::BankConflict)}, check);
   // A split access is an uncoalesced one whose cause is known.

@@ -86,7 +86,7 @@ std::string launchRegression(const BaselineEntry &before, const BaselineAccess &
     });
     if (old != unused.rend())
       return worseThan(old->cost, launch.cost) + ", in " + launch.kernel;
-    // One more call of what was accepted is no news.
+    // A further launch of an accepted instantiation at the same cost is no regression.
     if (llvm::none_of(matched, [&](const SiteLaunch &it) {
           return it.kernel == launch.kernel && isSame(it.cost, launch.cost);
         }))

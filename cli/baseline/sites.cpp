@@ -93,7 +93,7 @@ std::map<BaselineKey, std::vector<BaselineAccess>> findSites(const Report &repor
   }
 
   for (auto [index, finding] : llvm::enumerate(report.findings)) {
-    // An assertion is there to fail.
+    // A baseline never accepts a failed `warplint: ideal`.
     if (finding.check == Check::NotIdeal)
       continue;
     std::vector<BaselineAccess *> sites;

@@ -83,7 +83,7 @@ private:
       if ((takesOne && !chosen.edits.empty()) || !chosen.add(*fix, *finding, report))
         continue;
       next.cure.fixes.push_back({finding->location, fix->title});
-      // What was recorded is of the old kernel.
+      // The recorded launches are those of the kernel before the fix.
       for (unsigned index : finding->accesses)
         for (Job &job : next.jobs)
           job.settings.recorded.erase(signatureOf(report.kernelOf(report.accesses[index]).symbol));
@@ -95,7 +95,8 @@ private:
     std::map<std::string, std::vector<Edit>> byRealPath;
     for (const Edit &edit : choose(report, takesOne, next).edits) {
       std::string name = absolutePath(edit.range.file), file = realPath(name);
-      // That compile has read the text on disk.
+      // Edited text is known to compiles by one path. A compile that uses another has read the old
+      // text from disk.
       if (next.cure.files.contains(file) && !next.names.contains(name))
         return llvm::createStringError(inQuotes(edit.range.file) +
                                        " has several paths; fix one source at a time");

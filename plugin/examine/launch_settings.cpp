@@ -32,7 +32,7 @@ public:
       if (editFunctions(launch, setting, values, variables, isChanged))
         made.push_back(launch);
     }
-    // Where the host code makes no launch with these values, the user's word still counts.
+    // If the host code would make no launch with these values, they are used all the same.
     return !isChanged ? std::vector<Launch>() : made.empty() ? launches : made;
   }
 

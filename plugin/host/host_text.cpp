@@ -239,8 +239,8 @@ bool HostText::tokenDiffers(SourceLocation token) const {
   for (size_t next = 0; next < places.size(); ++next)
     if (SourceLocation place = places[next]; place.isMacroID()) {
       places.insert(sources.getImmediateSpellingLoc(place));
-      // A macro passes its argument on alike, unless its own definition differs: it then hides
-      // code.
+      // A macro's argument is the same on both sides, unless the macro's own definition differs. In
+      // that case the macro `hidesCode`.
       if (!sources.isMacroArgExpansion(place))
         places.insert(sources.getImmediateExpansionRange(place).getBegin());
       else if (hidesCode(sources.getExpansionLoc(place)))

@@ -137,7 +137,8 @@ private:
     llvm::append_range(called, program.launchers);
     for (const FunctionDecl *function : called)
       if (function->isExternallyVisible() && !function->isMain() && !function->isInlined() &&
-          // A file with `main` is the whole program, but for what nothing in it calls.
+          // A file with `main` is taken for the whole program, except for the host functions that
+          // nothing in it calls.
           !(program.parts[0]->survey.main &&
             (program.referenced.contains(function) || function->hasAttr<CUDAGlobalAttr>())))
         files.merge(neighbours.naming(wordFor(*function)));

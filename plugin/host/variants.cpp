@@ -290,7 +290,8 @@ std::vector<Launch> variantsOf(SymbolicLaunch launch, Terms &terms, Origins &ori
 }
 
 void condense(std::vector<Launch> &launches, size_t limit) {
-  // `int n = 0; if (c) n = ...` has a variant that runs nothing. Alone, it is the user's mistake.
+  // `int n = 0; if (c) n = ...` has a variant with an empty grid, which is dropped. If all variants
+  // are refused, that is the user's mistake, and they stay to be reported.
   if (!llvm::all_of(launches, isRefused))
     llvm::erase_if(launches, isRefused);
   std::vector<Launch> unsized = launches;

@@ -41,7 +41,8 @@ llvm::Expected<Words> nvccCommand(const Source &source) {
 llvm::Expected<Words> clangCommand(const Source &source) {
   bool isOwn = source.isClangCommand && !source.program.empty();
   Words words{isOwn ? source.program : clangPath()};
-  // Only a database tells the whole command, and so that a build is not optimised.
+  // Without a database the flags are incomplete, so a missing -O does not mean an unoptimised
+  // build.
   if (!isOwn)
     words.emplace_back("-O3");
   llvm::append_range(words, hostLibraryFlags(source));

@@ -184,7 +184,7 @@ std::vector<Finding> takeMeasurements(const Verification &verification,
       if (dependsOnData(report.accesses[index]))
         replaceCounts(report.accesses[index], measurement, verification.device);
   }
-  // These would only ask for the measurement.
+  // A `data-dependent` remark only asks for a measurement, so drop it where there is one.
   std::erase_if(report.findings, [&](const Finding &finding) {
     return finding.check == Check::DataDependent &&
            llvm::none_of(finding.accesses,
