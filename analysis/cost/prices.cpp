@@ -49,6 +49,7 @@ LaunchCost costOf(const Workload &workload, const Device &device, const Timer &t
                   .ideal = trafficOf(ideal.demand),
                   .assumptions = workload.assumptions,
                   .guessesTrips = workload.guessesTrips,
+ .meanRunLength = workload.meanRunLength,
                   .arrays = workload.arrays,
                   .occupancy = rounded(workload.geometry.resident * workload.geometry.warpsOfBlock /
                                            device.warpsPerSm,
@@ -159,6 +160,8 @@ void Prices::add(const Forecast &forecast, const Report &report, unsigned firstA
     isGuessed = census->guessesTrips = false;
   Workload workload = workloadOf(*kernel, priced, *census, recorded, *device);
   workload.guessesTrips = isGuessed;
+  if (runs && isGuessed && runs->fillsArray)
+    workload.meanRunLength = runs->length;
   if (runs && isGuessed)
     workload.assumptions.push_back("runs of " + counted(runs->length, "element") +
                                    " where data gives their ends");

@@ -10,6 +10,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace warplint::engine {
@@ -18,6 +20,8 @@ namespace {
 /// Long enough for a warp to share, and short enough for a thread to walk. It is odd, as real runs
 /// start in any bank and anywhere in a sector.
 constexpr int64_t usualLength = 63;
+/// An array with room for longer runs is likely to be a pool that they do not fill.
+constexpr int64_t longestLength = 1 << 16;
 /// A sample does for an estimate.
 constexpr uint64_t budgetShare = 50, stepsOfValue = 16;
 constexpr unsigned mostPhis = 8;
@@ -137,16 +141,18 @@ private:
   SetVector<const Instruction *> loads, starts, ends, followed;
 };
 
-/// The share of what the run touches that fits the allocations, as far as their sizes are known.
-double shareThatFits(const Kernel &kernel, const Scenario &scenario, const Run &run) {
-  double share = 1;
-  Allocations allocations = allocationsOf(kernel, scenario);
-  for (auto [bytes, sweeps] : zip(allocations.ofSites, run.tally.sweeps.sites))
-    if (auto used = static_cast<int64_t>(sweeps.highest -
-                                         addresses::objectOf(Space::Global, sweeps.highest));
-        used > 0)
-      share = std::min(share, bytes / static_cast<double>(used));
-  return share;
+/// The length of runs at which the first of the arrays that they lie in is full; infinite if none
+/// of those has a known size. `shorter` and `longer` are made with runs of 1 and of `usualLength`.
+double lengthThatFills(const Allocations &allocations, const Run &shorter, const Run &longer) {
+  auto used = [](const auto &sweeps) {
+    return static_cast<double>(sweeps.highest - addresses::objectOf(Space::Global, sweeps.highest));
+  };
+  double length = INFINITY;
+  for (auto [bytes, less, more] :
+       zip(allocations.ofSites, shorter.tally.sweeps.sites, longer.tally.sweeps.sites))
+    if (used(more) > usualLength / 2 * used(less) && used(more) > 0)
+      length = std::min(length, usualLength * bytes / used(more));
+  return length;
 }
 
 } // namespace
@@ -172,9 +178,12 @@ std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const For
     return std::nullopt;
   std::optional<Run> run = runWith();
   // If the number of runs is itself assumed, an allocation tells nothing of their length.
-  if (double share = shareThatFits(kernel, scenario, *run);
-      share < 1 && hasKnownSize(*scenario.launch)) {
-    length = (std::max<int64_t>(length * share, 1) - 1) | 1;
+  bool fillsArray = false;
+  if (hasKnownSize(*scenario.launch)) {
+    length = 1;
+    double filling = lengthThatFills(allocationsOf(kernel, scenario), runWith(), *run);
+    fillsArray = filling <= longestLength;
+    length = fillsArray ? (std::max<int64_t>(std::llround(filling), 1) - 1) | 1 : usualLength;
     run.emplace(runWith());
   }
   if (run->cutShort || run->endlessLoop)
@@ -185,7 +194,7 @@ std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const For
                     .run = std::move(*run),
                     .sites = std::move(sites),
                     .lookups = forecast.lookups},
-                   length};
+                   length, fillsArray};
 }
 
 } // namespace warplint::engine

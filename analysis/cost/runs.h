@@ -11,6 +11,8 @@ struct EqualRuns {
   Forecast forecast;
   /// In elements.
   int64_t length = 0;
+  /// The length is not guessed: it is that at which the runs fill an array of known size.
+  bool fillsArray = false;
 };
 
 /// None if no loop's end is a loaded offset or length. `forecast` is the kernel's own.

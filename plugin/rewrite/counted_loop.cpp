@@ -24,14 +24,25 @@ bool readStart(const Stmt *first, CountedLoop &loop) {
          loop.counter->getType()->isIntegerType();
 }
 
-bool readStep(const Expr *last, CountedLoop &loop) {
+/// Adds to `others` what a comma joins to the counter's step.
+bool readStep(const Expr *last, CountedLoop &loop, std::vector<const Expr *> &others) {
+  const auto *sum = dyn_cast_or_null<BinaryOperator>(last);
+  if (sum && sum->isCommaOp()) {
+    others.push_back(sum->getRHS());
+    return readStep(sum->getLHS(), loop, others);
+  }
+  loop.increment = last;
   if (const auto *increment = dyn_cast_or_null<UnaryOperator>(last))
     return increment->isIncrementOp() && variableIn(increment->getSubExpr()) == loop.counter;
-  const auto *sum = dyn_cast_or_null<BinaryOperator>(last);
-  if (!sum || sum->getOpcode() != BO_AddAssign || variableIn(sum->getLHS()) != loop.counter)
+  if (!sum || variableIn(sum->getLHS()) != loop.counter)
     return false;
-  loop.step = sum->getRHS();
-  return loop.step->getType()->isIntegerType();
+  const auto *spelt = dyn_cast<BinaryOperator>(sum->getRHS()->IgnoreParenImpCasts());
+  if (sum->getOpcode() == BO_AddAssign)
+    loop.step = sum->getRHS();
+  else if (sum->getOpcode() == BO_Assign && spelt && spelt->getOpcode() == BO_Add &&
+           variableIn(spelt->getLHS()) == loop.counter)
+    loop.step = spelt->getRHS();
+  return loop.step && loop.step->getType()->isIntegerType();
 }
 
 /// Whether `statement` is `variable = ...`, and reads no earlier value of it.
@@ -55,8 +66,9 @@ bool surelyAssigns(const Stmt *statement, const VarDecl &variable, const Code &c
 
 std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
   CountedLoop loop{dyn_cast_or_null<ForStmt>(statement)};
+  std::vector<const Expr *> others;
   if (!loop.statement || !readStart(loop.statement->getInit(), loop) ||
-      !readStep(loop.statement->getInc(), loop) || !loop.statement->getCond())
+      !readStep(loop.statement->getInc(), loop, others) || !loop.statement->getCond())
     return std::nullopt;
   const auto *test = dyn_cast<BinaryOperator>(loop.statement->getCond()->IgnoreParenImpCasts());
   if (!test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_LE) ||
@@ -67,6 +79,12 @@ std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
   loop.atom = reader.valueOf(*loop.counter);
   loop.length = reader.of(*loop.bound) - reader.of(*loop.start) + Form(loop.isInclusive);
   loop.body = effectsOf(loop.statement->getBody(), reader);
+  for (const Expr *other : others) {
+    const Effects &own = effectsOf(other, reader);
+    if (own.changesMemory() || reader.of(*other).dependsOn(loop.atom))
+      return std::nullopt;
+    llvm::append_range(loop.body.touches, own.touches);
+  }
   for (const Expr *part : {loop.start, loop.bound, loop.step}) {
     if (!part)
       continue;
@@ -77,10 +95,23 @@ std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
   }
   if (loop.body.changes(*loop.counter))
     return std::nullopt;
+  loop.inductions = inductionsOf(*loop.statement, loop.body, reader);
+  std::erase_if(loop.inductions, [&](auto &it) { return it.step.dependsOn(loop.atom); });
   return loop;
 }
 
 } // namespace
+
+std::optional<Form> CountedLoop::growthOf(const Form &form, FormReader &reader) const {
+  std::optional<Form> growth = form.stepOf(atom);
+  if (growth)
+    growth = *growth * stride(reader);
+  for (const Induction &induction : inductions) {
+    std::optional<Form> factor = form.stepOf(reader.valueOf(*induction.variable));
+    growth = growth && factor ? std::optional(*growth + *factor * induction.step) : std::nullopt;
+  }
+  return growth;
+}
 
 const CountedLoop *countedLoop(const Stmt *statement, FormReader &reader) {
   auto [entry, isNew] = reader.knownLoops.try_emplace(statement);

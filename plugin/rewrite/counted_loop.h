@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plugin/rewrite/effects.h"
+#include "plugin/rewrite/inductions.h"
 
 namespace warplint {
 
@@ -11,15 +11,21 @@ struct CountedLoop {
   const clang::Expr *start = nullptr, *bound = nullptr;
   /// Null for `++counter`.
   const clang::Expr *step = nullptr;
+  /// The part of the loop's head that steps the counter.
+  const clang::Expr *increment = nullptr;
   /// The comparison is `<=`.
   bool isInclusive = false;
   /// The counter's atom.
   const Atom *atom = nullptr;
   /// From the start to one past the last value that the comparison allows.
   Form length;
+  /// With what the head steps beside the counter.
   Effects body;
+  std::vector<Induction> inductions;
 
   Form stride(FormReader &reader) const { return step ? reader.of(*step) : Form(1); }
+  /// By how much `form` grows from turn to turn; none if that is not linear.
+  std::optional<Form> growthOf(const Form &form, FormReader &reader) const;
   /// Whether it is `for (k = 0; k < bound; ++k)`.
   bool isPlain(FormReader &reader) const {
     return !step && !isInclusive && reader.of(*start) == Form(0);

@@ -170,8 +170,11 @@ private:
 } // namespace
 
 bool mayShareArray(const Touch &first, const Touch &second) {
-  return first.place.base && second.place.base ? first.place.base == second.place.base
-                                               : first.isMemory() && second.isMemory();
+  const Atom *one = first.place.base, *other = second.place.base;
+  if (!one || !other)
+    return first.isMemory() && second.isMemory();
+  // A pointer that moves has an atom for its first value, and one for all others.
+  return one == other || (one->kind == other->kind && one->variable && one->variable == other->variable);
 }
 
 bool Effects::changesMemory() const {

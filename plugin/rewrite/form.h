@@ -5,16 +5,20 @@
 #include <concepts>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace clang {
+class Expr;
 class VarDecl;
 } // namespace clang
 
 namespace warplint {
+
+struct Division;
 
 /// What a polynomial does not look into. Equal atoms are one object.
 struct Atom {
@@ -38,6 +42,8 @@ struct Atom {
   std::set<const Atom *> leaves;
   /// Memory other than the thread's own variables has a part in it.
   bool isData = false;
+  /// For a quotient or a remainder.
+  std::shared_ptr<const Division> division;
 };
 
 class Form {
@@ -70,6 +76,13 @@ public:
 
 private:
   void add(const Product &product, uint64_t coefficient);
+};
+
+struct Division {
+  Form dividend, divisor;
+  bool isRemainder = false;
+  /// The divisor in the function's own text; null in a helper, and for a shift or a mask.
+  const clang::Expr *written = nullptr;
 };
 
 } // namespace warplint

@@ -1,5 +1,7 @@
 #include "plugin/rewrite/form_reader.h"
 
+#include "plugin/rewrite/changes.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
@@ -70,8 +72,10 @@ const Atom *FormReader::valueOf(const VarDecl &variable) {
                 variable.hasLocalStorage() && !isUnchanged(variable));
 }
 
-const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData) {
+const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData, std::optional<Division> division) {
   Atom atom{.isData = isData};
+  if (division)
+    atom.division = std::make_shared<Division>(std::move(*division));
   std::string key = how;
   for (const Form &part : parts) {
     key += " " + part.key();
@@ -119,12 +123,72 @@ FormReader::Source FormReader::sourceOf(const VarDecl &variable, const CallFrame
     return {definitionOf(variable), frame};
   if (!variable.getType()->isReferenceType() && !isUnchanged(variable))
     return {};
+  return argumentFor(*parameter, frame);
+}
+
+FormReader::Source FormReader::argumentFor(const ParmVarDecl &parameter,
+                                           const CallFrame *frame) const {
   for (; frame; frame = frame->caller)
     for (const Expr *argument : frame->call.arguments())
-      if (parameterFor(frame->call, *argument) == parameter)
+      if (parameterFor(frame->call, *argument) == &parameter)
         return {argument, frame->caller};
-  auto passed = code.argumentsFor(*parameter);
+  auto passed = code.argumentsFor(parameter);
   return {passed && passed->size() == 1 ? passed->front() : nullptr};
+}
+
+/// As `sourceOf`, but also for a variable that changes. It may give a statement such as `x += n`.
+FormReader::Source FormReader::changedValueOf(const DeclRefExpr &use,
+                                              const CallFrame *frame) const {
+  const VarDecl &variable = *variableIn(&use);
+  if (Source source = sourceOf(variable, frame); source.expression || isUnchanged(variable))
+    return source;
+  std::optional<LastChange> change = lastChangeBefore(use, code);
+  if (!change)
+    return {};
+  if (const auto *assignment = dyn_cast_or_null<BinaryOperator>(change->statement);
+      assignment && assignment->getOpcode() == BO_Assign)
+    return {assignment->getRHS(), frame};
+  if (change->statement)
+    return {change->statement, frame, /*isUpdate=*/true};
+  const auto *parameter = dyn_cast<ParmVarDecl>(&variable);
+  return parameter ? argumentFor(*parameter, frame) : Source{variable.getInit(), frame};
+}
+
+/// A parameter that has not been changed yet is no leaf.
+const Atom *FormReader::unknownValueOf(const DeclRefExpr &use) {
+  const VarDecl &variable = *variableIn(&use);
+  if (!isa<ParmVarDecl>(variable) || isUnchanged(variable) || !lastChangeBefore(use, code))
+    return valueOf(variable);
+  return intern(llvm::formatv("first value {0}", &variable), {Atom::Kind::Value, 0, &variable},
+                false);
+}
+
+Form FormReader::ofVariable(const DeclRefExpr &use, const CallFrame *frame) {
+  auto [source, inner, isUpdate] = changedValueOf(use, frame);
+  if (!source)
+    return unknownValueOf(use);
+  if (!isUpdate)
+    return of(*source, inner);
+  if (const auto *step = dyn_cast<UnaryOperator>(source))
+    return use.getType()->isIntegerType() ? of(*step->getSubExpr(), inner) + (step->isIncrementOp() ? 1 : -1) : valueOf(*variableIn(&use));
+  const auto &update = *cast<CompoundAssignOperator>(source);
+  return update.getComputationResultType()->isIntegerType() && sizeOf(use.getType()) >= 4
+             ? ofOperator(update, inner)
+             : valueOf(*variableIn(&use));
+}
+
+Place FormReader::targetOfVariable(const DeclRefExpr &use, const CallFrame *frame) {
+  auto [source, inner, isUpdate] = changedValueOf(use, frame);
+  if (!source)
+    return {unknownValueOf(use)};
+  if (!isUpdate)
+    return targetOf(*source, inner);
+  int64_t bytes = sizeOf(use.getType()->getPointeeType());
+  if (const auto *step = dyn_cast<UnaryOperator>(source))
+    return advanced(targetOf(*step->getSubExpr(), inner), step->isIncrementOp() ? bytes : -bytes);
+  const auto &update = *cast<CompoundAssignOperator>(source);
+  return advanced(targetOf(*update.getLHS(), inner),
+                  of(*update.getRHS(), inner) * (update.getOpcode() == BO_SubAssign ? -bytes : bytes));
 }
 
 const Atom *FormReader::loadOf(const Expr &object, const CallFrame *frame) {
@@ -197,10 +261,8 @@ Form FormReader::compute(const Expr &expression, const CallFrame *frame) {
                (cast->getCastKind() == CK_IntegralCast && sizeOf(cast->getType()) >= 4)))
     return of(*cast->getSubExpr(), frame);
   if (const VarDecl *variable = isa<DeclRefExpr>(expression) ? variableIn(&expression) : nullptr;
-      variable && variable->hasLocalStorage()) {
-    Source source = sourceOf(*variable, frame);
-    return source.expression ? of(*source.expression, source.frame) : valueOf(*variable);
-  }
+      variable && variable->hasLocalStorage())
+    return ofVariable(cast<DeclRefExpr>(expression), frame);
   if (const auto *call = dyn_cast<CallExpr>(&expression))
     if (const Expr *result = resultOf(*call, frame)) {
       CallFrame inner{*call, frame};
@@ -211,6 +273,8 @@ Form FormReader::compute(const Expr &expression, const CallFrame *frame) {
   if (const auto *unary = dyn_cast<UnaryOperator>(&expression);
       isInteger && unary && unary->getOpcode() == UO_Minus)
     return of(*unary->getSubExpr(), frame) * -1;
+  if (const auto *step = dyn_cast<UnaryOperator>(&expression); isInteger && step && step->isPostfix())
+    return of(*step->getSubExpr(), frame);
   if (const auto *binary = dyn_cast<BinaryOperator>(&expression);
       isInteger && binary && binary->getLHS()->getType()->isIntegralOrEnumerationType())
     return ofOperator(*binary, frame);
@@ -219,15 +283,26 @@ Form FormReader::compute(const Expr &expression, const CallFrame *frame) {
 
 Form FormReader::ofOperator(const BinaryOperator &operation, const CallFrame *frame) {
   Form left = of(*operation.getLHS(), frame), right = of(*operation.getRHS(), frame);
-  if (operation.getOpcode() == BO_Add)
+  BinaryOperatorKind kind = operation.isCompoundAssignmentOp()
+                                ? BinaryOperator::getOpForCompoundAssignment(operation.getOpcode())
+                                : operation.getOpcode();
+  if (kind == BO_Add)
     return left + right;
-  if (operation.getOpcode() == BO_Sub)
+  if (kind == BO_Sub)
     return left - right;
-  if (operation.getOpcode() == BO_Mul)
+  if (kind == BO_Mul)
     return left * right;
-  if (uint64_t bits = right.constant().value_or(-1); operation.getOpcode() == BO_Shl && bits < 62)
-    return left * (int64_t{1} << bits);
-  return madeOf(operation.getOpcodeStr().str(), {left, right});
+  uint64_t number = right.constant().value_or(-1);
+  if (kind == BO_Shl && number < 62)
+    return left * (int64_t{1} << number);
+  std::optional<Division> division;
+  if (kind == BO_Div || kind == BO_Rem)
+    division = {left, right, kind == BO_Rem, frame ? nullptr : operation.getRHS()};
+  else if (kind == BO_Shr && number < 62)
+    division = {left, int64_t{1} << number};
+  else if (kind == BO_And && llvm::isPowerOf2_64(number + 1))
+    division = {left, number + 1, /*isRemainder=*/true};
+  return madeOf(BinaryOperator::getOpcodeStr(kind).str(), {left, right}, false, std::move(division));
 }
 
 Place FormReader::ofThis(const CallFrame *frame) {
@@ -312,6 +387,8 @@ Place FormReader::targetOf(const Expr &pointer, const CallFrame *frame) {
                                                          : targetOf(*cast->getSubExpr(), frame);
   if (const auto *unary = dyn_cast<UnaryOperator>(inner); unary && unary->getOpcode() == UO_AddrOf)
     return placeOf(*unary->getSubExpr(), frame);
+  if (const auto *step = dyn_cast<UnaryOperator>(inner); step && step->isPostfix())
+    return targetOf(*step->getSubExpr(), frame);
   if (const auto *binary = dyn_cast<BinaryOperator>(inner); binary && binary->isAdditiveOp()) {
     const Expr *start = binary->getLHS(), *distance = binary->getRHS();
     if (!start->getType()->isPointerType())
@@ -320,11 +397,8 @@ Place FormReader::targetOf(const Expr &pointer, const CallFrame *frame) {
                                                  sizeOf(inner->getType()->getPointeeType()) *
                                                  (binary->getOpcode() == BO_Sub ? -1 : 1));
   }
-  if (const VarDecl *variable = isa<DeclRefExpr>(inner) ? variableIn(inner) : nullptr) {
-    Source source = sourceOf(*variable, frame);
-    return source.expression ? targetOf(*source.expression, source.frame)
-                             : Place{valueOf(*variable)};
-  }
+  if (const auto *name = dyn_cast<DeclRefExpr>(inner); name && variableIn(name))
+    return targetOfVariable(*name, frame);
   if (const auto *call = dyn_cast<CallExpr>(inner))
     if (const Expr *result = resultOf(*call, frame)) {
       CallFrame callee{*call, frame};

@@ -28,8 +28,8 @@ struct CallFrame {
   unsigned depth = caller ? caller->depth + 1 : 1;
 };
 
-/// Reads the indices and addresses of one kernel, through the variables that keep their first value
-/// and the helpers that only return an expression. Integers are taken not to overflow.
+/// Reads the indices and addresses of one kernel, through the variables whose last change is
+/// known, and the helpers that only return an expression. Integers are taken not to overflow.
 class FormReader {
 public:
   FormReader(const clang::ASTContext &ast, const Code &code) : ast(ast), code(code) {}
@@ -40,6 +40,9 @@ public:
 
   const Atom *builtIn(Atom::Kind kind, unsigned axis);
   const Atom *valueOf(const clang::VarDecl &variable);
+
+  /// In bytes; 1 if it is not known.
+  int64_t sizeOf(clang::QualType type) const;
 
   /// The one value that a local variable is given, where it is declared or before any use; or null.
   const clang::Expr *definitionOf(const clang::VarDecl &variable) const;
@@ -54,6 +57,8 @@ private:
   struct Source {
     const clang::Expr *expression = nullptr;
     const CallFrame *frame = nullptr;
+    /// The expression is a statement such as `x += n`.
+    bool isUpdate = false;
   };
 
   Form compute(const clang::Expr &expression, const CallFrame *frame);
@@ -61,12 +66,17 @@ private:
   Place ofElement(const clang::CallExpr &accessor, const CallFrame *frame);
   Place ofThis(const CallFrame *frame);
   Source sourceOf(const clang::VarDecl &variable, const CallFrame *frame) const;
+  Source argumentFor(const clang::ParmVarDecl &parameter, const CallFrame *frame) const;
+  Form ofVariable(const clang::DeclRefExpr &use, const CallFrame *frame);
+  Place targetOfVariable(const clang::DeclRefExpr &use, const CallFrame *frame);
+  Source changedValueOf(const clang::DeclRefExpr &use, const CallFrame *frame) const;
+  const Atom *unknownValueOf(const clang::DeclRefExpr &use);
   const Atom *loadOf(const clang::Expr &object, const CallFrame *frame);
   const Atom *opaque(const clang::Expr &expression, const CallFrame *frame);
-  const Atom *madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData = false);
+  const Atom *madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData = false,
+ std::optional<Division> division = std::nullopt);
   const Atom *intern(const std::string &key, const Atom &atom, bool isLeaf);
   bool isUnchanged(const clang::VarDecl &variable) const;
-  int64_t sizeOf(clang::QualType type) const;
 
   std::map<std::string, Atom> atoms;
   std::map<const clang::Expr *, Form> known;

@@ -57,4 +57,22 @@ void KernelDraft::copyHelper(const FunctionDecl &helper) {
   }
 }
 
+std::optional<Rewrite> inOwnHelpers(const Occurrence &occurrence, const Rewrite &rewrite) {
+  std::optional<Rewrite> own =
+      rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
+        kernel.borrowHelpers("padded");
+        for (const auto &[range, text] : rewrite.edits) {
+          Draft::Span span{kernel.subject.files.find(range),
+                           kernel.subject.files.find({range.file, range.endLine, range.endColumn})};
+          if (llvm::none_of(kernel.own, [&](auto *it) { return contains(*it, span.begin); }))
+            return std::nullopt;
+          kernel.draft.replace(span, text);
+        }
+        kernel.proof.unsafe = rewrite.unsafe;
+        return rewrite.action + ", in a helper of its own for '" +
+               kernel.kernel.getNameAsString() + "'";
+      });
+  return own && !own->refusal ? own : std::nullopt;
+}
+
 } // namespace warplint

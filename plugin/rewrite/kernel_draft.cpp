@@ -82,16 +82,61 @@ const Stmt *findIn(const Code &code, llvm::function_ref<bool(const Stmt &)> matt
   return first;
 }
 
+/// Makes the grid or the block of the launches at `site` unknown, if left-out code may change it.
+void forgetIfOpen(const CUDAKernelCallExpr &site, unsigned position, Extents Launch::*part,
+                  KernelDraft &kernel) {
+  const Expr &argument = *site.getConfig()->getArg(position);
+  Proof trial(kernel.subject);
+  trial.restOn(argument);
+  bool isNumber = argument.IgnoreUnlessSpelledInSource()->getType()->isArithmeticType();
+  for (Launch &launch : kernel.launches)
+    if (!trial.unsafe.empty() && isAt(launch, site, kernel.subject.ast.getSourceManager()))
+      std::fill_n((launch.*part).begin(), isNumber ? 1 : 3, std::nullopt);
+}
+
+using Writer = llvm::function_ref<std::optional<std::string>(KernelDraft &)>;
+
+std::optional<Rewrite> rewriteInstances(const Occurrence &occurrence, Writer write,
+                                        bool trustsExtents) {
+  auto rewriteOne = [&](const FunctionDecl &instance) -> std::optional<Rewrite> {
+    KernelDraft kernel(occurrence, instance, trustsExtents);
+    std::optional<std::string> action = write(kernel);
+    return action ? std::optional(kernel.finish(*action)) : std::nullopt;
+  };
+  std::optional<Rewrite> first = rewriteOne(occurrence.kernel);
+  for (const FunctionDecl *instance : occurrence.subject.kernels) {
+    if (!first || first->refusal)
+      break;
+    if (instance == &occurrence.kernel || !isSameText(*instance, occurrence.kernel))
+      continue;
+    std::optional<Rewrite> other = rewriteOne(*instance);
+    if (other && other->refusal)
+      return other;
+    if (!other || !isSame(*first, *other))
+      return Rewrite{.action = first->action,
+                     .refusal = Note{{}, "the instantiations of this text need different edits"}};
+    first->reorders |= other->reorders;
+    if (first->unsafe.empty())
+      first->unsafe = other->unsafe;
+  }
+  return first;
+}
+
 } // namespace
 
-KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel)
+KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel, bool trustsExtents)
     : occurrence(occurrence), subject(occurrence.subject), kernel(kernel),
-      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)),
+      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)), trustsExtents(trustsExtents),
       reader(subject.readerOf(kernel)), proof(subject), style(own, subject.unit.preprocessor),
       draft(proof, style) {
   for (const FunctionDecl *instance : subject.kernels)
     if (isSameText(*instance, kernel))
       llvm::append_range(launches, subject.launchesOf(*instance));
+  if (!trustsExtents)
+    for (const CUDAKernelCallExpr *site : subject.mentionsOf(kernel).launches) {
+      forgetIfOpen(*site, 0, &Launch::grid, *this);
+      forgetIfOpen(*site, 1, &Launch::block, *this);
+    }
 }
 
 bool KernelDraft::isFound(const Stmt &expression) const {
@@ -271,37 +316,22 @@ Rewrite KernelDraft::finish(std::string action) {
     copyHelper(*helper);
   Editor editor(proof);
   draft.commit(editor);
+  if (!declarations.empty())
+    editor.declareBefore(startOfOutermost(kernel), declarations);
   Rewrite rewrite = editor.finish(std::move(action));
   rewrite.reorders = reorders;
   rewrite.restsOnLaunches = restsOnLaunches;
   return rewrite;
 }
 
-std::optional<Rewrite>
-rewriteKernel(const Occurrence &occurrence,
-              llvm::function_ref<std::optional<std::string>(KernelDraft &)> write) {
-  auto rewriteOne = [&](const FunctionDecl &instance) -> std::optional<Rewrite> {
-    KernelDraft kernel(occurrence, instance);
-    std::optional<std::string> action = write(kernel);
-    return action ? std::optional(kernel.finish(*action)) : std::nullopt;
-  };
-  std::optional<Rewrite> first = rewriteOne(occurrence.kernel);
-  for (const FunctionDecl *instance : occurrence.subject.kernels) {
-    if (!first || first->refusal)
-      break;
-    if (instance == &occurrence.kernel || !isSameText(*instance, occurrence.kernel))
-      continue;
-    std::optional<Rewrite> other = rewriteOne(*instance);
-    if (other && other->refusal)
-      return other;
-    if (!other || !isSame(*first, *other))
-      return Rewrite{.action = first->action,
-                     .refusal = Note{{}, "the instantiations of this text need different edits"}};
-    first->reorders |= other->reorders;
-    if (first->unsafe.empty())
-      first->unsafe = other->unsafe;
-  }
-  return first;
+std::optional<Rewrite> rewriteKernel(const Occurrence &occurrence, Writer write) {
+  std::optional<Rewrite> rewrite = rewriteInstances(occurrence, write, /*trustsExtents=*/true);
+  // An edit that suits any extents does not rest on what gives them.
+  if (rewrite && !rewrite->unsafe.empty() && rewrite->restsOnLaunches)
+    if (std::optional<Rewrite> wary = rewriteInstances(occurrence, write, false);
+        wary && !wary->refusal && wary->unsafe.empty())
+      return wary;
+  return rewrite;
 }
 
 } // namespace warplint

@@ -9,7 +9,9 @@ namespace warplint {
 /// One instantiation of a kernel whose work is being dealt out to its threads anew.
 class KernelDraft {
 public:
-  KernelDraft(const Occurrence &occurrence, const clang::FunctionDecl &kernel);
+  /// Unless `trustsExtents`, those that another build may give other values count as unknown.
+  KernelDraft(const Occurrence &occurrence, const clang::FunctionDecl &kernel,
+              bool trustsExtents = true);
 
   /// Whether `expression` holds one of the finding's accesses, or a call that leads to one.
   bool isFound(const clang::Stmt &expression) const;
@@ -49,6 +51,8 @@ public:
   /// Adds to `own` the helpers of the finding that others use too. Those that are then edited stay
   /// as they are, and the kernel calls a copy whose name ends in `suffix`.
   void borrowHelpers(llvm::StringRef suffix);
+  /// Adds a declaration before the kernel.
+  void declareBefore(Lines lines) { declarations = std::move(lines); }
   Rewrite finish(std::string action);
   /// Returns false, so that a check can end with it.
   bool refuse(const clang::Stmt *where, const llvm::Twine &why);
@@ -60,6 +64,7 @@ public:
   /// The kernel, and the helpers that serve neither other kernels nor the host.
   std::vector<const clang::FunctionDecl *> own;
   std::vector<Launch> launches;
+  bool trustsExtents;
   FormReader &reader;
   Proof proof;
   Style style;
@@ -73,6 +78,7 @@ private:
 
   std::vector<const clang::FunctionDecl *> borrowed;
   std::string suffix;
+  Lines declarations;
 };
 
 /// Runs `write` on each instantiation of the occurrence's kernel, which must all come to the same

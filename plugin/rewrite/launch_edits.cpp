@@ -6,6 +6,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -36,13 +37,16 @@ public:
 
   std::array<Extent, 3> read(const Expr &argument, llvm::ArrayRef<Extents> known) {
     const Expr *value = argument.IgnoreUnlessSpelledInSource();
-    if (const Effects &effects = effectsOf(value, host);
-        effects.changesMemory() || effects.changesOuterVariable())
-      kernel.refuse(value, "these extents have side effects");
+    const Effects &effects = effectsOf(value, host);
     std::array<Extent, 3> extents;
     std::vector<const Expr *> parts = partsOf(*value);
     std::string name;
-    if (parts.empty()) {
+    if (effects.changesOuterVariable()) {
+      kernel.refuse(value, "these extents have side effects");
+    } else if (effects.changesMemory() || (isa<CallExpr>(value) && isDim3(*value))) {
+      name = held[&argument] = kernel.style.fresh(held.empty() ? "extents" : "more_extents");
+      parts.resize(value->getType()->isArithmeticType() ? 1 : 0);
+    } else if (parts.empty()) {
       if (!isDim3(*value))
         kernel.refuse(value, "these extents are converted from another type");
       name = asOperand(kernel.draft.text(*value));
@@ -53,13 +57,31 @@ public:
     for (unsigned axis = 0; axis < (parts.empty() ? 3 : parts.size()); ++axis) {
       Extent &extent = extents[axis];
       extent.text = name.empty() ? kernel.draft.text(*parts[axis]) : name + "." + "xyz"[axis];
-      extent.constant = parts.empty() ? "" : constantIn(*parts[axis]);
+      extent.constant = parts.empty() || !parts[axis] ? "" : constantIn(*parts[axis]);
       extent.values.clear();
       if (llvm::all_of(known, [&](const Extents &it) { return it[axis].has_value(); }))
         for (const Extents &each : known)
           extent.values.push_back(*each[axis]);
     }
     return extents;
+  }
+
+  /// Evaluates the calls among the extents of `launch` once, before it, if they are to be edited.
+  void hold(const CUDAKernelCallExpr &launch, const LaunchText &old, const LaunchText &fresh) {
+    auto isKept = [](const std::array<Extent, 3> &a, const std::array<Extent, 3> &b) {
+      return std::ranges::equal(a, b, {}, &Extent::text, &Extent::text);
+    };
+    const Code &program = kernel.subject.program;
+    for (const auto &[argument, name] : held.takeVector()) {
+      if (isKept(old.grid, fresh.grid) && isKept(old.block, fresh.block))
+        break;
+      const auto *whole = dyn_cast<Expr>(&statementOf(launch, program));
+      if (!whole || whole->IgnoreImplicit() != &launch)
+        kernel.refuse(argument, "these extents have side effects");
+      kernel.draft.around(statementOf(launch, program), program)
+          .before.push_back("const dim3 " + name + " = " + kernel.draft.text(*argument) + ";");
+      kernel.draft.replace(*argument, name);
+    }
   }
 
   void write(const Expr &argument, const std::array<Extent, 3> &old,
@@ -115,6 +137,8 @@ private:
 
   KernelDraft &kernel;
   FormReader host;
+  /// The arguments that a call gives, each with the name of a variable for it.
+  llvm::MapVector<const Expr *, std::string> held;
 };
 
 void requireWritten(const CUDAKernelCallExpr &launch, Proof &proof) {
@@ -291,9 +315,12 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
       kernel.refuse(launch, fault);
     // The new text holds for any values, but for those that `change` or the limits have asked
     // about.
-    kernel.proof.restOn(*configuration.getArg(1));
-    if (fresh.restsOnGrid || mayBeLonger(old, fresh, 1) || mayBeLonger(old, fresh, 2))
+    if (kernel.trustsExtents)
+      kernel.proof.restOn(*configuration.getArg(1));
+    if (kernel.trustsExtents &&
+        (fresh.restsOnGrid || mayBeLonger(old, fresh, 1) || mayBeLonger(old, fresh, 2)))
       kernel.proof.restOn(*configuration.getArg(0));
+    extents.hold(*launch, old, fresh);
     extents.write(*configuration.getArg(0), old.grid, fresh.grid);
     extents.write(*configuration.getArg(1), old.block, fresh.block);
     if (fresh.sharedBytes.text != old.sharedBytes.text) {

@@ -25,6 +25,14 @@ SourceRange restOfLine(SourceLocation location, const SourceManager &sources) {
   return {location, location.getLocWithOffset(std::min(end, text.size()))};
 }
 
+/// What follows the name of a macro in its definition, without a comment.
+StringRef replacementOf(const Word &name, const SourceManager &sources) {
+  return StringRef(sources.getCharacterData(name.location))
+      .substr(name.text.size())
+      .take_until([](char c) { return c == '\n' || c == '/'; })
+      .trim();
+}
+
 /// A declaration's range in an instantiation may be that of a prototype.
 SourceRange textOf(const FunctionDecl &function) {
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
@@ -58,7 +66,15 @@ LeftOut::LeftOut(const Unit &unit, const Parse &parse, const Code &code) : unit(
 void LeftOut::addWords(SourceRange region) {
   const SourceManager &sources = unit.ast.getSourceManager();
   StringRef previous;
+  llvm::StringSet<> tested;
   for (const Word &word : wordsIn(region, unit.preprocessor)) {
+    if (previous == "ifdef" || previous == "defined")
+      tested.insert(word.text);
+    // `#ifdef TILE_OPTION`, `#define TILE TILE_OPTION` is only another way to pass a -D.
+    if (previous == "define" && tested.contains(replacementOf(word, sources))) {
+      previous = word.text;
+      continue;
+    }
     direct.push_back(word);
     if (word.mayDefineCode)
       unparsed[word.text].push_back(previous == "define" || previous == "undef"

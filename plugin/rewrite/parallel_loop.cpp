@@ -1,6 +1,7 @@
 #include "plugin/rewrite/parallel_loop.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
 
 using namespace clang;
 
@@ -19,14 +20,29 @@ bool isScratch(const VarDecl &variable, const CountedLoop &loop, const Code &cod
 /// Whether `other` meets the element that `store` writes only in the same turn.
 bool staysInTurn(const Touch &store, const Touch &other, const CountedLoop &loop,
                  FormReader &reader) {
-  std::optional<Form> step = store.place.offset.stepOf(loop.atom);
+  std::optional<Form> step = loop.growthOf(store.place.address(), reader);
   if (!step || *step == Form(0) || store.bytes == 0 || other.bytes == 0 ||
-      other.place.offset.stepOf(loop.atom) != step)
+      loop.growthOf(other.place.address(), reader) != step)
     return false;
   Form apart = other.place.offset - store.place.offset;
-  std::optional<int64_t> distance = apart.constant(),
-                         stride = (*step * loop.stride(reader)).constant();
+  std::optional<int64_t> distance = apart.constant(), stride = step->constant();
   return !apart.isData() && (!distance || !stride || std::abs(*distance) < std::abs(*stride));
+}
+
+/// Whether nothing reads what `loop` leaves in `variable`.
+bool endsWith(const VarDecl &variable, const CountedLoop &loop, FormReader &reader) {
+  const Code &code = reader.code;
+  const SourceManager &sources = reader.ast.getSourceManager();
+  auto declares = [&](const Stmt *outer) {
+    const auto *around = dyn_cast<ForStmt>(outer);
+    return effectsOf(around ? around->getBody() : outer, reader).declared.contains(&variable);
+  };
+  return isDeadOutside(variable, *loop.statement, code) ||
+         (llvm::all_of(loopsAround(*loop.statement, code), declares) &&
+          llvm::all_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
+            return code.roleOf(*use) != Role::Escape &&
+                   !sources.isBeforeInTranslationUnit(loop.statement->getEndLoc(), use->getLocation());
+          }));
 }
 
 } // namespace
@@ -52,25 +68,31 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
   auto isReduced = [&](const Touch &touch) {
     return llvm::any_of(parallel.reductions, [&](auto &it) { return it.explains(touch); });
   };
+  for (const Induction &induction : outer.inductions)
+    if (parallel.nest.size() == 1 && endsWith(*induction.variable, outer, reader) &&
+        llvm::none_of(parallel.reductions, [&](auto &it) { return it.place.local() == induction.variable; }))
+      parallel.inductions.push_back(induction);
+  auto isStepped = [&](const VarDecl *variable) {
+    return llvm::any_of(parallel.inductions, [&](auto &it) { return it.variable == variable; });
+  };
   for (const Touch &store : body.touches) {
     const VarDecl *local = store.place.local();
     if (!store.writes || isReduced(store) || (local && body.declared.contains(local)))
       continue;
     if (local) {
-      if (!isScratch(*local, outer, reader.code))
+      if (!isStepped(local) && !isScratch(*local, outer, reader.code))
         return Dependence{store.expression, "each turn of the loop needs the '" +
                                                 local->getNameAsString() + "' of the one before"};
       continue;
     }
     for (const Touch &other : body.touches) {
-      if (!other.isMemory() ||
-          (other.place.base && store.place.base && other.place.base != store.place.base))
+      if (!other.isMemory() || !mayShareArray(store, other))
         continue;
       bool commute = store.isAtomic && other.isAtomic && reader.code.isDiscarded(*store.expression);
       // An offset that is made of what the body loads or changes may be the same in two turns.
-      bool isPlain = store.place.base && body.keeps(store.place.base) &&
+      bool isPlain = store.place.base && (body.keeps(store.place.base) || isStepped(store.place.base->variable)) &&
                      llvm::all_of(store.place.offset.leaves(), [&](const Atom *leaf) {
-                       return body.keeps(leaf) || loopOf(*leaf->variable, reader);
+                       return body.keeps(leaf) || isStepped(leaf->variable) || loopOf(*leaf->variable, reader);
                      });
       if (!commute && (!isPlain || !llvm::all_of(parallel.nest, [&](const CountedLoop &loop) {
             return staysInTurn(store, other, loop, reader);
@@ -82,8 +104,8 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
 }
 
 std::optional<int64_t> strideIn(const CountedLoop &loop, const Touch &touch, FormReader &reader) {
-  std::optional<Form> step = touch.place.address().stepOf(loop.atom);
-  return step ? (*step * loop.stride(reader)).constant() : std::nullopt;
+  std::optional<Form> step = loop.growthOf(touch.place.address(), reader);
+  return step ? step->constant() : std::nullopt;
 }
 
 } // namespace warplint

@@ -10,6 +10,8 @@ struct ParallelLoop {
   /// Outermost first. Each but the last holds only the next.
   std::vector<CountedLoop> nest;
   std::vector<Reduction> reductions;
+  /// Only a single loop may have these. Their last values are not used.
+  std::vector<Induction> inductions;
 
   const CountedLoop &outer() const { return nest.front(); }
 };

@@ -70,6 +70,18 @@ std::string extentOf(const Digit &digit, KernelDraft &kernel) {
   return asFactor(kernel.draft.text(*limit)) + " / " + asOperand(digit.divisorText(kernel.draft));
 }
 
+/// Whether an address has the index of `digit` itself, and not only its coordinates.
+bool isUsedWhole(const Digit &digit, KernelDraft &kernel) {
+  Form index = kernel.reader.of(*digit.index);
+  return llvm::any_of(effectsOf(kernel.kernel.getBody(), kernel.reader).touches, [&](auto &touch) {
+    return touch.isMemory() && !index.leaves().empty() && llvm::all_of(index.terms, [&](const auto &term) {
+      return term.first.empty() || llvm::any_of(touch.place.offset.terms, [&](const auto &own) {
+        return std::ranges::includes(own.first, term.first);
+      });
+    });
+  });
+}
+
 } // namespace
 
 Form Digit::divisor(FormReader &reader) const {
@@ -128,7 +140,7 @@ std::optional<Rewrite> exchangeQuotient(const Occurrence &occurrence) {
     for (const Touch &touch : kernel.found(/*inCallees=*/true))
       unit = unit ? unit : unitDigit(touch, digits, kernel);
     std::string extent = unit ? extentOf(*unit, kernel) : "";
-    if (extent.empty())
+    if (extent.empty() || isUsedWhole(*unit, kernel))
       return std::nullopt;
     kernel.requireNoLanes();
     kernel.allowOtherOrder();

@@ -211,11 +211,10 @@ bool Reduction::explains(const Touch &touch) const {
 }
 
 bool mayOverlap(const Touch &first, const Touch &second) {
-  if (!first.place.base || !second.place.base)
-    return first.isMemory() && second.isMemory();
+  if (!first.place.base || first.place.base != second.place.base)
+    return mayShareArray(first, second);
   std::optional<int64_t> distance = (second.place.offset - first.place.offset).constant();
-  return first.place.base == second.place.base &&
-         (!distance || first.bytes == 0 || second.bytes == 0 ||
+  return (!distance || first.bytes == 0 || second.bytes == 0 ||
           (*distance < static_cast<int64_t>(first.bytes) &&
            -*distance < static_cast<int64_t>(second.bytes)));
 }

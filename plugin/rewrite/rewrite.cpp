@@ -10,6 +10,11 @@ namespace {
 
 std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
   std::vector<Rewrite> rewrites = layOutAnew(occurrence);
+  // A layout that suits this kernel may slow the others that share its helper.
+  if (auto shared = llvm::find_if(rewrites, [](auto &it) { return !it.refusal && it.affectsAllKernels; });
+      shared != rewrites.end())
+    if (std::optional<Rewrite> own = inOwnHelpers(occurrence, *shared))
+      rewrites.push_back(std::move(*own));
   for (const Remedy &remedy : occurrence.finding.remedies) {
     const auto *alignment = remedy.as<remedy::AlignStruct>();
     // Vectors may pay where another remedy is advised, but then their refusal is no news.
@@ -19,6 +24,9 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
         rewrites.push_back(std::move(vectors));
     if (alignment)
       rewrites.push_back(alignStruct(occurrence, remedy.subject, alignment->bytes));
+    if (remedy.as<remedy::ChangeSpace>())
+      if (std::optional<Rewrite> moved = moveTableToGlobal(occurrence, remedy.subject))
+        rewrites.push_back(std::move(*moved));
   }
   llvm::append_range(rewrites, threadRewritesOf(occurrence));
   return rewrites;

@@ -19,7 +19,11 @@ struct Occurrence {
 
 /// For each padding and swizzle among the remedies, the best first.
 std::vector<Rewrite> layOutAnew(const Occurrence &occurrence);
+/// The same edits in copies of the helpers that other kernels use too; none if it edits more.
+std::optional<Rewrite> inOwnHelpers(const Occurrence &occurrence, const Rewrite &rewrite);
 Rewrite alignStruct(const Occurrence &occurrence, llvm::StringRef record, unsigned bytes);
+/// None unless the kernel reads such a table in constant memory.
+std::optional<Rewrite> moveTableToGlobal(const Occurrence &occurrence, llvm::StringRef table);
 /// With the split accesses of the kernel's other findings.
 Rewrite vectorize(const Occurrence &occurrence);
 /// Those that deal the kernel's work, or its traffic, out to the lanes in another way.

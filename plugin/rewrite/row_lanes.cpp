@@ -65,14 +65,27 @@ std::string RowLanes::shuffled(const std::string &value, const Stmt &user) {
                  kernel.style.shared("offset"));
 }
 
-void RowLanes::stride(const CountedLoop &loop) {
+void RowLanes::stride(const ParallelLoop &parallel) {
+  const CountedLoop &loop = parallel.outer();
   Draft &draft = kernel.draft;
   const Stmt &at = *loop.statement;
   std::string step = loop.step ? " * " + asOperand(draft.text(*loop.step)) : "";
   std::string start = draft.text(*loop.start);
   draft.replace(*loop.start, (start == "0" ? "" : asTerm(start) + " + ") + lane(at) + step);
-  draft.replace(*loop.statement->getInc(),
-                loop.counter->getNameAsString() + " += " + lanes(at) + step);
+  std::string next = loop.counter->getNameAsString() + " += " + lanes(at) + step;
+  // Each keeps its own step, and skips those of the other lanes.
+  for (const Induction &induction : parallel.inductions) {
+    if (induction.amount && !kernel.isNamedOutside(*induction.amount, loop.body))
+      kernel.refuse(induction.amount, "this step is computed in the loop");
+    auto move = [&](const std::string &turns) {
+      return formatv("{0} {1}= {2}{3}", induction.variable->getName(), induction.decreases ? '-' : '+',
+                     induction.amount ? asOperand(turns) : turns,
+                     induction.amount ? " * " + asOperand(draft.text(*induction.amount)) : "").str();
+    };
+    draft.around(at, kernel.code).before.push_back(move(lane(at)) + ";");
+    next += ", " + move(lanes(at) + " - 1");
+  }
+  draft.replace(*loop.increment, next);
 }
 
 void RowLanes::flatten(const ParallelLoop &loop) {
@@ -272,7 +285,7 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
       after.push_back(kernel.style.block("if (" + lane(at) + " == 0)", ending.second));
   }
   if (loop.nest.size() == 1)
-    stride(loop.outer());
+    stride(loop);
   else
     flatten(loop);
   return updates;

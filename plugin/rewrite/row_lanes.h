@@ -26,7 +26,7 @@ private:
     bool lanes = false, lane = false, mask = false;
   };
 
-  void stride(const CountedLoop &loop);
+  void stride(const ParallelLoop &parallel);
   void flatten(const ParallelLoop &loop);
   const clang::Stmt &scopeOf(const Reduction &reduction, const ParallelLoop &loop);
   bool startsAt(const Reduction &reduction, const clang::Stmt &scope, int64_t identity);

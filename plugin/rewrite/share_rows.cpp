@@ -43,7 +43,7 @@ const CountedLoop *walkOf(const Touch &touch, KernelDraft &kernel) {
 std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDraft &kernel) {
   std::vector<CountedLoop> nest{std::move(inner)};
   auto isBox = [&](const CountedLoop &loop) {
-    return loop.isPlain(kernel.reader) && isa<DeclStmt>(loop.statement->getInit()) &&
+    return loop.isPlain(kernel.reader) && loop.increment == loop.statement->getInc() && isa<DeclStmt>(loop.statement->getInit()) &&
            loop.length.leaves().empty() && !loop.length.isData();
   };
   for (const Stmt *outer : loopsAround(*nest[0].statement, kernel.code)) {
@@ -51,7 +51,7 @@ std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDra
     const Form &offset = touch.place.offset;
     if (!loop || !isBox(*loop) || !isBox(nest[0]) ||
         unwrapped(loop->statement->getBody()) != nest[0].statement ||
-        offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
+        !offset.stepOf(nest[0].atom) || offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
       break;
     nest.insert(nest.begin(), *loop);
   }
@@ -159,9 +159,8 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
                    turn + ";"};
 }
 
-} // namespace
-
-std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, bool flattens) {
+std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool flattens,
+                             bool mayEditLaunches) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     std::string count = std::to_string(lanes);
     std::string what = " share each row in '" + kernel.kernel.getNameAsString() + "'";
@@ -177,7 +176,7 @@ std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, b
     if (kernel.proof.isRefused())
       return "let lanes" + what;
 
-    bool keepsLaunches = !canEditLaunches(kernel);
+    bool keepsLaunches = !mayEditLaunches || !canEditLaunches(kernel);
     RowLanes row(kernel, lanes, keepsLaunches);
     if (keepsLaunches)
       takeRowsInTurn(kernel, row);
@@ -204,6 +203,17 @@ std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, b
     return action + (keepsLaunches ? "" : andLaunches(kernel)) +
            (flattens ? ", with its loops as one" : "");
   });
+}
+
+} // namespace
+
+std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, bool flattens) {
+  std::optional<Rewrite> rewrite = share(occurrence, lanes, flattens, /*mayEditLaunches=*/true);
+  if (rewrite && rewrite->refusal)
+    if (std::optional<Rewrite> inTurn = share(occurrence, lanes, flattens, false);
+        inTurn && !inTurn->refusal)
+      return inTurn;
+  return rewrite;
 }
 
 } // namespace warplint

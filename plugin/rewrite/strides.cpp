@@ -19,7 +19,7 @@ using Kind = Atom::Kind;
 bool canMove(const CountedLoop &loop, KernelDraft &kernel) {
   auto parallel = asParallel({loop}, kernel.reader);
   const auto *found = std::get_if<ParallelLoop>(&parallel);
-  if (!found)
+  if (!found || !found->inductions.empty() || loop.increment != loop.statement->getInc())
     return false;
   for (const Reduction &reduction : found->reductions) {
     if (!kernel.cooperates() || !reduction.place.local() || !reduction.companions.empty())

@@ -22,6 +22,8 @@ public:
   bool isGuarded(unsigned axis) const;
   /// The thread's index in the grid.
   bool isIndex(const Form &form, unsigned axis) const;
+  /// The number of threads in the grid.
+  bool isCount(const Form &form, unsigned axis) const;
 
   /// What is to stand for a built-in variable.
   using Renaming = llvm::function_ref<std::string(Atom::Kind, unsigned axis)>;
@@ -51,7 +53,6 @@ private:
     bool isReplaced = false;
   };
 
-  bool isCount(const Form &form, unsigned axis) const;
   bool findWholes(const clang::Stmt &statement);
   bool findInChain(const clang::BinaryOperator &top);
   const Whole *wholeAround(const clang::Expr &node) const;

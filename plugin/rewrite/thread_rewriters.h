@@ -24,6 +24,8 @@ std::optional<Rewrite> widenBlock(const Occurrence &occurrence);
 std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence);
 /// The index that is a quotient of the thread's becomes its remainder.
 std::optional<Rewrite> exchangeQuotient(const Occurrence &occurrence);
+/// A warp takes a few values of a flat index from each of several rows.
+std::optional<Rewrite> dealOutPatches(const Occurrence &occurrence);
 /// The threads stride over the inner of two loops, and not over the outer.
 std::optional<Rewrite> exchangeLoops(const Occurrence &occurrence);
 /// A thread takes every `blockDim.x`th element of its block's, and not a chunk of them.

@@ -84,6 +84,7 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
       alternatives.add(exchangeQuotient(occurrence));
       alternatives.add(exchangeWithBlock(occurrence));
     }
+    alternatives.add(dealOutPatches(occurrence));
     if (!alternatives.add(mergeBlocks(occurrence)))
       alternatives.add(widenBlock(occurrence));
     alternatives.add(exchangeLoops(occurrence));

@@ -12,6 +12,7 @@ constexpr double sourceMargin = 1.35, countsMargin = 1.8;
 /// A request has 32 lanes, so a larger gain in the same launch comes from another guess at the
 /// data.
 constexpr double mostGuessedGain = 32;
+constexpr double fewestElementsOfLane = 1.9;
 constexpr uint64_t registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
 
 /// One launch, in time if it has one.
@@ -69,15 +70,33 @@ std::string obstacleTo(const Costs &costs, const Costs::Pair &pair) {
   return "";
 }
 
+double threadsOf(const Launch &launch) {
+  double threads = 1;
+  for (std::optional<uint32_t> extent : llvm::concat<const std::optional<uint32_t>>(launch.grid, launch.block))
+    threads *= extent.value_or(1);
+  return threads;
+}
+
+/// Lanes that share runs of one element do nothing but wait. The size of the array that the runs
+/// fill tells their mean length, if each lane has several elements even where it is part empty.
+bool restsOnRuns(const Measure &measure) {
+  const auto &[before, after] = *measure.pair;
+  if (!before.cost->guessesTrips)
+    return false;
+  if (!after.cost->guessesTrips || measure.gain() > mostGuessedGain)
+    return true;
+  if (before.launch.grid == after.launch.grid && before.launch.block == after.launch.block)
+    return false;
+  return before.cost->meanRunLength == 0 || after.cost->meanRunLength != before.cost->meanRunLength ||
+         static_cast<double>(before.cost->meanRunLength) * threadsOf(before.launch) <
+             fewestElementsOfLane * threadsOf(after.launch);
+}
+
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
   for (const Measure &each : all)
     if (!each.costs->gap.empty() && (best.isTime || !each.pair->before.incomplete.empty()))
       return "a launch cannot be priced: " + each.costs->gap;
-  // Lanes that share runs of one element do nothing but wait.
-  if (const auto &[before, after] = *best.pair;
-      minGain > 0 && best.isTime && before.cost->guessesTrips &&
-      (before.launch.grid != after.launch.grid || before.launch.block != after.launch.block ||
-       !after.cost->guessesTrips || best.gain() > mostGuessedGain))
+  if (minGain > 0 && best.isTime && restsOnRuns(best))
     return "whether it pays depends on how long the runs in the data are";
   if (!best.isTime && best.gain() < minGain * countsMargin)
     return "counts alone cannot tell whether it pays";
