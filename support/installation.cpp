@@ -1,6 +1,5 @@
 #include "support/installation.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include <dlfcn.h>
@@ -13,24 +12,16 @@ namespace fs = std::filesystem;
 
 void addEnvironment(const fs::path &prefix, std::vector<fs::path> &roots) {
   roots.push_back(prefix);
-  for (const fs::path &packages : packageFoldersOf(prefix))
-    // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
-    for (const char *wheel : {"cu13", "cuda_cupti"})
-      roots.push_back(packages / "nvidia" / wheel);
-}
-
-} // namespace
-
-std::vector<fs::path> packageFoldersOf(const fs::path &prefix) {
-  std::vector<fs::path> folders;
   std::error_code ignored;
   for (const fs::directory_entry &python : fs::directory_iterator(prefix / "lib", ignored))
     if (python.path().filename().string().starts_with("python3"))
       for (const char *packages : {"site-packages", "dist-packages"})
-        folders.push_back(python.path() / packages);
-  std::ranges::sort(folders);
-  return folders;
+        // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
+        for (const char *wheel : {"cu13", "cuda_cupti"})
+          roots.push_back(python.path() / packages / "nvidia" / wheel);
 }
+
+} // namespace
 
 fs::path installationRoot() {
   Dl_info symbol{};

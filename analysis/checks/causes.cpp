@@ -204,10 +204,8 @@ std::string describeSpacing(const Context &context, unsigned number) {
       array.dimensions > 1 && culprit->width == array.rowLength * array.elementBytes)
     return text + ": " + leadIn(*culprit, axes) + " picks a row of " +
            counted(array.rowLength, "element");
-  // A Triton kernel has no threads of its own, only blocks of offsets.
-  bool isTriton = context.info().language == KernelLanguage::Triton;
-  return text + ": " + (isTriton ? "an offset in the block" : leadIn(*culprit, axes)) +
-         " is multiplied by " + listed(multipliers) + whereMultiplied(context, number, *culprit);
+  return text + ": " + leadIn(*culprit, axes) + " is multiplied by " + listed(multipliers) +
+         whereMultiplied(context, number, *culprit);
 }
 
 } // namespace warplint::engine

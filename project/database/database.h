@@ -61,8 +61,7 @@ struct Selection {
 llvm::Expected<Selection> selectFrom(llvm::ArrayRef<CompileCommand> database,
                                      llvm::ArrayRef<std::string> paths);
 
-/// Commands without flags for `paths`. A folder stands for the `.cu` files and Triton's cubins
-/// below it.
+/// Commands without flags for `paths`. A folder stands for the `.cu` files below it.
 llvm::Expected<Selection> selectFiles(llvm::ArrayRef<std::string> paths);
 
 } // namespace warplint
