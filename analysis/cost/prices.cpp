@@ -49,7 +49,7 @@ LaunchCost costOf(const Workload &workload, const Device &device, const Timer &t
                   .ideal = trafficOf(ideal.demand),
                   .assumptions = workload.assumptions,
                   .guessesTrips = workload.guessesTrips,
- .meanRunLength = workload.meanRunLength,
+                  .meanRunLength = workload.meanRunLength,
                   .arrays = workload.arrays,
                   .occupancy = rounded(workload.geometry.resident * workload.geometry.warpsOfBlock /
                                            device.warpsPerSm,

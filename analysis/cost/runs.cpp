@@ -194,7 +194,8 @@ std::optional<EqualRuns> withEqualRuns(const PreparedKernel &prepared, const For
                     .run = std::move(*run),
                     .sites = std::move(sites),
                     .lookups = forecast.lookups},
-                   length, fillsArray};
+                   length,
+                   fillsArray};
 }
 
 } // namespace warplint::engine

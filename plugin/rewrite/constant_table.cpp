@@ -47,11 +47,12 @@ std::optional<Rewrite> moveTableToGlobal(const Occurrence &occurrence, StringRef
       proof.refuse(word, "a macro hides the text to change");
     const auto *device = each->getAttr<CUDADeviceAttr>();
     if (device && !device->isImplicit() && !device->isInherited())
-      editor.add(CharSourceRange::getCharRange(
-                     word, word.getLocWithOffset(
-                               static_cast<int>(strlen("__constant__")) +
-                               StringRef(sources.getCharacterData(word)).starts_with("__constant__ "))),
-                 "");
+      editor.add(
+          CharSourceRange::getCharRange(
+              word, word.getLocWithOffset(
+                        static_cast<int>(strlen("__constant__")) +
+                        StringRef(sources.getCharacterData(word)).starts_with("__constant__ "))),
+          "");
     else
       editor.replace(word, "__device__");
   }

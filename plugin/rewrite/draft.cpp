@@ -217,13 +217,21 @@ void Draft::dropUnused(const FunctionDecl &function, const Code &code, StringRef
       declarations.push_back(&cast<DeclStmt>(part));
     return !isa<Expr>(part);
   });
+  Lines coming{added.str()};
+  for (const Pending &entry : llvm::make_second_range(pending)) {
+    const auto &[before, after, condition, last, replacement] = entry.change;
+    llvm::append_range(coming, llvm::concat<const std::string>(before, after));
+    llvm::append_range(coming, replacement.value_or(Lines()));
+    coming.push_back(condition);
+  }
+  std::string text = llvm::join(coming, "\n");
   for (const DeclStmt *declaration : llvm::reverse(declarations))
     if (llvm::all_of(declaration->decls(), [&](const Decl *decl) {
           const auto *variable = dyn_cast<VarDecl>(decl);
           return variable && variable->getType()->isScalarType() && variable->getInit() &&
                  !variable->getInit()->HasSideEffects(function.getASTContext(), false) &&
                  !code.usesOf(*variable).empty() && !isInReplaced(variable->getLocation()) &&
-                 !namesVariable(added, variable->getName()) &&
+                 !namesVariable(text, variable->getName()) &&
                  llvm::all_of(code.usesOf(*variable), [&](auto *use) { return isGone(*use); });
         }))
       remove(*declaration, code);

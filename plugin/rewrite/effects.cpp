@@ -174,7 +174,8 @@ bool mayShareArray(const Touch &first, const Touch &second) {
   if (!one || !other)
     return first.isMemory() && second.isMemory();
   // A pointer that moves has an atom for its first value, and one for all others.
-  return one == other || (one->kind == other->kind && one->variable && one->variable == other->variable);
+  return one == other ||
+         (one->kind == other->kind && one->variable && one->variable == other->variable);
 }
 
 bool Effects::changesMemory() const {

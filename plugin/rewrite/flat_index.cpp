@@ -50,7 +50,8 @@ private:
     if (&atom == index.atom)
       return position;
     if (!atom.leaves.contains(index.atom)) {
-      bool isSize = atom.leaves.empty() || atom.kind == Kind::BlockDim || atom.kind == Kind::GridDim;
+      bool isSize =
+          atom.leaves.empty() || atom.kind == Kind::BlockDim || atom.kind == Kind::GridDim;
       // Odd numbers from 37 on stand for the sizes; blocks and other loops stay at their start.
       return isSize ? sizes.try_emplace(&atom, 37 + 4 * sizes.size()).first->second : 0;
     }
@@ -84,7 +85,8 @@ bool onlyFeeds(const Expr &node, const Stmt &whole, KernelDraft &kernel) {
   if (function != &kernel.kernel)
     carrier = function;
   return carrier && llvm::all_of(code.usesOf(*carrier), [&](const DeclRefExpr *use) {
-           return code.functionOf(*use) == &kernel.kernel && use->getBeginLoc() != node.getBeginLoc() &&
+           return code.functionOf(*use) == &kernel.kernel &&
+                  use->getBeginLoc() != node.getBeginLoc() &&
                   (function != &kernel.kernel || kernel.reader.definitionOf(*variable)) &&
                   onlyFeeds(*use, whole, kernel);
          });
@@ -118,8 +120,8 @@ std::optional<FlatIndex> counterOf(const Touch &touch, KernelDraft &kernel) {
     bool overBlock = start == Form(reader.builtIn(Kind::ThreadIdx, 0)) &&
                      step == Form(reader.builtIn(Kind::BlockDim, 0));
     if ((overGrid || overBlock) && !loop->body.changesOuterVariable() &&
-        llvm::all_of(loop->body.jumps, llvm::IsaPred<ContinueStmt>) &&
-        !loop->length.isData() && hidesThread(*loop->start, overGrid, kernel))
+        llvm::all_of(loop->body.jumps, llvm::IsaPred<ContinueStmt>) && !loop->length.isData() &&
+        hidesThread(*loop->start, overGrid, kernel))
       return FlatIndex{loop->counter, loop, loop->atom};
   }
   return std::nullopt;

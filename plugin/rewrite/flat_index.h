@@ -24,8 +24,8 @@ std::optional<FlatIndex> flatIndexOf(const Touch &touch, KernelDraft &kernel);
 /// address is more than sums, products, quotients and remainders of the index.
 std::optional<int64_t> stepOf(const Touch &touch, const FlatIndex &index);
 
-/// The divisors, as they are written, by whose product the index must grow for `touch` to move on by
-/// one element. Empty if there are none.
+/// The divisors, as they are written, by whose product the index must grow for `touch` to move on
+/// by one element. Empty if there are none.
 std::vector<const clang::Expr *> rowLengthOf(const Touch &touch, const FlatIndex &index);
 
 } // namespace warplint

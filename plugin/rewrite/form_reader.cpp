@@ -72,7 +72,8 @@ const Atom *FormReader::valueOf(const VarDecl &variable) {
                 variable.hasLocalStorage() && !isUnchanged(variable));
 }
 
-const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData, std::optional<Division> division) {
+const Atom *FormReader::madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData,
+                               std::optional<Division> division) {
   Atom atom{.isData = isData};
   if (division)
     atom.division = std::make_shared<Division>(std::move(*division));
@@ -170,7 +171,9 @@ Form FormReader::ofVariable(const DeclRefExpr &use, const CallFrame *frame) {
   if (!isUpdate)
     return of(*source, inner);
   if (const auto *step = dyn_cast<UnaryOperator>(source))
-    return use.getType()->isIntegerType() ? of(*step->getSubExpr(), inner) + (step->isIncrementOp() ? 1 : -1) : valueOf(*variableIn(&use));
+    return use.getType()->isIntegerType()
+               ? of(*step->getSubExpr(), inner) + (step->isIncrementOp() ? 1 : -1)
+               : valueOf(*variableIn(&use));
   const auto &update = *cast<CompoundAssignOperator>(source);
   return update.getComputationResultType()->isIntegerType() && sizeOf(use.getType()) >= 4
              ? ofOperator(update, inner)
@@ -188,7 +191,8 @@ Place FormReader::targetOfVariable(const DeclRefExpr &use, const CallFrame *fram
     return advanced(targetOf(*step->getSubExpr(), inner), step->isIncrementOp() ? bytes : -bytes);
   const auto &update = *cast<CompoundAssignOperator>(source);
   return advanced(targetOf(*update.getLHS(), inner),
-                  of(*update.getRHS(), inner) * (update.getOpcode() == BO_SubAssign ? -bytes : bytes));
+                  of(*update.getRHS(), inner) *
+                      (update.getOpcode() == BO_SubAssign ? -bytes : bytes));
 }
 
 const Atom *FormReader::loadOf(const Expr &object, const CallFrame *frame) {
@@ -273,7 +277,8 @@ Form FormReader::compute(const Expr &expression, const CallFrame *frame) {
   if (const auto *unary = dyn_cast<UnaryOperator>(&expression);
       isInteger && unary && unary->getOpcode() == UO_Minus)
     return of(*unary->getSubExpr(), frame) * -1;
-  if (const auto *step = dyn_cast<UnaryOperator>(&expression); isInteger && step && step->isPostfix())
+  if (const auto *step = dyn_cast<UnaryOperator>(&expression);
+      isInteger && step && step->isPostfix())
     return of(*step->getSubExpr(), frame);
   if (const auto *binary = dyn_cast<BinaryOperator>(&expression);
       isInteger && binary && binary->getLHS()->getType()->isIntegralOrEnumerationType())
@@ -302,7 +307,8 @@ Form FormReader::ofOperator(const BinaryOperator &operation, const CallFrame *fr
     division = {left, int64_t{1} << number};
   else if (kind == BO_And && llvm::isPowerOf2_64(number + 1))
     division = {left, number + 1, /*isRemainder=*/true};
-  return madeOf(BinaryOperator::getOpcodeStr(kind).str(), {left, right}, false, std::move(division));
+  return madeOf(BinaryOperator::getOpcodeStr(kind).str(), {left, right}, false,
+                std::move(division));
 }
 
 Place FormReader::ofThis(const CallFrame *frame) {

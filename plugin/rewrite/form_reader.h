@@ -74,7 +74,7 @@ private:
   const Atom *loadOf(const clang::Expr &object, const CallFrame *frame);
   const Atom *opaque(const clang::Expr &expression, const CallFrame *frame);
   const Atom *madeOf(const std::string &how, llvm::ArrayRef<Form> parts, bool isData = false,
- std::optional<Division> division = std::nullopt);
+                     std::optional<Division> division = std::nullopt);
   const Atom *intern(const std::string &key, const Atom &atom, bool isLeaf);
   bool isUnchanged(const clang::VarDecl &variable) const;
 

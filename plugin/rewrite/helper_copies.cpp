@@ -69,8 +69,8 @@ std::optional<Rewrite> inOwnHelpers(const Occurrence &occurrence, const Rewrite 
           kernel.draft.replace(span, text);
         }
         kernel.proof.unsafe = rewrite.unsafe;
-        return rewrite.action + ", in a helper of its own for '" +
-               kernel.kernel.getNameAsString() + "'";
+        return rewrite.action + ", in a helper of its own for '" + kernel.kernel.getNameAsString() +
+               "'";
       });
   return own && !own->refusal ? own : std::nullopt;
 }

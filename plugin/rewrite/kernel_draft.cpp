@@ -124,11 +124,12 @@ std::optional<Rewrite> rewriteInstances(const Occurrence &occurrence, Writer wri
 
 } // namespace
 
-KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel, bool trustsExtents)
+KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kernel,
+                         bool trustsExtents)
     : occurrence(occurrence), subject(occurrence.subject), kernel(kernel),
-      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)), trustsExtents(trustsExtents),
-      reader(subject.readerOf(kernel)), proof(subject), style(own, subject.unit.preprocessor),
-      draft(proof, style) {
+      code(subject.codeOf(kernel)), own(ownFunctions(kernel, subject)),
+      trustsExtents(trustsExtents), reader(subject.readerOf(kernel)), proof(subject),
+      style(own, subject.unit.preprocessor), draft(proof, style) {
   for (const FunctionDecl *instance : subject.kernels)
     if (isSameText(*instance, kernel))
       llvm::append_range(launches, subject.launchesOf(*instance));

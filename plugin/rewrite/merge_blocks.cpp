@@ -4,6 +4,7 @@
 
 #include "analysis/hardware/blocks.h"
 #include "plugin/rewrite/launch_edits.h"
+#include "plugin/rewrite/shared_array.h"
 #include "plugin/rewrite/shared_buffer.h"
 #include "plugin/rewrite/thread_indices.h"
 #include "plugin/rewrite/thread_rewriters.h"
@@ -132,16 +133,8 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
              : kind == BlockDim ? own
                                 : "gridDim.x * " + parts;
     });
-    uint64_t bytes = 0;
-    llvm::SetVector<const VarDecl *> arrays;
-    for (const Decl *definition : kernel.code.definitions)
-      forEachStatement(*definition, [&](const Stmt &each) {
-        if (const VarDecl *array = isa<DeclRefExpr>(each) ? variableIn(&cast<Expr>(each)) : nullptr;
-            array && array->hasAttr<CUDASharedAttr>() && arrays.insert(array) &&
-            array->getType()->isConstantArrayType())
-          bytes += kernel.subject.ast.getTypeSizeInChars(array->getType()).getQuantity();
-      });
-    for (const VarDecl *array : arrays)
+    uint64_t bytes = staticSharedBytes(kernel);
+    for (const VarDecl *array : sharedVariablesIn(kernel.code))
       interleave(*array, parts, part, kernel);
     kernel.draft.prologueOf(kernel.kernel, kernel.code) = {
         formatv("// {0} blocks run side by side as one, so that a warp's accesses fill "

@@ -41,7 +41,8 @@ bool endsWith(const VarDecl &variable, const CountedLoop &loop, FormReader &read
          (llvm::all_of(loopsAround(*loop.statement, code), declares) &&
           llvm::all_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
             return code.roleOf(*use) != Role::Escape &&
-                   !sources.isBeforeInTranslationUnit(loop.statement->getEndLoc(), use->getLocation());
+                   !sources.isBeforeInTranslationUnit(loop.statement->getEndLoc(),
+                                                      use->getLocation());
           }));
 }
 
@@ -70,7 +71,8 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
   };
   for (const Induction &induction : outer.inductions)
     if (parallel.nest.size() == 1 && endsWith(*induction.variable, outer, reader) &&
-        llvm::none_of(parallel.reductions, [&](auto &it) { return it.place.local() == induction.variable; }))
+        llvm::none_of(parallel.reductions,
+                      [&](auto &it) { return it.place.local() == induction.variable; }))
       parallel.inductions.push_back(induction);
   auto isStepped = [&](const VarDecl *variable) {
     return llvm::any_of(parallel.inductions, [&](auto &it) { return it.variable == variable; });
@@ -90,10 +92,12 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
         continue;
       bool commute = store.isAtomic && other.isAtomic && reader.code.isDiscarded(*store.expression);
       // An offset that is made of what the body loads or changes may be the same in two turns.
-      bool isPlain = store.place.base && (body.keeps(store.place.base) || isStepped(store.place.base->variable)) &&
-                     llvm::all_of(store.place.offset.leaves(), [&](const Atom *leaf) {
-                       return body.keeps(leaf) || isStepped(leaf->variable) || loopOf(*leaf->variable, reader);
-                     });
+      bool isPlain =
+          store.place.base &&
+          (body.keeps(store.place.base) || isStepped(store.place.base->variable)) &&
+          llvm::all_of(store.place.offset.leaves(), [&](const Atom *leaf) {
+            return body.keeps(leaf) || isStepped(leaf->variable) || loopOf(*leaf->variable, reader);
+          });
       if (!commute && (!isPlain || !llvm::all_of(parallel.nest, [&](const CountedLoop &loop) {
             return staysInTurn(store, other, loop, reader);
           })))

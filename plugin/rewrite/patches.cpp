@@ -6,7 +6,8 @@
 //   .  .  .  .  .  .  .  .  .          =>    1  9 17 25 | 33
 //   (one warp)                               ... (8 rows)
 //
-// That only renames the threads, so the code behind the index stays as it is, and so does the launch.
+// That only renames the threads, so the code behind the index stays as it is, and so does the
+// launch.
 
 #include "analysis/hardware/blocks.h"
 #include "plugin/rewrite/flat_index.h"
@@ -66,17 +67,17 @@ Lines helperFor(const std::string &name, const std::string &type, Patch patch, S
   std::string index = style.fresh("flat_index"), length = style.fresh("row_length"),
               count = style.fresh("index_count"), rest = style.fresh("in_strip"),
               first = style.fresh("strip_start");
-  Lines body{
-      style.block(formatv("if ({0} - 1 >= {1} / {2})", length, count, patch.rows),
-                  {"return " + index + ";"}),
-      formatv("{0} {1} = {2} % ({3} * {4});", type, rest, index, patch.rows, length),
-      formatv("const {0} {1} = {2} - {3};", type, first, index, rest),
-      style.block(formatv("if ({0} - {1} < {2} * {3})", count, first, patch.rows, length),
-                  {"return " + index + ";"})};
+  Lines body{style.block(formatv("if ({0} - 1 >= {1} / {2})", length, count, patch.rows),
+                         {"return " + index + ";"}),
+             formatv("{0} {1} = {2} % ({3} * {4});", type, rest, index, patch.rows, length),
+             formatv("const {0} {1} = {2} - {3};", type, first, index, rest),
+             style.block(formatv("if ({0} - {1} < {2} * {3})", count, first, patch.rows, length),
+                         {"return " + index + ";"})};
   if (unsigned area = patch.rows * patch.columns; patch.columns > 1)
-    body.push_back(style.block(formatv("if ({0} / {1} < {2} / {3})", rest, area, length, patch.columns),
-                               {formatv("{0} = {0} / {1} * {1} + {0} % {2} * {3} + {0} / {2} % {3};",
-                                        rest, area, patch.columns, patch.rows)}));
+    body.push_back(
+        style.block(formatv("if ({0} / {1} < {2} / {3})", rest, area, length, patch.columns),
+                    {formatv("{0} = {0} / {1} * {1} + {0} % {2} * {3} + {0} / {2} % {3};", rest,
+                             area, patch.columns, patch.rows)}));
   body.push_back(
       formatv("return {0} + {1} % {2} * {3} + {1} / {2};", first, rest, patch.rows, length));
   return {formatv("// Deals rows of indices out in strips of {0}, so that a warp fills its sectors "

@@ -74,11 +74,13 @@ std::string extentOf(const Digit &digit, KernelDraft &kernel) {
 bool isUsedWhole(const Digit &digit, KernelDraft &kernel) {
   Form index = kernel.reader.of(*digit.index);
   return llvm::any_of(effectsOf(kernel.kernel.getBody(), kernel.reader).touches, [&](auto &touch) {
-    return touch.isMemory() && !index.leaves().empty() && llvm::all_of(index.terms, [&](const auto &term) {
-      return term.first.empty() || llvm::any_of(touch.place.offset.terms, [&](const auto &own) {
-        return std::ranges::includes(own.first, term.first);
-      });
-    });
+    return touch.isMemory() && !index.leaves().empty() &&
+           llvm::all_of(index.terms, [&](const auto &term) {
+             return term.first.empty() ||
+                    llvm::any_of(touch.place.offset.terms, [&](const auto &own) {
+                      return std::ranges::includes(own.first, term.first);
+                    });
+           });
   });
 }
 

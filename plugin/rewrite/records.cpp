@@ -192,13 +192,12 @@ std::optional<Rewrite> stageRecords(const Occurrence &occurrence) {
     auto [records, statements] = findRecords(kernel);
     if (records.empty())
       return std::nullopt;
-    kernel.requireNoCooperation();
     kernel.restOnBody(kernel.kernel);
     unsigned threads = limitThreads(kernel);
     uint64_t bytes = 0;
     for (const RecordUses &record : records)
       bytes += threads * (record.words() | 1) * record.wordBytes;
-    if (bytes > mostStagedBytes)
+    if (bytes > spareSharedBytes(kernel))
       kernel.refuse(statements.front(), "the records of a block would take too much shared memory");
     stage(records, statements, threads, kernel);
     return "move the records in '" + kernel.kernel.getNameAsString() +

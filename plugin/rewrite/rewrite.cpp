@@ -11,7 +11,8 @@ namespace {
 std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
   std::vector<Rewrite> rewrites = layOutAnew(occurrence);
   // A layout that suits this kernel may slow the others that share its helper.
-  if (auto shared = llvm::find_if(rewrites, [](auto &it) { return !it.refusal && it.affectsAllKernels; });
+  if (auto shared =
+          llvm::find_if(rewrites, [](auto &it) { return !it.refusal && it.affectsAllKernels; });
       shared != rewrites.end())
     if (std::optional<Rewrite> own = inOwnHelpers(occurrence, *shared))
       rewrites.push_back(std::move(*own));

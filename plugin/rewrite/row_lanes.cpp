@@ -78,9 +78,10 @@ void RowLanes::stride(const ParallelLoop &parallel) {
     if (induction.amount && !kernel.isNamedOutside(*induction.amount, loop.body))
       kernel.refuse(induction.amount, "this step is computed in the loop");
     auto move = [&](const std::string &turns) {
-      return formatv("{0} {1}= {2}{3}", induction.variable->getName(), induction.decreases ? '-' : '+',
-                     induction.amount ? asOperand(turns) : turns,
-                     induction.amount ? " * " + asOperand(draft.text(*induction.amount)) : "").str();
+      return formatv("{0} {1}= {2}{3}", induction.variable->getName(),
+                     induction.decreases ? '-' : '+', induction.amount ? asOperand(turns) : turns,
+                     induction.amount ? " * " + asOperand(draft.text(*induction.amount)) : "")
+          .str();
     };
     draft.around(at, kernel.code).before.push_back(move(lane(at)) + ";");
     next += ", " + move(lanes(at) + " - 1");

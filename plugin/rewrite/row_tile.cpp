@@ -24,6 +24,8 @@ struct Row {
   std::vector<Touch> touches;
   std::string array, start;
   std::string tile;
+  /// The loads of elements some turns before or after, each with that distance.
+  std::vector<std::pair<const Expr *, int64_t>> neighbours;
 
   bool any(bool Touch::*does) const {
     return llvm::any_of(touches, [&](const Touch &it) { return it.*does; });
@@ -56,24 +58,48 @@ std::optional<Row> rowOf(const Touch &touch, const CountedLoop &loop, KernelDraf
   return row;
 }
 
+/// How many turns after `row` the load `other` is; none if that is not constant, or if the tile may
+/// lack the element.
+std::optional<int64_t> distanceOf(const Touch &other, const Row &row) {
+  const Touch &own = row.touches[0];
+  auto bytes = static_cast<int64_t>(own.bytes);
+  int64_t apart = (other.place.address() - own.place.address()).constant().value_or(0);
+  if (other.writes || !isa<ArraySubscriptExpr>(other.expression) ||
+      other.expression->getType()->getCanonicalTypeUnqualified() !=
+          own.expression->getType()->getCanonicalTypeUnqualified() ||
+      apart == 0 || apart % bytes != 0 || std::abs(apart / bytes) >= fewestColumns ||
+      (apart > 0 && !row.any(&Touch::reads)))
+    return std::nullopt;
+  return apart / bytes;
+}
+
 std::vector<Row> rowsOf(const CountedLoop &loop, KernelDraft &kernel) {
+  // A row that is stored comes first, so that the loads beside it become its neighbours.
+  std::vector<Touch> touches = loop.body.touches;
+  std::ranges::stable_partition(touches, [](const Touch &it) { return it.writes; });
   std::vector<Row> rows;
-  for (const Touch &touch : loop.body.touches)
+  for (const Touch &touch : touches) {
+    auto same =
+        llvm::find_if(rows, [&](const Row &it) { return it.touches[0].place == touch.place; });
     if (std::optional<Row> row = touch.isMemory() ? rowOf(touch, loop, kernel) : std::nullopt) {
-      auto same =
-          llvm::find_if(rows, [&](const Row &it) { return it.touches[0].place == touch.place; });
-      if (same == rows.end())
-        rows.push_back(std::move(*row));
-      else
+      if (same != rows.end())
         same->touches.push_back(touch);
+      else if (llvm::none_of(rows,
+                             [&](const Row &it) { return distanceOf(touch, it).has_value(); }))
+        rows.push_back(std::move(*row));
     }
-  // Another lane makes the store, so nothing else in the kernel may use that array.
-  const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
+  }
+  for (Row &row : rows)
+    for (const Touch &other : touches)
+      if (std::optional<int64_t> distance = distanceOf(other, row))
+        row.neighbours.emplace_back(other.expression, *distance);
+  // The tile hides a store from the rest of the loop, and a store from the tile.
   std::erase_if(rows, [&](const Row &row) {
-    return llvm::any_of(all.touches, [&](const Touch &other) {
+    return llvm::any_of(touches, [&](const Touch &other) {
       return (other.writes || row.any(&Touch::writes)) && mayShareArray(row.touches[0], other) &&
-             llvm::none_of(row.touches,
-                           [&](const Touch &it) { return it.expression == other.expression; });
+             !distanceOf(other, row) && llvm::none_of(row.touches, [&](const Touch &it) {
+               return it.expression == other.expression;
+             });
     });
   });
   return rows;
@@ -83,12 +109,12 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
   Style &style = kernel.style;
   Draft &draft = kernel.draft;
   unsigned threads = limitThreads(kernel), columns = warpSize;
-  uint64_t bytes = 0;
+  uint64_t bytes = 0, spare = spareSharedBytes(kernel);
   for (const Row &row : rows)
     bytes += plannedBytes(row.touches[0], kernel);
-  while (columns > fewestColumns && threads * (columns + 1) * bytes > mostStagedBytes)
+  while (columns > fewestColumns && threads * (columns + 1) * bytes > spare)
     columns /= 2;
-  if (threads * (columns + 1) * bytes > mostStagedBytes)
+  if (threads * (columns + 1) * bytes > spare)
     kernel.refuse(loop.statement, "the tiles would take too much shared memory");
 
   WarpNames warp(kernel);
@@ -142,11 +168,25 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
   before.push_back(formatv("const bool {0} = {1} == 0xffffffff;", warp.isWhole, warp.active));
   before.push_back(
       formatv("const int {0} = {1} - {2};", warpStart, kernel.threadInBlock(), warp.lane));
+  // Another lane may load what this one has stored before the loop.
+  before.push_back(wait);
 
-  for (const Row &row : rows)
+  std::string place = counter + " - " + first;
+  for (const Row &row : rows) {
+    std::string own = formatv("{0}[{1} + {2}]", row.tile, warpStart, warp.lane);
+    for (const auto &[load, distance] : row.neighbours) {
+      std::string moved =
+          formatv("{0} {1} {2}", place, distance < 0 ? '-' : '+', std::abs(distance));
+      std::string isStaged = distance < 0 ? formatv("{0} >= {1}", place, -distance).str()
+                                          : formatv("{0} < {1} && {2} + {3} < {4}", moved, columns,
+                                                    counter, distance, bound)
+                                                .str();
+      draft.replace(*load,
+                    formatv("({0} ? {1}[{2}] : {3})", isStaged, own, moved, draft.text(*load)));
+    }
     for (const Touch &touch : row.touches)
-      draft.replace(*touch.expression, formatv("{0}[{1} + {2}][{3} - {4}]", row.tile, warpStart,
-                                               warp.lane, counter, first));
+      draft.replace(*touch.expression, formatv("{0}[{1}]", own, place));
+  }
   std::string head =
       formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", style.spell(loop.counter->getType()),
               first, draft.text(*loop.start), bound, columns);
@@ -185,9 +225,8 @@ std::optional<Rewrite> tileRows(const Occurrence &occurrence) {
           !isDeadOutside(*loop->counter, *loop->statement, kernel.code))
         continue;
       std::vector<Row> rows = rowsOf(*loop, kernel);
-      if (llvm::none_of(rows, [&](const Row &it) { return it.touches[0].place == touch.place; }))
+      if (llvm::none_of(rows, [&](const Row &it) { return mayShareArray(it.touches[0], touch); }))
         continue;
-      kernel.requireNoCooperation();
       kernel.restOnBody(kernel.kernel);
       write(*loop, std::move(rows), kernel);
       return "pass the rows in '" + kernel.kernel.getNameAsString() +

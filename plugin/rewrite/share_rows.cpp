@@ -43,15 +43,17 @@ const CountedLoop *walkOf(const Touch &touch, KernelDraft &kernel) {
 std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDraft &kernel) {
   std::vector<CountedLoop> nest{std::move(inner)};
   auto isBox = [&](const CountedLoop &loop) {
-    return loop.isPlain(kernel.reader) && loop.increment == loop.statement->getInc() && isa<DeclStmt>(loop.statement->getInit()) &&
-           loop.length.leaves().empty() && !loop.length.isData();
+    return loop.isPlain(kernel.reader) && loop.increment == loop.statement->getInc() &&
+           isa<DeclStmt>(loop.statement->getInit()) && loop.length.leaves().empty() &&
+           !loop.length.isData();
   };
   for (const Stmt *outer : loopsAround(*nest[0].statement, kernel.code)) {
     const CountedLoop *loop = countedLoop(outer, kernel.reader);
     const Form &offset = touch.place.offset;
     if (!loop || !isBox(*loop) || !isBox(nest[0]) ||
         unwrapped(loop->statement->getBody()) != nest[0].statement ||
-        !offset.stepOf(nest[0].atom) || offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
+        !offset.stepOf(nest[0].atom) ||
+        offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
       break;
     nest.insert(nest.begin(), *loop);
   }

@@ -1,11 +1,33 @@
 #include "plugin/rewrite/shared_buffer.h"
 
+#include "plugin/rewrite/launch_edits.h"
+#include "plugin/rewrite/shared_array.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
 
 using namespace clang;
 
 namespace warplint {
+
+uint64_t staticSharedBytes(const KernelDraft &kernel) {
+  uint64_t bytes = 0;
+  for (const VarDecl *variable : sharedVariablesIn(kernel.code))
+    if (!variable->getType()->isIncompleteArrayType())
+      bytes += kernel.reader.sizeOf(variable->getType());
+  return bytes;
+}
+
+uint64_t spareSharedBytes(KernelDraft &kernel) {
+  uint64_t dynamic = 0;
+  editLaunches(kernel, [&](LaunchText &launch) {
+    dynamic = std::max(dynamic, launch.sharedBytes.most().value_or(0));
+    return launch.sharedBytes.most() ? "" : "the size of its shared memory is not known";
+  });
+  for (const VarDecl *variable : sharedVariablesIn(kernel.code))
+    kernel.proof.restOn(*variable);
+  return mostStagedBytes - std::min(mostStagedBytes, staticSharedBytes(kernel) + dynamic);
+}
 
 std::string arrayWords(const Touch &touch) {
   const VarDecl *array = touch.place.base ? touch.place.base->variable : nullptr;

@@ -9,6 +9,13 @@ namespace warplint {
 /// The shared memory that a rewrite may add, which leaves room for several blocks on an SM.
 inline constexpr uint64_t mostStagedBytes = 40 * 1024;
 
+/// The bytes of the kernel's static shared variables.
+uint64_t staticSharedBytes(const KernelDraft &kernel);
+
+/// What a rewrite may add to the shared memory that the kernel and its launches take already.
+/// Refuses if that is not known.
+uint64_t spareSharedBytes(KernelDraft &kernel);
+
 /// "in_" for a touch of the array `in`, as the start of words for `Style::fresh`; or empty.
 std::string arrayWords(const Touch &touch);
 

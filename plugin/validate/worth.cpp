@@ -72,7 +72,8 @@ std::string obstacleTo(const Costs &costs, const Costs::Pair &pair) {
 
 double threadsOf(const Launch &launch) {
   double threads = 1;
-  for (std::optional<uint32_t> extent : llvm::concat<const std::optional<uint32_t>>(launch.grid, launch.block))
+  for (std::optional<uint32_t> extent :
+       llvm::concat<const std::optional<uint32_t>>(launch.grid, launch.block))
     threads *= extent.value_or(1);
   return threads;
 }
@@ -87,7 +88,8 @@ bool restsOnRuns(const Measure &measure) {
     return true;
   if (before.launch.grid == after.launch.grid && before.launch.block == after.launch.block)
     return false;
-  return before.cost->meanRunLength == 0 || after.cost->meanRunLength != before.cost->meanRunLength ||
+  return before.cost->meanRunLength == 0 ||
+         after.cost->meanRunLength != before.cost->meanRunLength ||
          static_cast<double>(before.cost->meanRunLength) * threadsOf(before.launch) <
              fewestElementsOfLane * threadsOf(after.launch);
 }
