@@ -75,8 +75,10 @@ std::optional<int64_t> distanceOf(const Touch &other, const Row &row) {
 
 std::vector<Row> rowsOf(const CountedLoop &loop, KernelDraft &kernel) {
   // A row that is stored comes first, so that the loads beside it become its neighbours.
-  std::vector<Touch> touches = loop.body.touches;
-  std::ranges::stable_partition(touches, [](const Touch &it) { return it.writes; });
+  std::vector<Touch> touches;
+  for (bool writes : {true, false})
+    llvm::copy_if(loop.body.touches, std::back_inserter(touches),
+                  [&](const Touch &it) { return it.writes == writes; });
   std::vector<Row> rows;
   for (const Touch &touch : touches) {
     auto same =
