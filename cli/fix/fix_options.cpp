@@ -11,8 +11,9 @@ namespace {
 
 /// Lists the fixes, and says how to get those that the user has not asked for.
 void tell(const Cure &cure, llvm::StringRef verb, Consent consent) {
-  for (const auto &[place, title] : cure.fixes)
-    llvm::errs() << printable(placeOf(place)) << ": " << verb << ": " << printable(title) << "\n";
+  for (const Note &fix : cure.fixes)
+    llvm::errs() << printable(placeOf(fix.location)) << ": " << verb << ": "
+                 << printable(fix.message) << "\n";
   double reordering = 0, unsafe = 0;
   for (const Finding &finding : cure.outcome.report.findings)
     if (!finding.fixes.empty() && chooseFix(finding, consent) == nullptr)

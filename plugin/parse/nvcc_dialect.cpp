@@ -1,6 +1,7 @@
 #include "plugin/parse/nvcc_dialect.h"
 
 #include "plugin/parse/launch_braces.h"
+#include "support/libraries.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
@@ -38,7 +39,6 @@ constexpr std::array<std::pair<const char *, const char *>, 5> headers{{
     {
         "fallback/curand_mtgp32_kernel.h",
 #include "generated/curand_mtgp32_kernel.h.inc"
-#include "support/libraries.h"
     },
 }};
 

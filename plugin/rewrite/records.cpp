@@ -192,6 +192,11 @@ std::optional<Rewrite> stageRecords(const Occurrence &occurrence) {
     auto [records, statements] = findRecords(kernel);
     if (records.empty())
       return std::nullopt;
+    // A store must not move past a barrier.
+    for (const Stmt *statement : statements)
+      if (const Stmt *effect = effectsOf(statement, kernel.reader).opaque;
+          effect && kernel.cooperates())
+        kernel.refuse(effect, "the threads of a block work together");
     kernel.restOnBody(kernel.kernel);
     unsigned threads = limitThreads(kernel);
     uint64_t bytes = 0;
