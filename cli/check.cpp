@@ -96,6 +96,7 @@ private:
   llvm::Error checkOptions() {
     if (llvm::Error error = fixing.prepare())
       return error;
+    reporting.hasAppliedFixes = fixing.applies();
     if (!shardText.empty()) {
       if (fixing.applies() || !reporting.baselineFile.empty() ||
           !llvm::is_contained({"text", "json"}, reporting.format))

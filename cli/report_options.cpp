@@ -5,6 +5,7 @@
 #include "cli/formats/github.h"
 #include "cli/formats/html.h"
 #include "cli/formats/metrics.h"
+#include "cli/formats/next_steps.h"
 #include "cli/formats/sarif.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/text.h"
@@ -20,18 +21,8 @@
 namespace warplint {
 namespace {
 
-using Format = void (*)(const Outcome &, llvm::raw_ostream &);
-
-Format findFormat(llvm::StringRef name) {
-  return llvm::StringSwitch<Format>(name)
-      .Case("text", writeFindings)
-      .Case("concise", writeConcise)
-      .Case("json", writeJson)
-      .Case("sarif", writeSarif)
-      .Case("github", writeGithub)
-      .Case("html", [](const Outcome &outcome, llvm::raw_ostream &out) { writeHtml(outcome, out); })
-      .Default(nullptr);
-}
+constexpr std::array<llvm::StringRef, 6> formats{"text",  "concise", "json",
+                                                 "sarif", "github",  "html"};
 
 /// `text` is the baseline as it is now, which another run may have updated since this one began.
 llvm::Expected<std::string> updatedText(llvm::StringRef text, const BaselineScope &scope,
@@ -59,7 +50,7 @@ void ReportOptions::addTo(Command &command) {
       command.options.end(),
       {{"--format", "FORMAT", "text, concise, json, sarif, github or html", &format},
        {"-o,--output", "FILE", "Write the report there instead of to stdout", &output},
-       {"--all", "", "List every access, with its predicted and its ideal cost", &listsAll},
+       {"--all", "", "Show every note and remark, and list each access with its cost", &listsAll},
        {"--metrics", "", "List the metrics of older profilers, such as gld_efficiency",
         &listsMetrics},
        {"--show-fixes", "", "Try fixes, and show those that keep the results and gain", &showFixes},
@@ -70,7 +61,7 @@ void ReportOptions::addTo(Command &command) {
 }
 
 llvm::Error ReportOptions::prepare() {
-  if (findFormat(format) == nullptr)
+  if (!llvm::is_contained(formats, format))
     return llvm::createStringError("unknown format '" + format +
                                    "'; known are text, concise, json, sarif, github and html");
   if (updatesBaseline)
@@ -135,6 +126,37 @@ llvm::Expected<std::string> ReportOptions::useBaseline(Outcome &outcome, bool is
   return told + "\n";
 }
 
+std::vector<std::string> ReportOptions::nextSteps(const Outcome &outcome) const {
+  std::vector<std::string> steps{adviseKernels(outcome.report)};
+  if (showFixes || !hasAppliedFixes)
+    steps.push_back(adviseFixes(outcome, showFixes));
+  if (format == "text" && !listsAll)
+    steps.push_back(adviseAll(outcome.report));
+  std::erase(steps, "");
+  return steps;
+}
+
+void ReportOptions::write(const Outcome &outcome, llvm::ArrayRef<std::string> steps,
+                          llvm::raw_ostream &out) const {
+  if (format == "text") {
+    if (listsAll)
+      writeAccesses(outcome, out);
+    if (listsMetrics || (listsAll && llvm::any_of(outcome.report.gpus, countsTransactions)))
+      writeMetrics(outcome.report, out);
+    (listsAll ? writeFindings : writeBrief)(outcome, out);
+  } else if (format == "concise") {
+    writeConcise(outcome, out);
+  } else if (format == "json") {
+    writeJson(outcome, out);
+  } else if (format == "sarif") {
+    writeSarif(outcome, out);
+  } else if (format == "github") {
+    writeGithub(outcome, out);
+  } else {
+    writeHtml(outcome, out, {}, steps);
+  }
+}
+
 llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
   const std::vector<KernelInfo> &kernels = outcome.report.kernels;
   // Another shard may instantiate the templates of this one.
@@ -156,19 +178,18 @@ llvm::Expected<int> ReportOptions::deliver(Outcome outcome, bool isPartial) {
     }
 
   bool isText = format == "text";
+  std::vector<std::string> steps = nextSteps(outcome);
   auto conclude = [&](llvm::raw_ostream &out) {
+    if (isText || format == "concise")
+      for (const std::string &step : steps)
+        out << printable(step) << "\n";
     out << baselineNews;
     writeSummary(outcome, out);
   };
   if (llvm::Error error = writeOutput(output, [&](llvm::raw_ostream &out) {
-        if (isText && listsAll)
-          writeAccesses(outcome, out);
-        if (isText &&
-            (listsMetrics || (listsAll && llvm::any_of(outcome.report.gpus, countsTransactions))))
-          writeMetrics(outcome.report, out);
-        findFormat(format)(outcome, out);
+        write(outcome, steps, out);
         if (isText)
-          conclude(out);
+          conclude(out << (outcome.report.findings.empty() ? "" : "\n"));
       }))
     return error;
   if (!isText || (!output.empty() && output != "-"))

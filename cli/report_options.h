@@ -24,9 +24,14 @@ public:
   std::string format = "text";
   std::string baselineFile;
   bool updatesBaseline = false;
+  /// The outcome is what `--fix` has left, so the report does not advise that.
+  bool hasAppliedFixes = false;
 
 private:
   llvm::Expected<std::string> useBaseline(Outcome &outcome, bool isPartial);
+  std::vector<std::string> nextSteps(const Outcome &outcome) const;
+  void write(const Outcome &outcome, llvm::ArrayRef<std::string> steps,
+             llvm::raw_ostream &out) const;
 
   std::string output;
   bool listsAll = false;

@@ -176,9 +176,6 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
   for (unsigned number : numbers.drop_front()) {
     excess += context.prediction(number).effort.excess();
     draft->finding.accesses.push_back(context.reportIndex(number));
-    const std::optional<Location> &place = context.description(number).place;
-    if (place && place->line != draft->finding.location.line && draft->finding.notes.size() < 3)
-      draft->finding.notes.push_back({*place, "another piece is here"});
   }
   draft->finding.waste = wasteOf(excess * splitWeight);
   draft->isOnlyRemark = isSparse(context, numbers[0]);

@@ -3,6 +3,7 @@
 #include "analysis/pattern/spacing.h"
 #include "analysis/predict/certainty.h"
 #include "analysis/predict/scenarios.h"
+#include "analysis/report/brief.h"
 #include "support/wording.h"
 
 namespace warplint::engine {
@@ -63,19 +64,18 @@ void Context::noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const {
             withCommas(cost.actual - std::min(cost.actual, cost.ideal)) + " excessive " +
             cost.unit + "s of " + withCommas(cost.actual);
   }
+  std::vector<std::string> assumed;
   if (sum.certainty >= Certainty::Conditional) {
     // Of the arguments, only those that part the lanes bear on the finding.
-    std::vector<std::string> assumed =
-        assumptionsOf(kernel, forecast.scenario, forecast.run,
-                      sum.totals.empty() ? sum.address.shape : sum.address.sources);
+    assumed = assumptionsOf(kernel, forecast.scenario, forecast.run,
+                            sum.totals.empty() ? sum.address.shape : sum.address.sources);
     if (sum.control.opaque != 0)
       assumed.emplace_back("that data leaves all lanes active");
     if (sum.address.baseBits == 0)
       assumed.emplace_back("pointers aligned as by cudaMalloc");
-    if (!assumed.empty())
-      text += (text.empty() ? "this assumes " : "; this assumes ") + listed(assumed);
   }
-  draft.finding.notes.push_back({launch.location.value_or(draft.finding.location), text});
+  draft.finding.notes.push_back({launch.location.value_or(draft.finding.location),
+                                 withAssumptions(text, assumed), NoteKind::Launch, text, assumed});
 }
 
 } // namespace warplint::engine

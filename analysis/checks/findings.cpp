@@ -90,8 +90,9 @@ std::vector<Finding> Findings::take(const Report &report, TriedCosts &tried) {
       }
       finding.remedies.push_back(advice->remedy);
       if (!advice->note.empty())
-        finding.notes.push_back(
-            {finding.location, std::exchange(opening, "or better, ") + advice->note});
+        finding.notes.push_back({finding.location,
+                                 std::exchange(opening, "or better, ") + advice->note,
+                                 NoteKind::Remedy});
     }
     if (!finding.remedies.empty())
       tried[{finding.check, entry.example}] = std::move(entry.shares);
@@ -102,7 +103,8 @@ std::vector<Finding> Findings::take(const Report &report, TriedCosts &tried) {
       finding.notes.push_back(
           {finding.location,
            "found in " + counted(kernels.size(), "kernel") + "; the figures are for " +
-               inQuotes(shortName(report.kernelOf(report.accesses[entry.example]).name))});
+               inQuotes(shortName(report.kernelOf(report.accesses[entry.example]).name)),
+           NoteKind::Detail});
     finding.waste = entry.waste;
     if (speaker.decision)
       decisions[{report.kernelOf(report.accesses[entry.example]).location, finding.check,

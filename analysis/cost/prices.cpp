@@ -2,10 +2,9 @@
 
 #include "analysis/cost/runs.h"
 #include "analysis/cost/tensor_copies.h"
+#include "analysis/report/brief.h"
 #include "analysis/report/findings.h"
 #include "support/wording.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 #include <cmath>
 
@@ -14,8 +13,6 @@ namespace {
 
 /// JSON has a digit more than text, so that ratios of its figures are as good as the text's.
 constexpr int storedDigits = 3;
-/// A smaller gain is within the error of the model.
-constexpr double noticeableGain = 1.05;
 /// Pricing a remedy takes time in proportion to the launch's sites, so only the most wasteful
 /// findings of a launch get that.
 constexpr unsigned mostCures = 64;
@@ -84,29 +81,37 @@ std::string reachOf(const Workload &workload, llvm::ArrayRef<unsigned> sites) {
                                                                           : "the waste ends in L1";
 }
 
-/// It leaves out the assumptions that the `earlier` notes of its finding state.
-std::string noteOn(const LaunchCost &cost, double gain, const std::string &reach, bool isOfRemedy,
-                   llvm::ArrayRef<Note> earlier) {
-  const char *condition = isOfRemedy ? " with that change" : " if this were ideal";
+/// Its message leaves out the assumptions that the finding's earlier notes state.
+Note noteOn(const Finding &finding, const LaunchCost &cost, double gain, const std::string &reach,
+            bool isOfRemedy) {
+  const char *condition = isOfRemedy ? "with that change" : "if this were ideal";
   auto time = static_cast<double>(cost.nanoseconds);
   auto ideal = static_cast<double>(cost.idealNanoseconds);
-  std::string text = (reach.empty() ? "" : reach + "; ") + "limited by " + limitText(cost) +
-                     ", the kernel takes " + timeText(cost) + " on " + deviceText(cost);
-  text += gain < noticeableGain ? std::string(", and no less") + condition
-                                : ", and " + durationText(time / gain) + condition + " (" +
-                                      gainText(gain) + " as fast)";
+  Note note{.location = finding.location, .kind = NoteKind::Cost, .assumptions = cost.assumptions};
+  note.message = (reach.empty() ? "" : reach + "; ") + "limited by " + limitText(cost) +
+                 ", the kernel takes " + timeText(cost) + " on " + deviceText(cost) + ", and ";
+  note.brief = std::string(condition) + ", about " + durationText(time);
+  if (gain < noticeableGain) {
+    note.message += std::string("no less ") + condition;
+    note.brief += " on " + deviceText(cost) + " stay the same, limited by " + limitText(cost);
+  } else {
+    std::string after = durationText(time / gain), ratio = " (" + gainText(gain) + " as fast)";
+    note.message += after + " " + condition + ratio;
+    note.brief += " become " + after + " on " + deviceText(cost) + ratio;
+  }
+  std::string more;
+  if (!finding.gainCondition.empty())
+    more = "; but " + gainPhrase(finding);
   if (time / gain > noticeableWaste * ideal)
-    text += "; " + durationText(ideal) + " with all its findings cured";
-  std::vector<std::string> assumptions = cost.assumptions;
-  std::erase_if(assumptions, [&](const std::string &assumption) {
-    return llvm::any_of(earlier, [&](const Note &note) {
-      size_t at = note.message.find(assumption);
-      return at != std::string::npos && !llvm::isDigit(note.message[at + assumption.size()]);
-    });
-  });
-  if (!assumptions.empty())
-    text += "; this assumes " + listed(assumptions);
-  return text;
+    more += "; " + durationText(ideal) + " with all its findings cured";
+  note.message += more;
+  note.brief += more;
+  std::vector<std::string> unsaid = cost.assumptions;
+  for (const Note &earlier : finding.notes)
+    for (const std::string &assumption : earlier.assumptions)
+      std::erase(unsaid, assumption);
+  note.message = withAssumptions(note.message, unsaid);
+  return note;
 }
 
 /// Whether a launch's estimate is sure enough to say that a cure gains nothing.
@@ -216,7 +221,7 @@ void Prices::priceFinding(Finding &finding, const Report &report,
                           const std::map<unsigned, Timer> &timers, const TriedCosts *tried) const {
   double allSaved = 0, mostSaved = -1;
   bool isSmallEverywhere = true;
-  std::string note;
+  Note note;
   for (const auto &[number, sites] : sitesOf(finding.accesses, report)) {
     const std::optional<LaunchCost> &cost = report.launches[number].cost;
     // Nothing is known of an access that only other arguments than the assumed ones would reach.
@@ -249,13 +254,13 @@ void Prices::priceFinding(Finding &finding, const Report &report,
     if (before - after > mostSaved) {
       mostSaved = before - after;
       finding.gain = rounded(before / after, storedDigits);
-      note = noteOn(*cost, before / after, reachOf(workload, sites), isOfRemedy, finding.notes);
+      note = noteOn(finding, *cost, before / after, reachOf(workload, sites), isOfRemedy);
     }
   }
   if (!finding.gain)
     return;
   finding.savedNanoseconds = stored(allSaved);
-  finding.notes.push_back({finding.location, note});
+  finding.notes.push_back(std::move(note));
   finding.gainsTooLittle = isSmallEverywhere;
 }
 

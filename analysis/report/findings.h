@@ -7,6 +7,9 @@ namespace warplint {
 /// From machine code, a finding that gains less is a remark, unless the user says otherwise.
 inline constexpr double worthwhileGain = 1.1;
 
+/// A smaller gain is within the error of the model.
+inline constexpr double noticeableGain = 1.05;
+
 /// Merges `other` into `kept`. The result has the words and figures of the one with the higher
 /// severity, else the greater saving or waste, and the sorted accesses of both. Returns whether
 /// that is `other`.

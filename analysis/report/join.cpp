@@ -15,7 +15,6 @@ namespace warplint {
 namespace {
 
 constexpr size_t mostListed = 8;
-constexpr llvm::StringRef coverage = "this also covers ";
 
 /// "this also covers 3 more accesses: 'a' on lines 7 and 9, and 'b' on line 9"
 std::string listOthers(llvm::ArrayRef<Finding> parts, const Report &report) {
@@ -52,7 +51,7 @@ std::string listOthers(llvm::ArrayRef<Finding> parts, const Report &report) {
     instructions.push_back("0x" + llvm::utohexstr(offset, /*LowerCase=*/true));
   if (!instructions.empty())
     items.push_back("at " + listed(shortened(instructions)));
-  return coverage.str() + counted(parts.size() - 1, "more access", "more accesses") + ": " +
+  return "this also covers " + counted(parts.size() - 1, "more access", "more accesses") + ": " +
          llvm::join(shortened(items), "; ");
 }
 
@@ -62,7 +61,7 @@ void speakFor(Finding &whole, llvm::ArrayRef<Finding> parts, const Report &repor
   whole.message = parts[0].message;
   whole.notes = parts[0].notes;
   if (parts.size() > 1)
-    whole.notes.push_back({parts[1].location, listOthers(parts, report)});
+    whole.notes.push_back({parts[1].location, listOthers(parts, report), NoteKind::Coverage});
   whole.waste = 0;
   std::set<unsigned> accesses;
   for (const Finding &part : parts) {
@@ -99,9 +98,9 @@ void dropFindings(std::vector<Finding> &findings, const Report &report,
     // Later stages add notes that hold for the edit as a whole.
     std::vector<Note> added;
     llvm::copy_if(finding.notes, std::back_inserter(added), [&](const Note &note) {
-      return !llvm::StringRef(note.message).starts_with(coverage) &&
-             llvm::none_of(parts[0].notes,
-                           [&](const Note &own) { return own.message == note.message; });
+      return note.kind != NoteKind::Coverage && llvm::none_of(parts[0].notes, [&](const Note &own) {
+               return own.message == note.message;
+             });
     });
     bool isChanged = std::erase_if(parts, isUnwanted) != 0;
     if (parts.empty())
@@ -109,7 +108,7 @@ void dropFindings(std::vector<Finding> &findings, const Report &report,
     if (isChanged) {
       speakFor(finding, parts, report);
       for (Note &note : added)
-        finding.notes.push_back({finding.location, std::move(note.message)});
+        finding.notes.emplace_back(std::move(note)).location = finding.location;
     }
     for (Finding &part : llvm::drop_begin(parts))
       finding.parts.push_back({part.check, part.severity, part.location, part.message, part.notes});

@@ -1,5 +1,6 @@
 #include "cli/formats/github.h"
 
+#include "analysis/report/brief.h"
 #include "cli/formats/source_cache.h"
 #include "support/paths.h"
 
@@ -49,7 +50,7 @@ void writeGithubUnder(const Rules &rules, const Outcome &outcome, llvm::raw_ostr
       writeCommand(out, "error", problem.location, "warplint", problem.message);
   for (auto [finding, rule] : llvm::zip(outcome.report.findings, rules.ofFinding)) {
     std::vector<std::string> lines{finding.message};
-    for (const Note &note : finding.notes)
+    for (const Note &note : briefNotes(finding))
       lines.push_back(placeOf(note.location) + ": " + note.message);
     for (const Fix &fix : finding.fixes)
       lines.push_back(describe(fix));

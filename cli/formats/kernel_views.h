@@ -14,6 +14,14 @@ struct LineView {
   std::vector<const Measurement *> measurements;
 };
 
+/// How much there is to read about a kernel, the most first.
+enum class Interest {
+  /// Also a fix, a measurement, or that the kernel was not analysed.
+  Warnings,
+  Remarks,
+  None,
+};
+
 /// What it says of one kernel as written, over all its instantiations.
 struct KernelView {
   std::vector<const KernelInfo *> instances;
@@ -25,12 +33,14 @@ struct KernelView {
   uint64_t waste = 0;
   /// The sum over those of its launches that have one.
   std::optional<LaunchCost> cost;
+  Interest interest = Interest::None;
 
+  bool isMeasured() const;
   uint64_t savedNanoseconds() const { return cost ? cost->savedNanoseconds() : 0; }
 };
 
 struct KernelViews {
-  /// By the time that their cures would save, and then by waste.
+  /// By interest, then by the time that their cures would save, and then by waste.
   std::vector<KernelView> kernels;
   /// What belongs to no kernel.
   KernelView rest;

@@ -1,12 +1,11 @@
 #include "cli/formats/text.h"
 
+#include "analysis/report/brief.h"
 #include "analysis/report/names.h"
 #include "cli/formats/cost_table.h"
-#include "cli/formats/source_cache.h"
+#include "cli/formats/patch.h"
 #include "cli/formats/table.h"
 #include "cli/formats/wording.h"
-#include "plugin/validate/apply.h"
-#include "support/diff.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Process.h>
@@ -53,25 +52,26 @@ void writeExcerpt(llvm::raw_ostream &out, const Location &location, SourceCache 
   out << "\n";
 }
 
-/// As a patch, set off from the messages.
-void writeEdits(llvm::raw_ostream &out, const Fix &fix, SourceCache &sources) {
-  for (const auto &[file, edits] : byFile(fix.edits)) {
-    llvm::StringRef before = sources.contents(file);
-    // A report that is merged elsewhere may have no sources to show.
-    std::string after = llvm::expectedToOptional(applyEdits(before, edits)).value_or(before.str());
-    std::string patch = unifiedDiff(file, before, after);
-    for (llvm::StringRef line : llvm::split(llvm::StringRef(patch).rtrim('\n'), '\n'))
-      if (!line.empty() && !line.starts_with("--- a/"))
-        out.indent(8) << line.front() << withoutTabs(line.drop_front().rtrim('\r')) << "\n";
-  }
-}
-
-void writeHeadline(llvm::raw_ostream &out, const Finding &finding, const std::string &more = "") {
+void writeHeadline(llvm::raw_ostream &out, const Finding &finding, const std::string &message) {
   constexpr std::array highlights{HighlightColor::Remark, HighlightColor::Warning,
                                   HighlightColor::Error};
   writeMessage(out, finding.location, nameOf(finding.severity),
                highlights[static_cast<size_t>(finding.severity)],
-               finding.message + more + " [" + fullName(finding.check) + "]");
+               message + " " + checkLabel(finding));
+}
+
+void writeFinding(llvm::raw_ostream &out, const Finding &finding, SourceCache &sources) {
+  writeHeadline(out, finding, finding.message);
+  writeExcerpt(out, finding.location, sources);
+  for (const Note &note : finding.notes)
+    writeMessage(out, note.location, "note", HighlightColor::Tag, note.message);
+  for (const Fix &fix : finding.fixes) {
+    writeMessage(out, finding.location, "note", HighlightColor::Tag, describe(fix));
+    for (llvm::StringRef line : patchLines(fix, sources))
+      out.indent(8) << line.front() << withoutTabs(line.drop_front()) << "\n";
+  }
+  for (const Note &refusal : finding.refusals)
+    writeMessage(out, refusal.location, "note", HighlightColor::Tag, refusal.message);
 }
 
 std::vector<std::string> rowOf(const Report &report, const Access &access,
@@ -99,30 +99,25 @@ std::vector<std::string> rowOf(const Report &report, const Access &access,
 
 void writeFindings(const Outcome &outcome, llvm::raw_ostream &out) {
   SourceCache sources;
-  for (const Finding &finding : outcome.report.findings) {
-    writeHeadline(out, finding);
-    writeExcerpt(out, finding.location, sources);
-    for (const Note &note : finding.notes)
-      writeMessage(out, note.location, "note", HighlightColor::Tag, note.message);
-    for (const Fix &fix : finding.fixes) {
-      writeMessage(out, finding.location, "note", HighlightColor::Tag, describe(fix));
-      writeEdits(out, fix, sources);
-    }
-    for (const Note &refusal : finding.refusals)
-      writeMessage(out, refusal.location, "note", HighlightColor::Tag, refusal.message);
+  for (const Finding &finding : outcome.report.findings)
+    writeFinding(out, finding, sources);
+}
+
+void writeBrief(const Outcome &outcome, llvm::raw_ostream &out) {
+  SourceCache sources;
+  for (const Finding &finding : briefFindings(outcome.report)) {
+    if (isMinor(finding))
+      writeHeadline(out, finding, finding.message);
+    else
+      writeFinding(out, finding, sources);
   }
 }
 
 void writeConcise(const Outcome &outcome, llvm::raw_ostream &out) {
-  for (const Finding &finding : outcome.report.findings) {
-    std::string more;
-    if (!finding.fixes.empty())
-      more = "; " + describe(finding.fixes.front());
-    else if (finding.gain)
-      more = *finding.gain < 1.05 ? "; a cure gains nothing"
-                                  : "; cured, about " + gainText(*finding.gain) + " as fast";
-    writeHeadline(out, finding, more);
-  }
+  for (const Finding &finding : outcome.report.findings)
+    writeHeadline(out, finding,
+                  finding.fixes.empty() ? messageWithGain(finding)
+                                        : finding.message + "; " + describe(finding.fixes.front()));
 }
 
 void writeProblems(const Outcome &outcome, llvm::raw_ostream &out, bool verbose) {

@@ -8,8 +8,11 @@ class raw_ostream;
 
 namespace warplint {
 
-/// In the manner of a compiler, with the source line and the notes.
+/// In the manner of a compiler, with the source line and all notes.
 void writeFindings(const Outcome &outcome, llvm::raw_ostream &out);
+
+/// The same in the short form of analysis/report/brief.h.
+void writeBrief(const Outcome &outcome, llvm::raw_ostream &out);
 
 /// One line for each finding, with its fix or its gain.
 void writeConcise(const Outcome &outcome, llvm::raw_ostream &out);

@@ -1,5 +1,6 @@
 #include "cli/lsp/features.h"
 
+#include "analysis/report/brief.h"
 #include "analysis/report/names.h"
 #include "support/printable.h"
 
@@ -15,7 +16,7 @@ llvm::json::Value diagnosticOf(const Finding &finding, const Files &files) {
   diagnostic.source = "warplint";
   diagnostic.message = printable(finding.message);
   llvm::json::Array related;
-  for (const Note &note : finding.notes) {
+  for (const Note &note : briefNotes(finding)) {
     const Location &place = note.location.line == 0 ? finding.location : note.location;
     File file = files(place.file);
     llvm::json::Object location{{"uri", file.uri}, {"range", file.text->rangeOf(place)}};

@@ -1,4 +1,5 @@
 #include "analysis/hardware/lane_map.h"
+#include "analysis/report/brief.h"
 #include "analysis/report/names.h"
 #include "cli/formats/wording.h"
 #include "cli/lsp/features.h"
@@ -68,8 +69,8 @@ void describeAccess(const Report &report, const Access &access, Style style,
   out << "\n";
   if (!access.reason.empty())
     out << "- Not exact: " << style.escaped(access.reason) << "\n";
-  for (const std::string &assumption : launch.assumptions)
-    out << "- Assumed: " << style.escaped(assumption) << "\n";
+  if (!launch.assumptions.empty())
+    out << "- Assumed: " << style.escaped(listed(launch.assumptions)) << "\n";
   out << "\n";
 }
 
@@ -119,8 +120,10 @@ llvm::json::Value hover(const Report &report, const std::string &path, llvm::lsp
     if (finding.location != *inner)
       continue;
     out << style.bold(nameOf(finding.check)) << ": " << style.escaped(finding.message) << "\n\n";
-    for (const Note &note : finding.notes)
-      out << "- " << style.escaped(note.message) << "\n";
+    // The access has stated the launch and its assumptions.
+    for (const Note &note : briefNotes(finding))
+      if (note.kind != NoteKind::Launch || worst.empty())
+        out << "- " << style.escaped(note.message) << "\n";
     out << "\n";
   }
   for (const KernelInfo &kernel : report.kernels)

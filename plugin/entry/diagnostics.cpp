@@ -1,5 +1,6 @@
 #include "plugin/entry/diagnostics.h"
 
+#include "analysis/report/brief.h"
 #include "analysis/report/outcome.h"
 #include "support/printable.h"
 
@@ -42,7 +43,7 @@ void emit(DiagnosticsEngine &diagnostics, SourceFiles &files, Severity severity,
           const Finding &finding) {
   const Fix *safe = chooseFix(finding);
   report(diagnostics, files, levelOf(severity), finding.location,
-         finding.message + " [" + fullName(finding.check) + "]", safe);
+         finding.message + " " + checkLabel(finding), safe);
   for (const Note &note : finding.notes)
     report(diagnostics, files, DiagnosticsEngine::Note, note.location, note.message);
   for (const Fix &fix : finding.fixes)

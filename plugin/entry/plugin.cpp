@@ -1,5 +1,6 @@
 // The entry point of `clang++ -fplugin=warplint.so`.
 
+#include "analysis/report/brief.h"
 #include "analysis/report/json.h"
 #include "analysis/report/merge.h"
 #include "analysis/report/packed.h"
@@ -30,6 +31,7 @@ struct PluginOptions {
   std::string json;
   bool noError = false;
   bool fixes = false;
+  bool showsAll = false;
 };
 
 llvm::Expected<PluginOptions> parseOptions(llvm::ArrayRef<std::string> arguments) {
@@ -49,10 +51,12 @@ llvm::Expected<PluginOptions> parseOptions(llvm::ArrayRef<std::string> arguments
       options.noError = true;
     else if (argument == "fixes")
       options.fixes = true;
+    else if (argument == "all")
+      options.showsAll = true;
     else
       return llvm::createStringError("bad plugin argument '" + argument +
                                      "'; known are arch=LIST, checks=LIST, code=KIND, config=FILE, "
-                                     "json=FILE, fixes, no-error and off");
+                                     "json=FILE, all, fixes, no-error and off");
   }
   return options;
 }
@@ -116,7 +120,10 @@ public:
     if (!isSilent)
       for (const std::string &notice : outcome.notices)
         emit(diagnostics, files, Severity::Remark, {}, "warplint: " + notice);
-    for (const Finding &finding : outcome.report.findings) {
+    for (Finding &finding :
+         options.showsAll ? std::move(outcome.report.findings) : briefFindings(outcome.report)) {
+      if (!options.showsAll && isMinor(finding) && finding.parts.size() > 1)
+        finding.message += "; -fplugin-arg-warplint-all lists them";
       Severity severity = finding.severity;
       if (isSilent && severity != Severity::Error)
         continue;

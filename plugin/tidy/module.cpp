@@ -1,5 +1,6 @@
 // The entry point of `clang-tidy --load=warplint-tidy.so`.
 
+#include "analysis/report/brief.h"
 #include "analysis/report/packed.h"
 #include "plugin/lint.h"
 #include "plugin/source/files.h"
@@ -96,7 +97,7 @@ private:
     say(files, finding.location, finding.message,
         finding.severity == Severity::Remark ? DiagnosticIDs::Remark : DiagnosticIDs::Warning,
         safe);
-    for (const Note &note : finding.notes)
+    for (const Note &note : briefNotes(finding))
       say(files, note.location, note.message, DiagnosticIDs::Note);
     for (const Fix &fix : finding.fixes)
       say(files, fix.edits.front().range, describe(fix), DiagnosticIDs::Note,

@@ -17,8 +17,8 @@ page.on("request", (request) => requests.push(request.url()));
 await page.goto(address);
 
 /** The text of each match that can be seen. */
-const shown = (selector) =>
-  page.$$eval(selector, (all) => all.filter((each) => each.checkVisibility()).map((each) => each.innerText));
+const shown = (selector, of = page) =>
+  of.$$eval(selector, (all) => all.filter((each) => each.checkVisibility()).map((each) => each.innerText));
 
 test("the page needs no other file", async () => {
   // Firefox loads a font of its own from a data URL.
@@ -29,7 +29,7 @@ test("the page needs no other file", async () => {
 test("source text and file names stay text", async () => {
   assert.deepEqual(await page.$$("script, i"), []);
   assert.ok((await shown("#k1 .flagged"))[0].includes(comment));
-  assert.deepEqual(await shown("#k1 .path"), [fileName]);
+  assert.ok((await shown("#k1 .path"))[0].startsWith(`${fileName}:3:`));
 });
 
 test("kernels are ranked by time saved, and the clean ones are folded away", async () => {
@@ -53,13 +53,42 @@ test("traffic is drawn beside the ideal, with the waste apart", async () => {
 
 test("lanes are drawn over sectors and banks, and the verdict is in words too", async () => {
   const drawn = (kernel, shape) =>
-    page.$eval(`${kernel} details[open] use`, (use, selector) => {
+    page.$eval(`${kernel} .finding use`, (use, selector) => {
       const shapes = document.querySelector(use.getAttribute("href")).querySelectorAll(selector);
       return [...shapes].map((each) => each.textContent);
     }, shape);
   assert.equal((await drawn("#k1", "rect.cell")).length, 32);
   assert.deepEqual(await drawn("#k2", "text.clash"), ["×32"]);
-  assert.match((await shown("#k1 details[open] summary"))[0], /above ideal.*32\/4/);
+  assert.match((await shown("#k1 .finding"))[0], /32 sectors per request where 4/);
+  await page.click("#k1 .lines > summary");
+  assert.match((await shown("#k1 .lines details > summary"))[0], /above ideal.*32\/4/);
+});
+
+test("a finding has one picture and its fix as a diff, and remarks are folded away", async (context) => {
+  const text = `__global__ void pieces(float *out) {
+  int i = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
+  out[i] = 1; ${comment}
+  out[i + 1] = 2;
+  out[i + 2] = 3;
+  out[i + 3] = 4;
+}
+__global__ void gather(float *out, const int *index) { out[index[threadIdx.x]] = 0; }
+template <class F> __global__ void entry(F f) { f(); }
+void one(float *p) { entry<<<1, 32>>>([=] __device__() { p[threadIdx.x] = 0; }); }
+void two(float *p) { entry<<<1, 32>>>([=] __device__() { p[threadIdx.x] = 1; }); }
+void run(float *p) { pieces<<<65536, 256>>>(p); }
+`;
+  writeFileSync(path, report("html", text, ["--show-fixes", "--code", "source"]));
+  const other = await browser.newPage();
+  context.after(() => other.close());
+  await other.goto(address);
+  assert.equal((await other.$$("#k1 figure")).length, 1);
+  assert.ok((await shown("#k1 .diff .removed", other)).includes(`-  out[i] = 1; ${comment}`));
+  assert.notDeepEqual(await shown("#k1 .diff .added", other), []);
+  assert.deepEqual(await other.$$("script"), []);
+  assert.deepEqual(await shown(".ranking a", other), ["pieces"]);
+  assert.deepEqual(await shown(".group > summary", other), ["1 kernel with only remarks", "2 kernels without findings"]);
+  assert.deepEqual(await shown(".remark", other), []);
 });
 
 test("the keyboard reaches a kernel and opens its picture", async () => {

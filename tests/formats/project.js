@@ -28,13 +28,13 @@ void run(float *p, float *q) {
 export const folder = mkdtempSync(join(tmpdir(), "warplint-"));
 after(() => rmSync(folder, { recursive: true }));
 
-export function report(format, text = source) {
+export function report(format, text = source, options = []) {
   writeFileSync(join(folder, fileName), text);
   const prelude = new URL("../lit/Inputs/tiny_cuda.cuh", import.meta.url);
   const flags = ["-nocudainc", "-include", decodeURIComponent(prelude.pathname)];
   const run = spawnSync(
     process.env.WARPLINT,
-    [fileName, "--no-cache", "--format", format, "--", ...flags],
+    [fileName, "--no-cache", "--format", format, ...options, "--", ...flags],
     { cwd: folder, encoding: "utf8", env: { ...process.env, GITHUB_WORKSPACE: folder } },
   );
   assert.equal(run.status, 1, run.stderr);

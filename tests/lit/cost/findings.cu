@@ -1,6 +1,6 @@
 // Findings say what they cost, and are ranked by it.
 // DEFINE: %{lint} = %warplint %s --code source --no-cache
-// RUN: %exits 1 %{lint} --arch sm_90 -- %tiny | FileCheck %s
+// RUN: %exits 1 %{lint} --arch sm_90 --all -- %tiny | FileCheck %s
 
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
 
@@ -33,8 +33,8 @@ void run(float *a, float *b) {
 // Small fry become remarks, by the command line or else the configuration.
 // RUN: %exits 1 %{lint} --arch sm_90 --min-gain 1.3 -- %tiny | FileCheck %s --check-prefix=SMALL
 // RUN: printf 'gpu = "l4"\nmin-gain = 1000\n' > slow.toml
-// RUN: %exits 0 %{lint} --arch sm_90 --config slow.toml -- %tiny | FileCheck %s --check-prefix=L4
-// RUN: %exits 1 %{lint} --arch sm_90 --config slow.toml --gpu H100 --min-gain 1 -- %tiny | FileCheck %s
+// RUN: %exits 0 %{lint} --arch sm_90 --config slow.toml --all -- %tiny | FileCheck %s --check-prefix=L4
+// RUN: %exits 1 %{lint} --arch sm_90 --config slow.toml --gpu H100 --min-gain 1 --all -- %tiny | FileCheck %s
 // SMALL: findings.cu:9:{{.*}} remark: load from 'in'
 // SMALL: 2 warnings, 1 remark
 // L4: on an L4 (by its data sheet)
