@@ -127,7 +127,10 @@ llvm::Expected<std::string> ReportOptions::useBaseline(Outcome &outcome, bool is
 }
 
 std::vector<std::string> ReportOptions::nextSteps(const Outcome &outcome) const {
-  std::vector<std::string> steps{adviseKernels(outcome.report)};
+  std::vector<std::string> steps;
+  // The page has a ranking of its own.
+  if (format != "html")
+    steps = adviseKernels(outcome.report);
   if (showFixes || !hasAppliedFixes)
     steps.push_back(adviseFixes(outcome, showFixes));
   if (format == "text" && !listsAll)

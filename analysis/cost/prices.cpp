@@ -90,14 +90,18 @@ Note noteOn(const Finding &finding, const LaunchCost &cost, double gain, const s
   Note note{.location = finding.location, .kind = NoteKind::Cost, .assumptions = cost.assumptions};
   note.message = (reach.empty() ? "" : reach + "; ") + "limited by " + limitText(cost) +
                  ", the kernel takes " + timeText(cost) + " on " + deviceText(cost) + ", and ";
-  note.brief = std::string(condition) + ", about " + durationText(time);
+  std::string now = "about " + durationText(time), device = " on " + deviceText(cost);
   if (gain < noticeableGain) {
     note.message += std::string("no less ") + condition;
-    note.brief += " on " + deviceText(cost) + " stay the same, limited by " + limitText(cost);
+    std::string cure = isOfRemedy ? "that" : "a cure";
+    note.brief =
+        cost.limit == Limit::Launch
+            ? "the launch is too small to tell what " + cure + " gains: " + now + device
+            : cure + " gains nothing here: " + now + device + ", limited by " + limitText(cost);
   } else {
     std::string after = durationText(time / gain), ratio = " (" + gainText(gain) + " as fast)";
     note.message += after + " " + condition + ratio;
-    note.brief += " become " + after + " on " + deviceText(cost) + ratio;
+    note.brief = condition + (", " + now) + " become " + after + device + ratio;
   }
   std::string more;
   if (!finding.gainCondition.empty())

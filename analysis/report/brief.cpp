@@ -112,8 +112,10 @@ std::string gainPhrase(const Finding &finding) {
 std::string messageWithGain(const Finding &finding) {
   if (!finding.gain)
     return finding.message;
-  return finding.message + (*finding.gain < noticeableGain ? "; a cure gains nothing"
-                                                           : "; cured, " + gainPhrase(finding));
+  if (*finding.gain >= worthwhileGain)
+    return finding.message + "; cured, " + gainPhrase(finding);
+  return finding.message +
+         (*finding.gain < noticeableGain ? "; a cure gains nothing" : "; a cure gains little");
 }
 
 std::optional<unsigned> mainKernel(const Finding &finding, const Report &report) {

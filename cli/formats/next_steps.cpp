@@ -23,46 +23,66 @@ std::optional<double> gainAsPriced(const Finding &finding) {
 
 std::string quotedName(const KernelInfo &kernel) { return inQuotes(shortName(kernel.name)); }
 
-/// The warnings that are listed under one kernel.
+/// The warnings and the priced remarks that are listed under one kernel.
 struct Prospect {
   unsigned kernel = 0;
   /// The highest in rank.
   const Finding *first = nullptr;
-  unsigned warnings = 0;
+  unsigned findings = 0;
   double savedNanoseconds = 0;
   std::optional<double> gain;
-
-  bool isUrgent() const { return first->severity == Severity::Error; }
-  bool pays() const { return gain.value_or(1) >= noticeableGain; }
 };
 
-/// How many times as fast a kernel's launches would be with all their findings cured.
-double idealGain(unsigned kernel, const Report &report) {
-  LaunchCost sum;
+/// By kernel, the sum over its launches.
+std::vector<LaunchCost> costsOf(const Report &report) {
+  std::vector<LaunchCost> costs(report.kernels.size());
   for (const LaunchInfo &launch : report.launches)
-    if (launch.kernel == kernel && launch.cost)
-      addCost(sum, *launch.cost);
-  return static_cast<double>(sum.nanoseconds) /
-         static_cast<double>(std::max<uint64_t>(sum.idealNanoseconds, 1));
+    if (launch.cost)
+      addCost(costs[launch.kernel], *launch.cost);
+  return costs;
 }
 
-/// Errors first, and then by the time saved.
+/// The kernels with a warning, and those whose remarks promise a gain. By severity, and then by the
+/// time saved.
 std::vector<Prospect> prospectsOf(const Report &report) {
   llvm::MapVector<unsigned, Prospect> byKernel;
-  for (const Finding &finding : llvm::make_filter_range(report.findings, isWarning))
-    if (std::optional<unsigned> kernel = mainKernel(finding, report)) {
+  for (const Finding &finding : report.findings)
+    if (std::optional<unsigned> kernel = mainKernel(finding, report);
+        kernel && (isWarning(finding) || finding.gain)) {
       Prospect &prospect = byKernel.insert({*kernel, {*kernel, &finding}}).first->second;
-      ++prospect.warnings;
+      ++prospect.findings;
       prospect.savedNanoseconds += static_cast<double>(finding.savedNanoseconds);
       prospect.gain = std::max(prospect.gain, gainAsPriced(finding));
     }
+  std::vector<LaunchCost> costs = costsOf(report);
   std::vector<Prospect> prospects;
-  llvm::append_range(prospects, llvm::make_second_range(byKernel));
+  for (auto &[kernel, prospect] : byKernel) {
+    // Each of several cures may gain little while the others are not made.
+    if (const LaunchCost &cost = costs[kernel]; prospect.findings > 1 && cost.idealNanoseconds != 0)
+      prospect.gain =
+          std::max(prospect.gain.value_or(1), static_cast<double>(cost.nanoseconds) /
+                                                  static_cast<double>(cost.idealNanoseconds));
+    if (isWarning(*prospect.first) || prospect.gain >= worthwhileGain)
+      prospects.push_back(prospect);
+  }
   llvm::sort(prospects, [](const Prospect &a, const Prospect &b) {
-    return std::tuple(a.isUrgent(), a.savedNanoseconds, b.first) >
-           std::tuple(b.isUrgent(), b.savedNanoseconds, a.first);
+    return std::tie(a.first->severity, a.savedNanoseconds, b.first) >
+           std::tie(b.first->severity, b.savedNanoseconds, a.first);
   });
   return prospects;
+}
+
+/// "'norms' (norms.cu:9): up to 23 times as fast"
+std::string describeProspect(const Prospect &prospect, const Report &report) {
+  const Location &place = prospect.first->location;
+  std::string text =
+      quotedName(report.kernels[prospect.kernel]) + " (" + placeOf({place.file, place.line}) + ")";
+  if (!prospect.gain || prospect.first->severity == Severity::Error)
+    return text;
+  if (*prospect.gain < noticeableGain)
+    return text + ", though it gains nothing at these sizes";
+  return text + ": up to " + gainText(*prospect.gain) + " as fast" +
+         (isWarning(*prospect.first) ? "" : ", with its remarks cured");
 }
 
 /// Whether a fix can write one of its remedies. Others change data that unseen code shares, or a
@@ -87,7 +107,7 @@ std::string adviseUntriedFixes(const Report &report) {
       gain = std::max(gain, gainAsPriced(finding));
     }
   if (curable == 0)
-    return "The remedies promise no gain that --fix could bring; --show-fixes tries all the same.";
+    return "--fix is not expected to gain here; --show-fixes tries all the same.";
   return "--fix may cure " + counted(static_cast<double>(curable), "warning") +
          (gain ? ", for up to " + gainText(*gain) + " the speed" : "") +
          "; --show-fixes tries that, and shows the edits.";
@@ -129,29 +149,17 @@ std::string adviseTriedFixes(const Report &report) {
 
 } // namespace
 
-std::string adviseKernels(const Report &report) {
+std::vector<std::string> adviseKernels(const Report &report) {
   std::vector<Prospect> prospects = prospectsOf(report);
-  if (prospects.empty())
-    return "";
-  size_t all = prospects.size();
-  prospects.resize(std::min(all, mostKernels));
-  std::vector<std::string> items;
-  for (Prospect &prospect : prospects) {
-    // Each of several cures may gain little while the others are not made.
-    if (prospect.warnings > 1 && prospect.gain)
-      prospect.gain = std::max(*prospect.gain, idealGain(prospect.kernel, report));
-    const Location &place = prospect.first->location;
-    std::string worth = prospect.pays() ? ", up to " + gainText(*prospect.gain) + " as fast"
-                        : prospect.gain && !prospect.isUrgent() ? ", no gain at these sizes"
-                                                                : "";
-    items.push_back(quotedName(report.kernels[prospect.kernel]) + " (" +
-                    placeOf({place.file, place.line}) + worth + ")");
-  }
-  std::string text = "Look first at " + items.front();
-  items.erase(items.begin());
-  if (all > mostKernels)
-    items.push_back(counted(static_cast<double>(all - mostKernels), "more kernel"));
-  return text + (items.empty() ? "" : ", then at " + listed(items)) + ".";
+  std::vector<std::string> lines;
+  for (const Prospect &prospect : llvm::ArrayRef(prospects).take_front(mostKernels))
+    lines.push_back((lines.empty() ? "Look first at " : "Then at ") +
+                    describeProspect(prospect, report) + ".");
+  if (size_t more = prospects.size() - lines.size())
+    lines.back() +=
+        " " + counted(static_cast<double>(more), "more kernel follows", "more kernels follow") +
+        ".";
+  return lines;
 }
 
 std::string adviseFixes(const Outcome &outcome, bool wereTried) {

@@ -6,8 +6,8 @@
 
 namespace warplint {
 
-/// The kernels whose warnings cost the most time, with what each may gain.
-std::string adviseKernels(const Report &report);
+/// A line for each of the few kernels whose findings cost the most time, with what it may gain.
+std::vector<std::string> adviseKernels(const Report &report);
 
 /// What `--fix` would gain: by the fixes if they `wereTried`, and else by the remedies.
 std::string adviseFixes(const Outcome &outcome, bool wereTried);

@@ -36,9 +36,10 @@ std::string usersPath(const ArgumentPart &part, bool isUsersKernel) {
     return outer;
   if (part.index)
     return outer + "[" + std::to_string(*part.index) + "]";
-  if (outer.empty() || part.name.empty() || holder->type->getAsCXXRecordDecl()->isLambda())
-    return part.name.empty() ? outer : part.name.str();
-  return outer + "." + part.name.str();
+  // A path starts anew at a capture, and at the members of a captured `*this`, which has no name.
+  if (outer.empty() || holder->type->getAsCXXRecordDecl()->isLambda())
+    return part.name.str();
+  return part.name.empty() ? outer : outer + "." + part.name.str();
 }
 
 bool isLambda(const ArgumentPart &part) {
@@ -57,6 +58,7 @@ bool isInCapture(const ArgumentPart &part) {
 /// Such a struct is a view of one array, and gives the array its name.
 bool isOnlyPointer(const ArgumentPart &part) {
   return part.type->isPointerType() && !isLambda(*part.whole) &&
+         !usersPath(*part.whole, /*isUsersKernel=*/true).empty() &&
          llvm::count_if(part.whole->type->getAsRecordDecl()->fields(), [](const FieldDecl *field) {
            return !field->getType()->isArithmeticType();
          }) == 1;
