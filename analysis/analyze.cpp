@@ -78,7 +78,7 @@ public:
 
 private:
   void analyzeKernel(unsigned number, const PairedKernel &kernel);
-  std::optional<machine::LiftedKernel> lift(KernelInfo &info, llvm::StringRef symbol,
+  std::optional<machine::LiftedKernel> lift(KernelInfo &info, const PairedKernel &kernel,
                                             const Kernel *source);
   void analyzeLaunch(unsigned number, PreparedKernel &kernel, const Launch &given);
 
@@ -90,14 +90,16 @@ private:
   std::optional<KernelCompiler> compiler;
 };
 
-std::optional<machine::LiftedKernel> Analysis::lift(KernelInfo &info, llvm::StringRef symbol,
+std::optional<machine::LiftedKernel> Analysis::lift(KernelInfo &info, const PairedKernel &kernel,
                                                     const Kernel *source) {
   const MachineProgram &machine = program.machine;
+  llvm::StringRef symbol = kernel.machineSymbol;
   if (!machine.module || (symbol.empty() && !source))
     return std::nullopt;
   llvm::Expected<machine::LiftedKernel> lifted =
-      symbol.empty() ? llvm::createStringError("the compiler made no such kernel")
-                     : machine::liftKernel(*machine.module, symbol, source, machine.userFile);
+      symbol.empty()
+          ? llvm::createStringError("the compiler made no such kernel")
+          : machine::liftKernel(*machine.module, symbol, source, machine.userFile, kernel.hints);
   if (!lifted) {
     std::string why = llvm::toString(lifted.takeError());
     if (source && options.code == CodeChoice::Auto)
@@ -129,7 +131,7 @@ void Analysis::analyzeKernel(unsigned number, const PairedKernel &kernel) {
       !machine::haveSameParameters(*program.machine.module, kernel.machineSymbol, *source))
     source.reset();
   KernelInfo &info = report.kernels[number];
-  std::optional lifted = lift(info, kernel.machineSymbol, source ? &*source : nullptr);
+  std::optional lifted = lift(info, kernel, source ? &*source : nullptr);
   if (!info.skipped.empty() || (!lifted && !source))
     return;
   const Kernel &counted = lifted ? lifted->kernel : *source;

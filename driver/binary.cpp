@@ -5,8 +5,10 @@
 #include "analysis/report/merge.h"
 #include "analysis/report/ranking.h"
 #include "driver/images.h"
+#include "driver/triton.h"
 #include "project/comments/suppression.h"
 #include "project/configuration/given_launch.h"
+#include "project/database/file_kind.h"
 #include "project/tools/toolkit.h"
 #include "support/kernel_pattern.h"
 #include "support/libraries.h"
@@ -79,8 +81,10 @@ void standOnFile(Outcome &outcome, const std::string &file) {
 
 class BinaryLinter {
 public:
-  explicit BinaryLinter(const Job &job)
-      : job(job), settings(job.settings), files(job.source.toolkit) {}
+  BinaryLinter(const Job &job, std::optional<TritonKernel> triton)
+      : job(job), settings(job.settings), triton(std::move(triton)), files(job.source.toolkit) {}
+
+  BinaryArguments arguments;
 
   Outcome lint(llvm::StringRef cubin) {
     Outcome outcome{.report = {settings.analysis.gpus, settings.analysis.compiler},
@@ -146,12 +150,11 @@ private:
     outcome.leftOut.push_back(std::move(info));
   }
 
-  bool adopts(KernelFunction &kernel, const machine::Module &module, Outcome &outcome) const {
+  bool adopts(KernelFunction &kernel, const machine::Module &module, Outcome &outcome) {
     KernelInfo &info = kernel.info;
     if (!isNamed(info))
       return false;
     bool isRecorded = settings.recorded.contains(signatureOf(info.symbol));
-    kernel.launches = launchesWithoutSource(settings, info);
     bool hasLines = false;
     machine::forEachSourceLine(module.textOf(info.symbol),
                                [&](const machine::SourceLine &) { hasLines = true; });
@@ -164,36 +167,77 @@ private:
       info.location = {info.symbol};
     if (why != nullptr)
       leaveOut(info, why, outcome);
+    else
+      describe(kernel, module.cubin.routines.at(info.symbol));
     return why == nullptr;
+  }
+
+  /// Gives a kernel its launches, and what Triton's files tell of it.
+  void describe(KernelFunction &kernel, const machine::Routine &routine) {
+    std::vector<BinaryParameter> parameters;
+    if (triton) {
+      kernel.info.language = KernelLanguage::Triton;
+      if (triton->parameters.size() <= routine.parameters.size())
+        parameters = triton->parameters;
+    }
+    parameters.resize(routine.parameters.size());
+    for (auto [position, parameter, own] : llvm::enumerate(parameters, routine.parameters)) {
+      parameter.bytes = own.bytes;
+      if (!parameter.name.empty())
+        kernel.hints[{position, 0}].name = parameter.name;
+    }
+    kernel.launches = launchesWithoutSource(
+        settings, kernel.info, triton ? triton->launch : Launch(),
+        [&](const LaunchSetting &it) { return arguments.valuesFor(it, kernel.info, parameters); });
   }
 
   const Job &job;
   const Settings &settings;
+  std::optional<TritonKernel> triton;
   Files files;
 };
+
+/// Tells of the kernels that are built only for other GPUs.
+void leaveOutOthers(llvm::ArrayRef<std::string> symbols, const Job &job, bool isTriton,
+                    Outcome &outcome) {
+  std::string why = "built only for other GPUs than " + job.settings.analysis.gpus.front().name;
+  std::vector<std::string> names;
+  for (const std::string &symbol : symbols) {
+    outcome.leftOut.push_back({symbol, kernelNameOf(symbol), {job.source.file}, why});
+    if (passesFilter(job.settings.kernels, kernelNameOf(symbol), symbol))
+      names.push_back(inQuotes(shortName(kernelNameOf(symbol))));
+  }
+  if (names.empty())
+    return;
+  // Each kernel of a cache is a job, and equal notices are shown once.
+  std::string subject = isTriton ? "some kernels of Triton's cache are "
+                        : names.size() == 1
+                            ? names[0] + " is "
+                            : names[0] + " and " + withCommas(names.size() - 1) + " more are ";
+  outcome.notices.push_back(subject + why + "; --arch chooses another");
+}
 
 } // namespace
 
 Outcome lintBinary(const Job &job) {
-  llvm::Expected<Cubins> cubins = job.cubin.empty() ? cubinsIn(job) : Cubins{{job.cubin}};
+  std::optional<TritonKernel> triton;
+  bool isTriton = job.cubin.empty() && isTritonCubin(job.source.file);
+  if (isTriton)
+    if (llvm::Error error = readTritonKernel(job.source.file).moveInto(triton))
+      return failure(job.source.file, job.settings.analysis, llvm::toString(std::move(error)));
+  // One cache serves all of a user's GPUs.
+  llvm::Expected<Cubins> cubins =
+      job.cubin.empty() ? cubinsIn(job, /*mayBeForOtherGpus=*/isTriton) : Cubins{{job.cubin}};
   if (!cubins)
     return failure(job.source.file, job.settings.analysis, llvm::toString(cubins.takeError()));
-  BinaryLinter linter(job);
-  std::vector<Outcome> outcomes;
+  BinaryLinter linter(job, std::move(triton));
+  const AnalysisOptions &options = job.settings.analysis;
+  std::vector<Outcome> outcomes{
+      {.report = {options.gpus, options.compiler}, .files = {job.source.file}}};
   for (const std::string &cubin : cubins->loaded)
     outcomes.push_back(linter.lint(cubin));
-  std::string why = "built only for other GPUs than " + job.settings.analysis.gpus.front().name;
-  std::vector<std::string> names;
-  for (const std::string &symbol : cubins->otherKernels) {
-    outcomes.back().leftOut.push_back({symbol, kernelNameOf(symbol), {job.source.file}, why});
-    if (passesFilter(job.settings.kernels, kernelNameOf(symbol), symbol))
-      names.push_back(inQuotes(shortName(kernelNameOf(symbol))));
-  }
-  if (!names.empty())
-    outcomes.back().notices.push_back(
-        names[0] +
-        (names.size() == 1 ? " is " : " and " + withCommas(names.size() - 1) + " more are ") + why +
-        "; --arch chooses another");
+  llvm::append_range(outcomes.back().problems, linter.arguments.problems());
+  leaveOutOthers(cubins->otherKernels, job, isTriton, outcomes.back());
   return merge(outcomes);
 }
 

@@ -218,10 +218,11 @@ llvm::Expected<std::string> otherKernels(Tools &tools, const Job &job, llvm::Arr
 
 /// The parts of a library may be built for different GPUs, so every target that runs is looked at.
 /// After the cubins comes what `otherKernels` gives for the rest.
-llvm::Expected<Strings> chooseCubins(Tools &tools, const Job &job, llvm::ArrayRef<Image> images) {
+llvm::Expected<Strings> chooseCubins(Tools &tools, const Job &job, llvm::ArrayRef<Image> images,
+                                     bool mayBeForOtherGpus) {
   const Gpu &gpu = job.settings.analysis.gpus.front();
   std::vector<Target> targets = targetsOf(images);
-  if (!targetFor(gpu, targets))
+  if (!targetFor(gpu, targets) && !mayBeForOtherGpus)
     return llvm::createStringError("it has code for " + listed(architecturesOf(targets)) +
                                    ", and none that " + gpu.name + " can run");
   Strings cubins;
@@ -249,7 +250,7 @@ llvm::Expected<Strings> chooseCubins(Tools &tools, const Job &job, llvm::ArrayRe
         return error;
     }
   }
-  if (cubins.empty())
+  if (cubins.empty() && !mayBeForOtherGpus)
     return llvm::createStringError("it has no kernel that " + gpu.name + " can run");
   if (llvm::Error error =
           otherKernels(tools, job, images, targets, served).moveInto(cubins.emplace_back()))
@@ -268,10 +269,10 @@ llvm::Expected<Strings> architecturesIn(const Job &job) {
   });
 }
 
-llvm::Expected<Cubins> cubinsIn(const Job &job) {
+llvm::Expected<Cubins> cubinsIn(const Job &job, bool mayBeForOtherGpus) {
   llvm::Expected<Strings> all = withTools(job, [&](Tools &tools) -> llvm::Expected<Strings> {
     llvm::Expected<std::vector<Image>> images = listImages(tools, job);
-    return images ? chooseCubins(tools, job, *images) : images.takeError();
+    return images ? chooseCubins(tools, job, *images, mayBeForOtherGpus) : images.takeError();
   });
   if (!all)
     return all.takeError();

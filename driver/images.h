@@ -18,8 +18,9 @@ struct Cubins {
 };
 
 /// The cubins from which the job's first GPU would load the file's kernels.
-/// PTX is assembled where no machine code has one of its kernels. It is an error if there are none.
-llvm::Expected<Cubins> cubinsIn(const Job &job);
+/// PTX is assembled where no machine code has one of its kernels. It is an error if there are none,
+/// unless the file `mayBeForOtherGpus`.
+llvm::Expected<Cubins> cubinsIn(const Job &job, bool mayBeForOtherGpus);
 
 llvm::Expected<std::unique_ptr<machine::Module>> readModule(llvm::StringRef cubin, const Job &job);
 

@@ -1,5 +1,6 @@
 #include "support/installation.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include <dlfcn.h>
@@ -12,16 +13,24 @@ namespace fs = std::filesystem;
 
 void addEnvironment(const fs::path &prefix, std::vector<fs::path> &roots) {
   roots.push_back(prefix);
+  for (const fs::path &packages : packageFoldersOf(prefix))
+    // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
+    for (const char *wheel : {"cu13", "cuda_cupti"})
+      roots.push_back(packages / "nvidia" / wheel);
+}
+
+} // namespace
+
+std::vector<fs::path> packageFoldersOf(const fs::path &prefix) {
+  std::vector<fs::path> folders;
   std::error_code ignored;
   for (const fs::directory_entry &python : fs::directory_iterator(prefix / "lib", ignored))
     if (python.path().filename().string().starts_with("python3"))
       for (const char *packages : {"site-packages", "dist-packages"})
-        // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
-        for (const char *wheel : {"cu13", "cuda_cupti"})
-          roots.push_back(python.path() / packages / "nvidia" / wheel);
+        folders.push_back(python.path() / packages);
+  std::ranges::sort(folders);
+  return folders;
 }
-
-} // namespace
 
 fs::path installationRoot() {
   Dl_info symbol{};

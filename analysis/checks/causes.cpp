@@ -1,5 +1,6 @@
 #include "analysis/checks/causes.h"
 
+#include "analysis/checks/triton.h"
 #include "analysis/hardware/blocks.h"
 #include "analysis/kernel/addresses.h"
 #include "analysis/pattern/spacing.h"
@@ -195,6 +196,8 @@ std::string describeSpacing(const Context &context, unsigned number) {
   if (culprit->width > spacing.distance && spacing.distance != typical.bytes)
     text =
         "the lanes fall into groups that are " + std::to_string(*culprit->width) + " bytes apart";
+  if (context.info().language == KernelLanguage::Triton)
+    return text + tritonCause(culprit->term);
   std::vector<std::string> multipliers = multipliersOf(context, number, *culprit);
   if (multipliers.empty())
     return text + ": " + context.arrayName(number) + " is an array of " + inQuotes(record->name) +

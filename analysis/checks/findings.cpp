@@ -1,5 +1,6 @@
 #include "analysis/checks/findings.h"
 
+#include "analysis/checks/triton.h"
 #include "analysis/remedy/data_uses.h"
 #include "analysis/report/findings.h"
 #include "analysis/report/join.h"
@@ -35,10 +36,13 @@ Findings::~Findings() = default;
 
 void Findings::addLaunch(const CountedLaunch &launch) {
   current = &launch;
+  language = launch.info().language;
   uses->add(launch);
 }
 
 void Findings::add(Draft draft) {
+  if (language == KernelLanguage::Triton)
+    adviseForTriton(draft);
   Finding &finding = draft.finding;
   std::optional<Severity> severity = options.severityOf(finding.check);
   if (!severity)

@@ -64,6 +64,7 @@ private:
   const AnalysisOptions &options;
   /// The launch that is being checked.
   const CountedLaunch *current = nullptr;
+  KernelLanguage language = KernelLanguage::Cuda;
   std::unique_ptr<DataUses> uses;
   std::map<std::tuple<Location, Check, std::optional<Op>>, Entry> entries;
 };

@@ -122,7 +122,7 @@ bool haveSameParameters(const Module &module, StringRef symbol, const Kernel &so
 }
 
 Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const Kernel *source,
-                                  const UserFiles &files) {
+                                  const UserFiles &files, const engine::Hints &hints) {
   LiftedKernel result;
   result.storage = std::make_unique<LiftedKernel::Storage>();
   LiftedKernel::Storage &storage = *result.storage;
@@ -180,8 +180,8 @@ Expected<LiftedKernel> liftKernel(const Module &module, StringRef symbol, const 
   for (const engine::Site &site : kernel.sites)
     if (site.address)
       addresses.push_back(site.address);
-  kernel.explainer =
-      std::make_unique<engine::Explainer>(*kernel.function, std::move(addresses), namesFor(source));
+  kernel.explainer = std::make_unique<engine::Explainer>(
+      *kernel.function, std::move(addresses), namesFor(source), source ? engine::Hints() : hints);
   if (source)
     kernel.explainer->borrowRoles(*source->explainer);
   describe(kernel, chains, source);

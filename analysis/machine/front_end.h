@@ -29,9 +29,11 @@ struct LiftedKernel {
 ///     parse ► graph, with calls copied in ► lift to IR ► join pairs, recover idioms ► describe
 ///
 /// `source` is the same kernel from the source front end, or null. It lends names, and plausible
-/// values for unknown arguments; it decides no count, and must outlive the result.
+/// values for unknown arguments; it decides no count, and must outlive the result. Without
+/// it, `hints` name the arguments.
 llvm::Expected<LiftedKernel> liftKernel(const Module &module, llvm::StringRef symbol,
-                                        const engine::Kernel *source, const UserFiles &files);
+                                        const engine::Kernel *source, const UserFiles &files,
+                                        const engine::Hints &hints);
 
 /// Whether the kernel's parameters are as many and as large as those of `source`, which
 /// `liftKernel` needs.

@@ -4,6 +4,7 @@
 
 #include "analysis/report/packed.h"
 #include "driver/binary.h"
+#include "driver/triton.h"
 #include "plugin/lint.h"
 #include "project/compile/machine_code.h"
 #include "project/database/other_files.h"
@@ -100,7 +101,7 @@ std::string Cache::keyOf(const Job &job) const {
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     key.add(llvm::sys::Process::GetEnv(variable));
   if (job.isBinary)
-    key.all(describeTools(source.toolkit), absolutePath("."));
+    key.all(describeTools(source.toolkit), absolutePath("."), job.variant);
   else if (settings.analysis.code != CodeChoice::Source)
     key.all(describeCompile(source, settings), settings.compileSeconds);
   return key.text;
@@ -122,6 +123,8 @@ std::string Cache::lintBinaryAndStore(const Job &job) const {
     if (at.line != 0)
       files.insert(absolutePath(at.file));
   });
+  for (std::string &file : filesBeside(job.source.file))
+    files.insert(std::move(file));
   if (!key.empty())
     if (std::optional<Observations> observations = observeFiles(files, start))
       store.put(key, {*observations, packed});

@@ -1,5 +1,6 @@
 #include "cli/jobs/device_compile.h"
 
+#include "cli/jobs/torch_extension.h"
 #include "plugin/parse/nvcc_dialect.h"
 #include "project/configuration/values.h"
 #include "project/flags/nvcc_words.h"
@@ -90,6 +91,13 @@ llvm::Expected<DeviceCompile> readCompile(const CompileCommand &written,
   CompileFlags &flags = compile.flags;
   if (llvm::Error error = flagsOf(command, options.flags).moveInto(flags))
     compile.error = llvm::toString(std::move(error));
+  if (command.program.empty() && compile.error.empty()) {
+    TorchExtension torch = findTorchExtension(command, flags);
+    compile.note = torch.note;
+    llvm::append_range(command.arguments, torch.flags);
+    if (!torch.flags.empty())
+      compile.error = llvm::toString(flagsOf(command, options.flags).moveInto(flags));
+  }
   if (!flags.toolkit.empty())
     flags.toolkit = absolutePath(flags.toolkit, command.directory);
   if (!llvm::is_contained(flags.clang, "-nocudainc")) {

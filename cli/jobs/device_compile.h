@@ -18,6 +18,8 @@ struct DeviceCompile {
   Nvcc nvcc;
   /// What is wrong with the flags, which costs this file alone.
   std::string error;
+  /// See `Job::note`.
+  std::string note;
 };
 
 /// Runs no program that `command` names. Unless `options` trust the build, it leaves only those of

@@ -7,6 +7,41 @@
 #include <llvm/Support/Path.h>
 
 namespace warplint {
+namespace {
+
+/// What follows the `#` of a directive; empty for any other line.
+llvm::StringRef directiveIn(llvm::StringRef line) {
+  line.consume_front("\xEF\xBB\xBF");
+  line = line.ltrim();
+  return line.consume_front("#") ? line.trim() : "";
+}
+
+/// Follows the nesting of `#if` through a file's lines.
+class Conditionals {
+public:
+  void see(llvm::StringRef line) {
+    llvm::StringRef directive = directiveIn(line);
+    if (directive.empty())
+      return;
+    auto [word, rest] = llvm::getToken(directive);
+    llvm::StringRef macro = llvm::getToken(rest).first;
+    // An include guard, or a default: `#ifndef X`, and at once `#define X`.
+    if (word == "define" && depth == 1 && !tested.empty() && macro == tested)
+      --depth;
+    tested = word == "ifndef" ? macro : "";
+    if (word.starts_with("if"))
+      ++depth;
+    else if (word.starts_with("endif") && depth > 0)
+      --depth;
+  }
+  bool isInOne() const { return depth > 0; }
+
+private:
+  unsigned depth = 0;
+  llvm::StringRef tested;
+};
+
+} // namespace
 
 IncludePath::IncludePath(llvm::ArrayRef<std::string> flags, const std::string &directory)
     : directory(directory) {
@@ -24,10 +59,15 @@ IncludePath::IncludePath(llvm::ArrayRef<std::string> flags, const std::string &d
 
 const std::vector<std::string> &IncludeScanner::includesOf(const std::string &file) {
   auto [entry, isNew] = includes.try_emplace(file);
-  if (isNew)
-    for (llvm::StringRef line : llvm::split(sources.contents(file), '\n'))
-      if (std::optional<llvm::StringRef> name = includedName(line))
-        entry->second.push_back(name->str());
+  if (!isNew)
+    return entry->second;
+  Conditionals conditionals;
+  for (llvm::StringRef line : llvm::split(sources.contents(file), '\n')) {
+    if (skipsConditionals)
+      conditionals.see(line);
+    if (std::optional<llvm::StringRef> name = includedName(line); name && !conditionals.isInOne())
+      entry->second.push_back(name->str());
+  }
   return entry->second;
 }
 
@@ -42,6 +82,7 @@ void IncludeScanner::scan(const std::string &file, const IncludePath &path, Clos
           waiting.push_back(found);
         return;
       }
+    closure.missing.insert(name);
   };
   for (const std::string &name : path.forced)
     follow(name, path.directory);
@@ -58,9 +99,7 @@ void IncludeScanner::scan(const std::string &file, const IncludePath &path, Clos
 }
 
 std::optional<llvm::StringRef> includedName(llvm::StringRef line) {
-  line.consume_front("\xEF\xBB\xBF");
-  line = line.ltrim();
-  if (!line.consume_front("#") || !line.ltrim().starts_with("include"))
+  if (!directiveIn(line).starts_with("include"))
     return std::nullopt;
   line = line.drop_until([](char c) { return c == '"' || c == '<'; }).substr(1);
   return line.take_until([](char c) { return c == '"' || c == '>'; });

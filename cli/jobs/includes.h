@@ -26,16 +26,20 @@ struct Closure {
   std::set<std::string> files;
   /// Those of them that include what a macro names, which was not followed.
   std::set<std::string> unclear;
+  /// The names that were included and are in none of the folders, as those of the system's headers.
+  std::set<std::string> missing;
 };
 
 /// Finds what sources include from their text alone, which is far quicker than a parse. Every
-/// branch of an `#if` counts.
+/// branch of an `#if` counts, unless it `skipsConditionals`.
 class IncludeScanner {
 public:
   /// Adds to `closure`.
   void scan(const std::string &file, const IncludePath &path, Closure &closure);
 
   SourceCache sources;
+  /// Passes over all that stands under an `#if`, other than an include guard. Set it before a scan.
+  bool skipsConditionals = false;
 
 private:
   const std::vector<std::string> &includesOf(const std::string &file);

@@ -3,6 +3,7 @@
 #include "cli/jobs/device_compile.h"
 #include "cli/jobs/host_side.h"
 #include "driver/images.h"
+#include "driver/triton.h"
 #include "project/configuration/configuration.h"
 #include "project/configuration/values.h"
 #include "project/database/database.h"
@@ -108,6 +109,7 @@ public:
     if (!job.isBinary)
       job.source = sourceFor(command, *compile, gpus.front());
     job.error = compile->error;
+    job.note = compile->note;
     if (flags.targetKeyword == "native" && flags.targets.empty() && !isArchGiven)
       job.note = "the flags build for this machine's GPU, but none was found; " +
                  gpus.front().name + " is assumed, and --arch names another";
@@ -126,8 +128,6 @@ private:
       compile.error = otherKindMessage;
     else if (code == CodeChoice::Source)
       compile.error = "'--code source' needs the source";
-    else if (!launch.arguments.empty())
-      compile.error = "--arg needs the source, as machine code has no names for parameters";
     if (!compile.error.empty() || !gpus.empty() || !configuration.gpus.empty())
       return compile;
     std::vector<std::string> architectures;
@@ -230,6 +230,7 @@ llvm::Expected<std::vector<Job>> planJobs(const SourceOptions &options) {
   llvm::sort(jobs, [&](const Job &a, const Job &b) { return key(a) < key(b); });
   jobs.erase(llvm::unique(jobs, [&](const Job &a, const Job &b) { return key(a) == key(b); }),
              jobs.end());
+  relateTritonJobs(jobs);
   auto keptOptions = std::make_shared<SourceOptions>(options);
   for (Job &job : jobs)
     addHostSide(job, database, keptOptions);

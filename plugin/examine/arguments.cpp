@@ -93,8 +93,8 @@ parseArgument(const FunctionDecl &kernel, llvm::StringRef name, llvm::StringRef 
   llvm::StringRef path = name;
   llvm::StringRef first = takeWord(path);
   for (auto [position, parameter] : llvm::enumerate(kernel.parameters())) {
-    std::optional<Part> part =
-        parameter->getName() == first ? follow(ast, {parameter->getType()}, path) : std::nullopt;
+    bool isNamed = parameter->getName() == first || std::to_string(position + 1) == first;
+    std::optional<Part> part = isNamed ? follow(ast, {parameter->getType()}, path) : std::nullopt;
     if (!part)
       continue;
     ArgumentField field{static_cast<uint32_t>(part->offset),

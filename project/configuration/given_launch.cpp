@@ -80,15 +80,34 @@ void overwrite(Launch &launch, const ArgumentValue &value) {
   argument.insert(llvm::upper_bound(argument, given), given);
 }
 
-std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel) {
+std::vector<Launch> launchesWithoutSource(
+    const Settings &settings, const KernelInfo &kernel, const Launch &known,
+    llvm::function_ref<std::vector<ArgumentValue>(const LaunchSetting &)> valuesOf) {
   if (auto found = settings.recorded.find(signatureOf(kernel.symbol));
       found != settings.recorded.end())
     return found->second;
-  Launch launch;
-  for (const LaunchSetting &setting : settings.launches)
-    if (isFor(setting, kernel) && (setting.grid || setting.block))
-      reshape(launch, setting);
-  return {launch};
+  std::vector<Launch> launches{known};
+  for (LaunchOrigin origin : {LaunchOrigin::Configuration, LaunchOrigin::CommandLine}) {
+    std::vector<Launch> edited;
+    for (const LaunchSetting &setting : settings.launches) {
+      if (setting.origin != origin || !isFor(setting, kernel))
+        continue;
+      std::vector<ArgumentValue> values =
+          valuesOf ? valuesOf(setting) : std::vector<ArgumentValue>();
+      if (!setting.grid && !setting.block && values.empty())
+        continue;
+      for (Launch launch : launches) {
+        reshape(launch, setting);
+        for (const ArgumentValue &value : values)
+          overwrite(launch, value);
+        if (!llvm::is_contained(edited, launch))
+          edited.push_back(std::move(launch));
+      }
+    }
+    if (!edited.empty())
+      launches = std::move(edited);
+  }
+  return launches;
 }
 
 } // namespace warplint

@@ -5,6 +5,8 @@
 #include "analysis/report/report.h"
 #include "project/settings.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace warplint {
 
 struct ArgumentValue {
@@ -28,8 +30,11 @@ void reshape(Launch &launch, const LaunchSetting &setting);
 /// Replaces what `launch` has for the same bytes of the argument.
 void overwrite(Launch &launch, const ArgumentValue &value);
 
-/// For a kernel that only a cubin has: its recorded launches, else one with the shape that the
-/// settings give it.
-std::vector<Launch> launchesWithoutSource(const Settings &settings, const KernelInfo &kernel);
+/// For a kernel that only a cubin has: its recorded launches, else `known` with the settings laid
+/// over it. Each entry of the configuration makes a launch, and the command line changes them all.
+/// Arguments are used only if there is `valuesOf` to read them.
+std::vector<Launch> launchesWithoutSource(
+    const Settings &settings, const KernelInfo &kernel, const Launch &known = {},
+    llvm::function_ref<std::vector<ArgumentValue>(const LaunchSetting &)> valuesOf = nullptr);
 
 } // namespace warplint

@@ -1,5 +1,6 @@
 #include "project/database/database.h"
 
+#include "project/database/file_kind.h"
 #include "project/flags/flags.h"
 #include "support/encoding.h"
 #include "support/inputs.h"
@@ -158,14 +159,15 @@ llvm::Expected<Selection> selectFiles(llvm::ArrayRef<std::string> paths) {
         if (fs::directory_iterator(at->path(), error); error)
           return llvm::createStringError("cannot read the folder '" + at->path() +
                                          "': " + error.message());
-      } else if (name.ends_with(".cu")) {
+      } else if (name.ends_with(".cu") || isTritonCubin(at->path())) {
         add(at->path());
       }
     }
     if (error)
       return llvm::createFileError(path, error);
     if (selection.commands.size() == before)
-      return llvm::createStringError("there is no .cu file in '" + path + "'");
+      return llvm::createStringError("there is no .cu file in '" + path +
+                                     "', and no kernel of Triton's cache");
   }
   return selection;
 }

@@ -61,7 +61,8 @@ struct Selection {
 llvm::Expected<Selection> selectFrom(llvm::ArrayRef<CompileCommand> database,
                                      llvm::ArrayRef<std::string> paths);
 
-/// Commands without flags for `paths`. A folder stands for the `.cu` files below it.
+/// Commands without flags for `paths`. A folder stands for the `.cu` files and Triton's cubins
+/// below it.
 llvm::Expected<Selection> selectFiles(llvm::ArrayRef<std::string> paths);
 
 } // namespace warplint

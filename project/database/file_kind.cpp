@@ -56,6 +56,14 @@ FileKind kindOfFile(const std::string &path) {
              : FileKind::Source;
 }
 
+bool isTritonCubin(llvm::StringRef path) {
+  if (!path.consume_back(".cubin"))
+    return false;
+  std::unique_ptr<llvm::MemoryBuffer> description = readUnlessSource((path + ".json").str());
+  return (description && description->getBuffer().contains("\"num_warps\"")) ||
+         llvm::sys::fs::exists(path + ".ttir");
+}
+
 void explainOtherKind(const std::string &path, Outcome &outcome) {
   if (!outcome.report.kernels.empty() || llvm::none_of(outcome.problems, [](const Problem &it) {
         return it.fatal && it.location.line != 0;

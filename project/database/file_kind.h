@@ -17,6 +17,9 @@ enum class FileKind {
 /// By its contents, unless it is named as a source.
 FileKind kindOfFile(const std::string &path);
 
+/// Whether `path` is a cubin with Triton's description of it beside it.
+bool isTritonCubin(llvm::StringRef path);
+
 inline constexpr const char *otherKindMessage =
     "this is not CUDA source, PTX, a cubin, a fatbin, an object, a library or an executable";
 
