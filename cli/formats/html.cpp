@@ -153,6 +153,8 @@ private:
     for (const auto &[file, lines] : view.lines)
       for (const auto &[number, line] : lines)
         accesses += line.accesses.size();
+    if (accesses + remarks == 0)
+      return;
     out << "<details class=\"lines\"><summary>The source, with "
         << counted(accesses, "access", "accesses")
         << (remarks == 0 ? "" : " and " + counted(remarks, "remark")) << "</summary>\n";
