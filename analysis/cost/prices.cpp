@@ -96,7 +96,7 @@ Note noteOn(const Finding &finding, const LaunchCost &cost, double gain, const s
     std::string cure = isOfRemedy ? "that" : "a cure";
     note.brief =
         cost.limit == Limit::Launch
-            ? "the launch is too small to tell what " + cure + " gains: " + now + device
+            ? "launch overhead hides what " + cure + " gains: " + now + device
             : cure + " gains nothing here: " + now + device + ", limited by " + limitText(cost);
   } else {
     std::string after = durationText(time / gain), ratio = " (" + gainText(gain) + " as fast)";
