@@ -17,7 +17,7 @@ endforeach()
 warplint_library(analysis/cost HEADERS ir USES analysis/predict)
 warplint_library(analysis/equivalence HEADERS ir USES analysis/source)
 # The executor's inner loops need -O2 even under Check, and so cannot share the precompiled header.
-foreach(file choices effects executor floats inputs integers memory)
+foreach(file choices collectives effects executor floats inputs integers loads memory sums survey)
   set_source_files_properties(equivalence/${file}.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CONFIG:Check>:-O2>)
 endforeach()

@@ -3,19 +3,11 @@
 // What the instructions that only compute do to the lanes of a warp.
 
 #include "analysis/equivalence/code.h"
+#include "analysis/equivalence/lanes.h"
 
 #include <llvm/ADT/StringRef.h>
 
 namespace warplint::equivalence {
-
-using Lanes = std::array<uint64_t, 32>;
-using LaneMask = uint32_t;
-inline constexpr LaneMask allLanes = ~LaneMask{0};
-
-template <class Visit> void forEachLane(LaneMask lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1)
-    visit(static_cast<unsigned>(std::countr_zero(lanes)));
-}
 
 /// The registers of one warp.
 struct Registers {
@@ -37,6 +29,14 @@ struct Registers {
   }
 };
 
+inline LaneMask lanesWithTruth(const Lanes &truths, LaneMask lanes) {
+  return lanesWhere(lanes, [own = truths.data()](size_t lane) { return own[lane] & 1; });
+}
+
+inline RoundingMode roundingOf(const Instruction &at) {
+  return static_cast<RoundingMode>(at.variant);
+}
+
 /// The operations before `Op::Compare`. With `allLanes` it is fastest.
 void computeIntegers(const Instruction &at, Registers registers, LaneMask lanes);
 
@@ -45,6 +45,9 @@ bool overflows(const Instruction &at, Registers registers, LaneMask lanes);
 
 /// `Compare`, `Extreme` and `Select`. Says whether two different computations had equal bits.
 bool computeChoices(const Instruction &at, Registers registers, LaneMask lanes);
+
+/// `Op::FloatAdd` to `Op::FloatFma`.
+void computeSums(const Instruction &at, Registers registers, LaneMask lanes);
 
 /// `Op::FloatAdd` to `Op::Opaque`.
 void computeFloats(const Instruction &at, const Code &code, Registers registers, LaneMask lanes);

@@ -3,7 +3,6 @@
 #include "analysis/equivalence/builder.h"
 
 #include "analysis/equivalence/arithmetic.h"
-#include "analysis/kernel/special_registers.h"
 
 #include <llvm/IR/Module.h>
 

@@ -68,7 +68,8 @@ Plan Check::planFor(unsigned side) const {
           .blockLimit = limit,
           .isReversed = inputs.data.number % 2 != 0,
           .garbage = inputs.data.number,
-          .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge};
+          .notesOverflows = side == 0 && trial.kind == Trial::Kind::Huge,
+          .shufflesZeros = shufflesZeros};
 }
 
 Run Check::execute(unsigned side, const Plan &plan) {
@@ -122,18 +123,9 @@ Outcome Check::run(DataSet data, uint64_t most) {
     Outcome outcome = runWhole(mustRunWhole ? limit : isHuge ? whole / 16 : whole);
     if (!isTooLarge || mustRunWhole)
       return done(outcome);
-    if (isHuge && !suitsOldKernel())
+    if (isHuge && overflowsInLastBlock(0))
       return done({.reason = {"the old kernel overflows or goes out of bounds at " + trial.sizes}});
-    auto count = static_cast<unsigned>(
-        std::clamp<uint64_t>(whole / (isHuge ? 16 : 4) / oldBlockSteps, 2, isHuge ? 5 : 16));
-    if (!trial.starts[1].isValid(*bench.codes()[1])) {
-      sample = {{{{0}, {}}}};
-    } else {
-      Sampling sampling = chooseBlocks(bench.slices(), trial, inputs, bench.meter, count, limit,
-                                       isHuge ? 0 : std::min(limit, budget.usual / 4 * 3));
-      sample = std::move(sampling.sample);
-      driftsApart = sampling.driftsApart;
-    }
+    driftsApart = chooseSample(whole);
   }
   if (sample) {
     Outcome outcome = runSample();
@@ -156,11 +148,49 @@ Outcome Check::run(DataSet data, uint64_t most) {
   return done(outcome);
 }
 
-/// Whether the last block stays within its buffers, and no index of it has overflowed.
-bool Check::suitsOldKernel() {
-  Plan plan = planFor(0);
-  plan.blocks = {{volumeOf(trial.starts[0].grid) - 1}};
-  return !leavesBuffers(execute(0, plan));
+/// Smaller sizes have run whole before a huge one, so that gets only a few blocks.
+bool Check::chooseSample(uint64_t whole) {
+  if (!trial.starts[1].isValid(*bench.codes()[1])) {
+    sample = {{{{0}, {}}}};
+    return false;
+  }
+  const bool isHuge = trial.kind == Trial::Kind::Huge;
+  Effort effort{.count = static_cast<unsigned>(std::clamp<uint64_t>(
+                    whole / (isHuge ? 16 : 4) / oldBlockSteps, isHuge ? 3 : 2, isHuge ? 5 : 16)),
+                .limit = limit};
+  if (!isHuge) {
+    effort.surveys.emplace();
+    for (unsigned side : {0, 1}) {
+      std::optional<Survey> survey =
+          surveyOf(*bench.codes()[side], trial.starts[side], bench.meter);
+      if (!survey)
+        return false;
+      (*effort.surveys)[side] = std::move(*survey);
+    }
+    effort.spare = std::min<uint64_t>(whole / 4 / oldBlockSteps, 128);
+    effort.scanLimit = whole;
+  }
+  Sampling sampling = chooseBlocks(bench.slices(), trial, inputs, bench.meter, effort);
+  sample = std::move(sampling.sample);
+  return sampling.driftsApart;
+}
+
+bool Check::overflowsInLastBlock(unsigned side) {
+  Plan plan = planFor(side);
+  plan.blocks = {{volumeOf(trial.starts[side].grid) - 1}};
+  plan.notesOverflows = true;
+  return leavesBuffers(execute(side, plan));
+}
+
+bool Check::onlyNewOverflows() {
+  limit = bench.meter.options.budget.wholeLaunch / 16;
+  return overflowsInLastBlock(1) && !overflowsInLastBlock(0);
+}
+
+bool Check::hasLongBlocks(uint64_t most) {
+  return llvm::any_of(std::array{0, 1}, [&](unsigned side) {
+    return isTooLong(execute(side, {.blocks = {{0}}, .limit = most, .blockLimit = most}));
+  });
 }
 
 Outcome Check::runSpikes(uint64_t most) {

@@ -21,6 +21,10 @@ public:
   /// Of the runs in which the two agreed.
   Both<std::vector<uint8_t>> ways;
   bool dependsOnData = false;
+  /// Some results were equal only in precise runs, or were not shown to be equal but are close.
+  bool isNumeric = false, isInexact = false;
+  /// Where the two differ on special data alone.
+  std::optional<Note> specialDifference;
   /// Of hazards that make no verdict.
   std::map<HazardKey, Note> notes;
 
@@ -66,6 +70,11 @@ public:
   /// Whether the new kernel went further in a buffer of unknown size than the old one on any data.
   std::optional<Note> overreach() const;
   std::vector<bool> writtenBuffers() const;
+  /// Whether the first block of a kernel takes more than `limit` steps.
+  bool hasLongBlocks(uint64_t limit);
+  /// Whether the new kernel's last block starts by overflowing or leaving its buffers, and the old
+  /// one's does not.
+  bool onlyNewOverflows();
   bool isSampled() const { return sample.has_value(); }
 
   const Trial trial;
@@ -85,12 +94,24 @@ private:
   Plan planFor(unsigned side) const;
   Outcome runWhole(uint64_t most);
   Outcome runSample();
-  bool suitsOldKernel();
+  /// Sets `sample` if it finds one. Says whether the launches drift apart.
+  bool chooseSample(uint64_t whole);
+  bool overflowsInLastBlock(unsigned side);
+
+  // judge.cpp
   static bool leavesBuffers(const Run &run);
+  Scope scope() const { return {sample && sample->required ? &*sample->required : nullptr}; }
   Outcome judge(const Run &before, const Run &after);
-  Mismatch explain(const Run &before, const Run &after, Mismatch mismatch);
+  std::optional<Outcome> judgeShuffles(const Run &before, const Run &after);
+  Outcome judgeMismatch(const Run &before, const Run &after, Mismatch mismatch,
+                        std::vector<Hazard> hazards);
   std::vector<Hazard> newHazards(const Run &before, const Run &after, bool areUnlike);
   void keep(const Run &before, const Run &after);
+
+  // explain.cpp
+  static bool agree(const Mismatch &mismatch, bool sawTie);
+  Mismatch explain(const Run &before, const Run &after, Mismatch mismatch);
+  bool agreeIfRoundedAlike(bool sawTie);
 
   Bench &bench;
   Inputs inputs;
@@ -98,6 +119,8 @@ private:
   std::optional<Sample> sample;
   /// No sample was found, so that it needs all of `limit`.
   bool mustRunWhole = false, isTooLarge = false;
+  /// See `Plan::shufflesZeros`.
+  bool shufflesZeros = false;
   std::map<size_t, Both<Reach>> reaches;
 };
 

@@ -26,17 +26,25 @@ struct Relation {
     sign = predicate >= CmpInst::ICMP_SGT ? uint64_t{1} << (width - 1) : 0;
   }
 
-  unsigned outcome(uint64_t a, uint64_t b) const {
-    if (format == Format::Integer)
-      return 1U << (((a ^ sign) > (b ^ sign)) + 2 * ((a ^ sign) < (b ^ sign)));
-    double x = toDouble(a, format), y = toDouble(b, format);
-    return x == y ? equal : x > y ? greater : x < y ? less : unordered;
+  /// `known` is the format if that is `Integer` or `Float`, which vectors can compare.
+  template <Format known = Format::Double> uint64_t outcome(uint64_t a, uint64_t b) const {
+    auto order = [](auto x, auto y) -> uint64_t {
+      return x == y ? equal : x > y ? greater : x < y ? less : unordered;
+    };
+    if constexpr (known == Format::Integer)
+      return order(a ^ sign, b ^ sign);
+    else if constexpr (known == Format::Float)
+      return order(std::bit_cast<float>(static_cast<uint32_t>(a)),
+                   std::bit_cast<float>(static_cast<uint32_t>(b)));
+    else
+      return format == Format::Integer ? outcome<Format::Integer>(a, b)
+                                       : order(toDouble(a, format), toDouble(b, format));
   }
 
   /// As `fmaxf` does, it passes over a NaN and takes -0 to be less than 0. Of equal bits it takes
   /// the lower hash, which makes it commutative.
   Value extreme(const Value &a, const Value &b) const {
-    unsigned found = outcome(a.bits, b.bits);
+    uint64_t found = outcome(a.bits, b.bits);
     if (found == unordered)
       return std::isnan(toDouble(a.bits, format)) == ((accepted & unordered) != 0) ? a : b;
     if (a.bits == b.bits)
@@ -46,10 +54,38 @@ struct Relation {
     return (found & accepted) != 0 ? a : b;
   }
 
+  /// Those of `lanes` whose outcome is in the set `wanted`.
+  LaneMask lanesWith(uint64_t wanted, const uint64_t *a, const uint64_t *b, LaneMask lanes) const {
+    if (format == Format::Integer)
+      return lanesWhere(lanes, [=, *this](size_t lane) {
+        return (outcome<Format::Integer>(a[lane], b[lane]) & wanted) != 0;
+      });
+    if (format == Format::Float)
+      return lanesWhere(lanes, [=, *this](size_t lane) {
+        return (outcome<Format::Float>(a[lane], b[lane]) & wanted) != 0;
+      });
+    LaneMask found = 0;
+    forEachLane(lanes, [&](unsigned lane) {
+      found |= static_cast<LaneMask>((outcome(a[lane], b[lane]) & wanted) != 0) << lane;
+    });
+    return found;
+  }
+
   unsigned accepted;
   Format format;
   uint64_t sign = 0;
 };
+
+/// The result is `first` in the lanes of `chosen`, and else `second`.
+void select(Register result, LaneMask chosen, Register first, Register second, Registers registers,
+            LaneMask lanes) {
+  for (unsigned word = 0; word < (result.isTraced ? 3 : 1); ++word)
+    assign(registers(result, word), lanes,
+           [a = registers(first, word).data(), b = registers(second, word).data(),
+            chosen = uint64_t{chosen}](size_t lane) {
+             return b[lane] ^ ((a[lane] ^ b[lane]) & -(chosen >> lane & 1));
+           });
+}
 
 Value addFloats(Format format, const Value &old, const Value &operand) {
   return {fromDouble(toDouble(old.bits, format) + toDouble(operand.bits, format), format),
@@ -60,30 +96,27 @@ Value addFloats(Format format, const Value &old, const Value &operand) {
 } // namespace
 
 bool computeChoices(const Instruction &at, Registers registers, LaneMask lanes) {
-  const Lanes &a = registers(at.a), &b = registers(at.b);
   if (at.op == Op::Select) {
-    forEachLane(lanes, [&](unsigned lane) {
-      registers.set(at.result, lane, registers.get(a[lane] != 0 ? at.b : at.c, lane));
-    });
+    select(at.result, lanesWithTruth(registers(at.a), lanes), at.b, at.c, registers, lanes);
     return false;
   }
+  const uint64_t *a = registers(at.a).data(), *b = registers(at.b).data(),
+                 *hashesOfA = registers(at.a, 1).data(), *hashesOfB = registers(at.b, 1).data();
   const Relation relation(at.variant, at.format, at.width);
-  Lanes &out = registers(at.result);
+  const uint64_t truths = relation.lanesWith(relation.accepted, a, b, lanes);
+  const bool isTraced = at.a.isTraced || at.b.isTraced;
   if (at.op == Op::Compare)
-    forEachLane(lanes, [&](unsigned lane) {
-      out[lane] = (relation.outcome(a[lane], b[lane]) & relation.accepted) != 0;
-    });
+    assign(registers(at.result), lanes, [=](size_t lane) { return truths >> lane & 1; });
   else
-    forEachLane(lanes, [&](unsigned lane) {
+    select(at.result, truths, at.a, at.b, registers, lanes);
+  if (at.op == Op::Extreme && (isTraced || at.format != Format::Integer))
+    forEachLane(relation.lanesWith(equal | unordered, a, b, lanes), [&](unsigned lane) {
       registers.set(at.result, lane,
                     relation.extreme(registers.get(at.a, lane), registers.get(at.b, lane)));
     });
-  bool isTied = false;
-  if (at.a.isTraced || at.b.isTraced)
-    forEachLane(lanes, [&](unsigned lane) {
-      isTied |= a[lane] == b[lane] && registers(at.a, 1)[lane] != registers(at.b, 1)[lane];
-    });
-  return isTied;
+  return isTraced && lanesWhere(lanes, [=](size_t lane) {
+                       return (a[lane] == b[lane]) & (hashesOfA[lane] != hashesOfB[lane]);
+                     }) != 0;
 }
 
 Value combine(AtomicOp op, Format format, unsigned width, const Value &old, const Value &operand,

@@ -3,6 +3,7 @@
 // A kernel as the executor runs it: one list of instructions on scalars, without calls.
 
 #include "analysis/equivalence/numbers.h"
+#include "analysis/kernel/special_registers.h"
 #include "analysis/report/location.h"
 
 #include <optional>
@@ -135,6 +136,8 @@ struct Instruction {
   bool choosesByData = false;
   /// Of a sum: a is never -0, so that adding 0 leaves it as it is.
   bool absorbsZero = false;
+  /// Whether survey.h computes it, and whether it is one of the decisions there.
+  bool isSurveyed = false, decides = false;
   /// Register 0 holds 0, and stands for none.
   Register result, a, b, c;
   uint32_t place = 0;
@@ -254,6 +257,11 @@ struct Code {
   uint32_t mostThreads = 0;
   /// The coarsest format that it computes in, or `Integer`.
   Format precision = Format::Integer;
+  /// Whether it computes with a number such as 0.1f, which stands for one that no float holds.
+  bool hasRoundedConstants = false;
+
+  /// Along `axis`, or along any.
+  bool reads(engine::SpecialRegister::Kind kind, std::optional<unsigned> axis = {}) const;
 };
 
 /// Sets which registers are traced, what branches depend on, and the formats of stores. Each pair

@@ -36,10 +36,20 @@ LaneMask Executor::missingLanes(const Warp &warp, Group group) const {
 void Executor::exchange(const Instruction &at, Warp &warp, LaneMask lanes) {
   const Registers registers = warp.registers;
   const Lanes &masks = registers(at.a), &operands = registers(at.b);
-  LaneMask truths = 0, synced = 0;
-  forEachLane(lanes,
-              [&](unsigned lane) { truths |= static_cast<LaneMask>(operands[lane] & 1) << lane; });
   run.steps += at.op >= Op::Match ? 32 : 2;
+  if (at.op == Op::Shuffle) {
+    const uint64_t *named = masks.data(), *sources = registers(at.c).data();
+    LaneMask usual = lanesWhere(lanes, [=, lanes = uint64_t{lanes}](size_t lane) {
+      return named[lane] >> lane & (named[lane] & lanes) >> sources[lane] % 32 & 1;
+    });
+    if (usual == lanes) {
+      for (unsigned word = 0; word < 3; ++word)
+        forEachLane(lanes, [&out = registers(at.result, word), &in = registers(at.b, word),
+                            sources](unsigned lane) { out[lane] = in[sources[lane] % 32]; });
+      return;
+    }
+  }
+  LaneMask truths = lanesWithTruth(operands, lanes), synced = 0;
   forEachLane(lanes, [&](unsigned lane) {
     LaneMask members = masks[lane] & lanes, self = 1U << lane;
 
@@ -55,11 +65,13 @@ void Executor::exchange(const Instruction &at, Warp &warp, LaneMask lanes) {
     }
     if (at.op == Op::Shuffle) {
       unsigned source = registers(at.c)[lane] % 32;
-      result =
-          (members >> source & 1) != 0 ? registers.get(at.b, source) : memory.garbage(at.width);
-      if ((members >> source & 1) == 0)
+      if ((members >> source & 1) != 0) {
+        result = registers.get(at.b, source);
+      } else if (!plan.shufflesZeros) {
+        result = memory.garbage(at.width);
         report(warp, own, "shuffles from a lane that takes no part", nullptr,
                Hazard::Kind::UnwrittenRead);
+      }
     } else if (at.op == Op::Ballot) {
       result.bits = truths & members;
     } else if (at.op == Op::Match) {

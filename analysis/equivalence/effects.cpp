@@ -2,6 +2,8 @@
 
 #include "analysis/equivalence/executor.h"
 
+#include "analysis/equivalence/precise.h"
+
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/xxhash.h>
 
@@ -18,20 +20,40 @@ Executor::Thread &Executor::threadOf(const Warp &warp, unsigned lane) {
   return threads[warp.number * 32 + lane];
 }
 
-/// Says whether memory changed.
-bool Executor::update(const Instruction &at, Warp &warp, unsigned lane) {
-  Registers registers = warp.registers;
-  uint64_t address = registers(at.a)[lane];
-  Value operand = registers.get(at.b, lane),
-        old = memory.load(address, at.number, warp.number * 32 + lane);
-  Value value = combine(static_cast<AtomicOp>(at.variant), at.format, at.width, old, operand,
-                        registers.get(at.c, lane));
-  memory.store(address, at.number, warp.number * 32 + lane, value);
-  if (at.result.index != 0)
-    registers.set(at.result, lane, old);
-  run.addedFloatsAtomically |= at.format != Format::Integer;
-  run.sawTie |= at.choosesByData && old.bits == operand.bits && old.hash != operand.hash;
-  return value.bits != old.bits;
+template <class Visit> void Executor::inTurn(LaneMask lanes, Visit visit) const {
+  if (!plan.isReversed)
+    return forEachLane(lanes, visit);
+  forEachLane(llvm::reverseBits(lanes), [&](unsigned lane) { visit(31 - lane); });
+}
+
+/// Says whether memory changed. Of a run of lanes with one address, the first two and the last show
+/// every race that the others would, so only those access it.
+bool Executor::update(const Instruction &at, Warp &warp, LaneMask lanes) {
+  const Registers registers = warp.registers;
+  const Lanes &addresses = registers(at.a);
+  const auto op = static_cast<AtomicOp>(at.variant);
+  bool changes = false;
+  unsigned repeats = 0;
+  Value value;
+  inTurn(lanes, [&](unsigned lane) {
+    unsigned thread = warp.number * 32 + lane, next = plan.isReversed ? lane - 1 : lane + 1;
+    bool isLast = next >= 32 || (lanes >> next & 1) == 0 || addresses[next] != addresses[lane] ||
+                  memory.spaceOf(addresses[lane]) == Space::Local;
+    Value old = repeats < 2 ? memory.load(addresses[lane], at.number, thread) : value,
+          operand = registers.get(at.b, lane);
+    value = inputs.isPrecise && op == AtomicOp::Add && at.format != Format::Integer
+                ? preciseValue(preciseNumber(old, at.format) + preciseNumber(operand, at.format),
+                               at.format)
+                : combine(op, at.format, at.width, old, operand, registers.get(at.c, lane));
+    if (repeats < 2 || isLast)
+      memory.store(addresses[lane], at.number, thread, value);
+    repeats = isLast ? 0 : repeats + 1;
+    if (at.result.index != 0)
+      registers.set(at.result, lane, old);
+    run.sawTie |= at.choosesByData && old.bits == operand.bits && old.hash != operand.hash;
+    changes |= value.bits != old.bits;
+  });
+  return changes;
 }
 
 /// A copy may land at any time up to the wait, so it counts as a write at both ends.
@@ -59,32 +81,18 @@ bool Executor::access(const Instruction &at, Warp &warp, LaneMask lanes) {
   const Registers registers = warp.registers;
   const Lanes &addresses = registers(at.a);
   const unsigned first = warp.number * 32;
-  auto inTurn = [&](auto visit) {
-    if (!plan.isReversed)
-      return forEachLane(lanes, visit);
-    forEachLane(llvm::reverseBits(lanes), [&](unsigned lane) { visit(31 - lane); });
-  };
   bool changes = at.op == Op::Store;
   switch (at.op) {
-  case Op::Load: {
-    // Two readers of one address show every race that more would.
-    unsigned previous = 0, repeats = 0;
-    Value value;
-    forEachLane(lanes, [&](unsigned lane) {
-      repeats = addresses[lane] == addresses[previous] ? repeats + 1 : 1;
-      if (repeats <= 2 || memory.spaceOf(addresses[lane]) == Space::Local)
-        value = memory.load(addresses[lane], at.number, first + lane);
-      registers.set(at.result, previous = lane, value);
-    });
+  case Op::Load:
+    memory.load(at, registers, lanes, first);
     break;
-  }
   case Op::Store:
-    inTurn([&](unsigned lane) {
+    inTurn(lanes, [&](unsigned lane) {
       memory.store(addresses[lane], at.number, first + lane, registers.get(at.b, lane));
     });
     break;
   case Op::Atomic:
-    inTurn([&](unsigned lane) { changes |= update(at, warp, lane); });
+    changes = update(at, warp, lanes);
     run.steps += std::popcount(lanes) / 2;
     break;
   case Op::Fence:

@@ -1,38 +1,14 @@
-// Which trials and data sets are run, and the verdict that their outcomes make.
+// The verdict that the outcomes of all trials make.
 
 #include "analysis/equivalence/equivalence.h"
 
-#include "analysis/equivalence/check.h"
-#include "analysis/equivalence/coverage.h"
+#include "analysis/equivalence/schedule.h"
 #include "support/wording.h"
-
-#include <deque>
 
 namespace warplint::equivalence {
 namespace {
 
 using Kind = Outcome::Kind;
-
-struct Entry {
-  Check check;
-  /// The data sets on which the two agreed.
-  unsigned agreements = 0;
-  /// Those on which the old kernel also had a result.
-  unsigned results = 0;
-  /// Set if they did not agree on some data where the old kernel is not defined.
-  std::optional<Outcome> doubt;
-};
-
-/// The trials of one pairing.
-struct Series {
-  const Pairing *pairing = nullptr;
-  std::deque<Entry> entries;
-  Outcome worst;
-  /// Why the first trial that told nothing did not.
-  std::optional<Note> skipped;
-  /// The one that gets every data set, and the variants of its pointers.
-  Entry *main = nullptr;
-};
 
 class Comparer {
 public:
@@ -43,146 +19,11 @@ public:
     llvm::Expected<std::vector<Pairing>> pairings = pairLaunches(subjects, bench.codes());
     if (!pairings)
       return {.reason = {llvm::toString(pairings.takeError())}};
-    for (const Pairing &pairing : *pairings) {
-      Series &series = all.emplace_back(&pairing);
-      for (Trial &trial : trialsOf(pairing, bench.codes(), options.given))
-        series.entries.push_back({{std::move(trial), bench}});
-      runSizes(series);
-      if (isSettled(series) && pairing.madeUpBlock.empty())
-        return conclude();
-    }
-    for (unsigned number = 1; number < mostDataSets && bench.dependsOnData; ++number)
-      for (Series &series : all)
-        runData(series, {number});
-    for (Series &series : all)
-      runDirected(series);
+    schedule.run(*pairings);
     return conclude();
   }
 
 private:
-  static constexpr unsigned mostDataSets = 3 * DataSet::kinds;
-
-  bool hasSpent(double share) const { return bench.meter.steps > share * options.budget.usual; }
-  static bool isSettled(const Series &series) {
-    return series.worst.kind >= Kind::Different || series.worst.isFinal;
-  }
-  uint64_t usualLimit() const { return options.budget.usual / 2; }
-
-  void take(Series &series, Entry &entry, Outcome outcome) {
-    entry.agreements += outcome.kind == Kind::Same || outcome.kind == Kind::Reordered;
-    entry.results +=
-        (outcome.kind == Kind::Same || outcome.kind == Kind::Reordered) && !outcome.isIdle;
-    if (outcome.kind == Kind::Skipped && entry.agreements == 0 && !series.skipped &&
-        !outcome.reason.message.empty())
-      series.skipped = outcome.reason;
-    if (outcome.kind == Kind::Doubtful)
-      entry.doubt = entry.doubt ? std::move(entry.doubt) : std::move(outcome);
-    else if (outcome.kind > series.worst.kind)
-      series.worst = std::move(outcome);
-  }
-
-  /// The first data set, at every size that the budget allows.
-  void runSizes(Series &series) {
-    bool isOnly = series.entries.size() == 1;
-    unsigned tried = 0;
-    for (Entry &entry : series.entries) {
-      bool isHuge = entry.check.trial.kind == Trial::Kind::Huge;
-      if (isSettled(series) ||
-          (isHuge ? hasSpent(1.5) : (tried >= 8 && hasSpent(1)) || (tried >= 2 && hasSpent(4))))
-        continue;
-      take(series, entry,
-           entry.check.run({}, !isHuge && tried < 2 ? options.budget.most / (isOnly ? 1 : 4)
-                               : isHuge             ? options.budget.wholeLaunch / 4
-                                                    : usualLimit()));
-      tried += entry.results != 0 || entry.check.steps > usualLimit();
-    }
-
-    // The largest that is cheap, or else the cheapest.
-    auto merit = [&](const Entry &entry) {
-      auto steps = static_cast<double>(entry.check.steps);
-      return std::tuple(entry.check.trial.kind == Trial::Kind::Ordinary && steps > 0, entry.results,
-                        entry.agreements, steps <= options.budget.usual / 32.0 ? steps : -steps);
-    };
-    if (!series.entries.empty())
-      series.main = &*std::ranges::max_element(series.entries, {}, merit);
-  }
-
-  void runData(Series &series, DataSet data) {
-    using Data = DataSet::Kind;
-    // Where results were not shown to be equal, only tame data can show that they differ.
-    if (series.worst.kind == Kind::Unknown && data.kind() != Data::Positive &&
-        data.kind() != Data::Sparse)
-      return;
-    bool isFirstRound = data.number < DataSet::kinds;
-    for (Entry &entry : series.entries) {
-      bool isNeeded = isFirstRound && &entry == series.main &&
-                      (&series == &all.front() ? data.number <= 2 || !hasSpent(4)
-                                               : entry.results == 0 || !hasSpent(2));
-      double share = isFirstRound ? 0.5 + 0.5 * data.number / DataSet::kinds : 0.25;
-      bool isAffordable = entry.check.steps != 0 &&
-                          entry.check.trial.kind == Trial::Kind::Ordinary &&
-                          bench.meter.steps + entry.check.steps < share * options.budget.usual;
-      if (!isSettled(series) && (isNeeded || isAffordable))
-        take(series, entry, entry.check.run(data, std::max(4 * entry.check.steps, usualLimit())));
-    }
-  }
-
-  void runMore(Series &series, std::vector<Trial> trials) {
-    for (Trial &trial : trials) {
-      if (series.worst.kind > Kind::Reordered || hasSpent(3))
-        return;
-      Entry &entry = series.entries.emplace_back(Entry{{std::move(trial), bench}});
-      for (unsigned number = 0; number < (bench.dependsOnData ? 3 : 1) && !entry.doubt; ++number)
-        take(series, entry,
-             entry.check.run({number},
-                             std::max(2 * series.main->check.steps, options.budget.wholeLaunch)));
-    }
-  }
-
-  /// The trials and the data that what has run so far calls for.
-  void runDirected(Series &series) {
-    if (!series.main || series.worst.kind > Kind::Reordered)
-      return;
-    for (Entry &entry : series.entries)
-      if (bench.dependsOnData && entry.agreements != 0 && !entry.check.isSampled() &&
-          series.worst.kind <= Kind::Reordered &&
-          bench.meter.steps + entry.check.steps < 1.5 * options.budget.usual)
-        take(series, entry, entry.check.runSpikes(usualLimit()));
-    const Check &main = series.main->check;
-    runMore(series, variantsOf(main.trial, bench.codes(), main.writtenBuffers()));
-    std::set<int64_t> constants = gapsOf(0).constants;
-    constants.merge(gapsOf(1).constants);
-    for (int64_t constant : constants)
-      if (constant > 1 && constant < INT32_MAX)
-        runMore(series, trialsAround(constant, *series.pairing, bench.codes(), options.given));
-  }
-
-  /// What the host's unknowns can change of a kernel's launches.
-  uint64_t variedIn(unsigned side) const {
-    uint64_t varied = 0;
-    for (const Series &series : all)
-      for (const Entry &entry : series.entries) {
-        const Start &first = series.entries[0].check.trial.starts[side],
-                    &start = entry.check.trial.starts[side];
-        varied |= (start.grid != first.grid ? depends::grid : 0) |
-                  (start.block != first.block ? depends::block : 0);
-        for (auto [index, parameter] : llvm::enumerate(bench.codes()[side]->parameters))
-          if (std::pair place(parameter.position, parameter.offset);
-              start.arguments.at(place) != first.arguments.at(place))
-            varied |= depends::parameter(index);
-      }
-    return varied;
-  }
-
-  Gaps gapsOf(unsigned side) const {
-    bool isSampled = llvm::any_of(all, [](const Series &series) {
-      return llvm::any_of(series.entries,
-                          [](const Entry &entry) { return entry.check.isSampled(); });
-    });
-    return gapsIn(*bench.codes()[side], *bench.codes()[1 - side], bench.ways[side], variedIn(side),
-                  isSampled);
-  }
-
   /// Sizes at which the old kernel is not defined are passed over, if they are the fewer.
   Outcome outcomeOf(const Series &series) {
     if (series.worst.kind >= Kind::Unknown)
@@ -223,7 +64,7 @@ private:
     std::optional<Outcome> worst, unfit;
     const Series *unrefuted = nullptr, *refuted = nullptr;
     bool isIdle = true;
-    for (const Series &series : all) {
+    for (const Series &series : schedule.all) {
       Outcome outcome = outcomeOf(series);
       bool isMadeUp = !series.pairing->madeUpBlock.empty(),
            isOpen = outcome.kind == Kind::Skipped || outcome.kind == Kind::Doubtful;
@@ -252,12 +93,12 @@ private:
   }
 
   Coverage coverage() const {
-    Gaps gaps = gapsOf(1);
+    Gaps gaps = schedule.gapsOf(1);
     Coverage coverage{.dependsOnData = bench.dependsOnData,
                       .changedLines = gaps.changedLines,
                       .changedLinesRun = gaps.changedLinesRun,
                       .steps = bench.meter.steps};
-    for (const Series &series : all)
+    for (const Series &series : schedule.all)
       for (const Entry &entry : series.entries) {
         std::vector<std::string> &sizes =
             entry.check.isSampled() ? coverage.sampledSizes : coverage.wholeSizes;
@@ -270,7 +111,7 @@ private:
   }
 
   std::optional<Note> oldRace() const {
-    for (const Series &series : all)
+    for (const Series &series : schedule.all)
       if (series.main && series.main->check.oldRace && series.pairing->madeUpBlock.empty() &&
           llvm::all_of(series.entries, [](const Entry &entry) {
             return entry.check.oldRace || entry.results == 0 ||
@@ -290,7 +131,7 @@ private:
                       : "it takes more than " + withCommas(options.budget.most) + " steps"}};
     for (unsigned side : {1, 0})
       if (std::optional<Note> gap =
-              outcome.kind <= Kind::Reordered ? gapsOf(side).first : std::nullopt)
+              outcome.kind <= Kind::Reordered ? schedule.gapsOf(side).first : std::nullopt)
         outcome = {Kind::Unknown,
                    {gap->message + (side == 0 ? " of the old kernel" : ""), gap->location}};
     Verdict verdict = outcome.kind == Kind::Same        ? Verdict::Same
@@ -302,6 +143,14 @@ private:
                                          now->precision != Format::Integer &&
                                          now->precision < old->precision)
       notes.push_back({"the new kernel computes with fewer bits than the old one"});
+    if (verdict == Verdict::Reordered && bench.isNumeric)
+      notes.push_back({"the results are equal by identities of functions, or up to the rounding of "
+                       "constants: that was checked by running both kernels with more digits"});
+    if (verdict == Verdict::Reordered && bench.specialDifference)
+      notes.push_back(*bench.specialDifference);
+    if (schedule.isReduced)
+      notes.push_back({"the blocks are too long to run, so each large argument was run with the "
+                       "others made small"});
     llvm::append_range(notes, llvm::make_second_range(bench.notes));
     return {verdict,         verdict == Verdict::Unknown ? outcome.reason : Note(),
             outcome.witness, outcome.hazards,
@@ -312,7 +161,7 @@ private:
   const Options &options;
   Bench bench;
   Both<const Subject *> subjects;
-  std::deque<Series> all;
+  Schedule schedule{bench};
   std::vector<Note> notes;
 };
 

@@ -1,6 +1,6 @@
 #include "analysis/equivalence/executor.h"
 
-#include "analysis/kernel/special_registers.h"
+#include "analysis/equivalence/precise.h"
 
 namespace warplint::equivalence {
 namespace {
@@ -36,7 +36,7 @@ Executor::Executor(Run &run, Inputs &inputs, const Plan &plan, Meter &meter)
           Value::constant(memory.addressOfVariable(code.variables[preset.index]) + preset.value);
     } else if (preset.kind == Preset::Kind::Parameter) {
       const Parameter &parameter = code.parameters[preset.index];
-      Start::Scalar given = run.start->arguments.at({parameter.position, parameter.offset});
+      Start::Scalar given = run.start->argument(parameter);
       value = given.dataKey != 0 ? inputs.argument(given.dataKey, parameter.role)
                                  : Value::constant(given.bits & maskOf(preset.width));
     }
@@ -167,13 +167,13 @@ void Executor::readSpecial(const Instruction &at, Warp &warp, LaneMask lanes) {
   using Kind = engine::SpecialRegister::Kind;
   auto kind = static_cast<Kind>(at.variant);
   Lanes &out = warp.registers(at.result);
-  const Dim &extents = kind == Kind::BlockDim  ? run.start->block
-                       : kind == Kind::GridDim ? run.start->grid
-                                               : blockIndex;
-  forEachLane(lanes, [&](unsigned lane) {
-    out[lane] = kind == Kind::ThreadIndex ? warp.threadIndex[at.number][lane]
-                : kind == Kind::Lane      ? lane
-                                          : extents[at.number];
+  if (kind == Kind::ThreadIndex)
+    return assign(out, lanes,
+                  [own = warp.threadIndex[at.number].data()](size_t lane) { return own[lane]; });
+  if (kind == Kind::Lane)
+    return assign(out, lanes, [](size_t lane) { return lane; });
+  assign(out, lanes, [value = run.start->special(at, {}).value_or(blockIndex[at.number])](size_t) {
+    return value;
   });
 }
 
@@ -181,7 +181,12 @@ void Executor::runGroup(Warp &warp, Group group) {
   const Registers registers = warp.registers;
   const LaneMask lanes = group.lanes;
   // Nothing reads the lanes that have left.
-  const LaneMask written = lanes == warp.live && std::popcount(lanes) > 8 ? allLanes : lanes;
+  const unsigned count = std::popcount(lanes);
+  const LaneMask written = lanes == warp.live && count > 2 ? allLanes : lanes;
+  // It runs on while it is the furthest behind.
+  uint32_t others = UINT32_MAX;
+  for (const Group &other : warp.groups)
+    others = std::min(others, other.state == State::Ready ? other.at : 0);
   for (uint32_t position = group.at;;) {
     const Instruction &at = code.instructions[position++];
     run.choseByData |= at.choosesByData;
@@ -194,16 +199,14 @@ void Executor::runGroup(Warp &warp, Group group) {
     } else if (at.op < Op::FloatAdd) {
       run.sawTie |= computeChoices(at, registers, lanes);
     } else if (at.op < Op::Load) {
-      run.steps += std::popcount(lanes) / (at.op <= Op::FloatMultiply ? 12
-                                           : at.op <= Op::Negate      ? 6
-                                                                      : 2);
-      computeFloats(at, code, registers, lanes);
-      if (at.op == Op::Convert)
+      run.steps += count / (at.op <= Op::FloatMultiply ? 12 : at.op <= Op::Negate ? 6 : 2);
+      (inputs.isPrecise ? computePrecisely : computeFloats)(at, code, registers, lanes);
+      if (at.op == Op::Convert && !inputs.isPrecise)
         keepReals(at, registers, lanes);
       if (at.op == Op::Opaque && !run.opaque)
         run.opaque = {code.sites[at.number].text, code.places[at.place].location};
     } else if (at.op < Op::SyncWarp) {
-      run.steps += std::popcount(lanes) / 4;
+      run.steps += count / 4;
       if (!access(at, warp, lanes))
         return addGroup(warp, {position, lanes, State::Resting});
     } else if (at.op < Op::ActiveMask) {
@@ -213,19 +216,17 @@ void Executor::runGroup(Warp &warp, Group group) {
     } else if (at.op == Op::Jump || at.op == Op::Branch) {
       LaneMask staying = 0;
       if (at.op == Op::Branch) {
-        for (auto [lane, condition] : llvm::enumerate(registers(at.a)))
-          staying |= static_cast<LaneMask>(condition & 1) << lane;
-        staying &= lanes;
+        staying = lanesWithTruth(registers(at.a), lanes);
         run.ways[position - 1] |= (staying != 0) | (staying != lanes) << 1;
       }
       if (run.steps >= nextCheck)
         checkBudget();
-      if (!warp.groups.empty() || isStopped() || (staying != 0 && staying != lanes)) {
+      uint32_t next = staying == 0 ? at.number : position;
+      if (next >= others || isStopped() || (staying != 0 && staying != lanes)) {
         addGroup(warp, {position, staying});
         return addGroup(warp, {static_cast<uint32_t>(at.number), lanes & ~staying});
       }
-      if (staying == 0)
-        position = at.number;
+      position = next;
     } else if (at.op == Op::Special) {
       readSpecial(at, warp, lanes);
     } else if (at.op == Op::ActiveMask) {

@@ -73,9 +73,10 @@ private:
   void keepReals(const Instruction &at, Registers registers, LaneMask lanes);
 
   // effects.cpp
+  template <class Visit> void inTurn(LaneMask lanes, Visit visit) const;
   /// False if the lanes should rest.
   bool access(const Instruction &at, Warp &warp, LaneMask lanes);
-  bool update(const Instruction &at, Warp &warp, unsigned lane);
+  bool update(const Instruction &at, Warp &warp, LaneMask lanes);
   void copyLater(const Instruction &at, Warp &warp, LaneMask lanes);
   void print(const Instruction &at, Warp &warp, LaneMask lanes);
   Thread &threadOf(const Warp &warp, unsigned lane);

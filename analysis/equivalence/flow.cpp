@@ -1,7 +1,5 @@
 #include "analysis/equivalence/code.h"
 
-#include "analysis/kernel/special_registers.h"
-
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/IR/InstrTypes.h>
 
@@ -113,6 +111,52 @@ void markChoices(Code &code, const std::vector<uint64_t> &of) {
   }
 }
 
+void markSurveyed(Code &code, const std::vector<uint64_t> &of) {
+  // The survey runs single threads, and loads nothing.
+  std::vector<uint8_t> isHidden(code.registers), isNeeded(code.registers);
+  for (bool changed = true; std::exchange(changed, false);)
+    for (const Instruction &at : code.instructions)
+      if (at.result.index != 0 &&
+          ((at.op >= Op::Load && at.op != Op::Special) ||
+           (isHidden[at.a.index] | isHidden[at.b.index] | isHidden[at.c.index]) != 0))
+        changed |= widen<uint8_t>(isHidden[at.result.index], 1);
+  auto isKnown = [&](Register value) {
+    return isHidden[value.index] == 0 && (of[value.index] & depends::data) == 0;
+  };
+  for (Instruction &at : code.instructions) {
+    at.decides =
+        (llvm::is_contained({Op::Compare, Op::Extreme, Op::Divide, Op::Remainder}, at.op) ||
+         (at.op == Op::Convert && at.source == Format::Integer)) &&
+        isKnown(at.result) && (of[at.result.index] & depends::grid) != 0;
+    bool storesGlobally = at.op == Op::Store && code.sites[at.number].object == 0;
+    at.isSurveyed = at.decides || ((at.op == Op::Branch || storesGlobally) && isKnown(at.a));
+  }
+  for (bool changed = true; std::exchange(changed, false);)
+    for (Instruction &at : llvm::reverse(code.instructions)) {
+      at.isSurveyed |= at.result.index != 0 && isNeeded[at.result.index] != 0;
+      for (Register operand : {at.a, at.op == Op::Store ? at.a : at.b, at.c})
+        changed |= widen<uint8_t>(isNeeded[operand.index], at.isSurveyed);
+    }
+}
+
+/// The host may have rounded an argument.
+bool hasRoundedConstants(const Code &code) {
+  std::vector<uint64_t> constants(code.registers);
+  for (const Preset &preset : code.presets)
+    if (preset.kind == Preset::Kind::Constant)
+      constants[preset.target.index] = preset.value;
+  auto isRounded = [&](Register operand, Format format) {
+    return (constants[operand.index] & maskOf(fractionBitsOf(format) / 2)) != 0;
+  };
+  return llvm::any_of(code.parameters,
+                      [](const Parameter &it) { return it.role.kind == Role::Kind::Real; }) ||
+         llvm::any_of(code.instructions, [&](const Instruction &at) {
+           return isFloatOp(at.op) && at.op != Op::Convert && at.format != Format::Integer &&
+                  (isRounded(at.a, at.format) || isRounded(at.b, at.format) ||
+                   isRounded(at.c, at.format));
+         });
+}
+
 /// A sum is -0 only if both terms are, so one that starts at 0 never is.
 void markSums(Code &code) {
   std::vector<uint8_t> mayBeMinusZero(code.registers);
@@ -169,11 +213,21 @@ void markFormats(Code &code) {
 
 } // namespace
 
+bool Code::reads(engine::SpecialRegister::Kind kind, std::optional<unsigned> axis) const {
+  return llvm::any_of(instructions, [&](const Instruction &at) {
+    return at.op == Op::Special && at.variant == static_cast<uint8_t>(kind) &&
+           at.number == axis.value_or(at.number);
+  });
+}
+
 void analyzeFlow(Code &code, const std::vector<std::pair<Register, Register>> &controls) {
   markTraced(code);
   markFormats(code);
   markSums(code);
-  markChoices(code, dependencesOf(code, controls));
+  std::vector<uint64_t> dependences = dependencesOf(code, controls);
+  markChoices(code, dependences);
+  markSurveyed(code, dependences);
+  code.hasRoundedConstants = hasRoundedConstants(code);
 }
 
 } // namespace warplint::equivalence

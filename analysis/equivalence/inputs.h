@@ -3,7 +3,7 @@
 // What both kernels find in global memory. No input is stored: a word follows from its address,
 // the data set, and the role that the first load of such a word gave it.
 
-#include "analysis/equivalence/code.h"
+#include "analysis/equivalence/arithmetic.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
@@ -41,10 +41,31 @@ struct DataSet {
   };
   static constexpr unsigned kinds = 9;
 
+  /// Floats that are no real numbers, or that real numbers do not tell apart. They take the place
+  /// of the kind's.
+  enum class Special : uint8_t {
+    None,
+    /// NaNs, infinities and zeros among other numbers.
+    Scattered,
+    /// 0 and -0.
+    SignedZeros,
+    NotANumber,
+    MinusInfinity,
+    Infinity,
+    /// 0, -0, 1 and -1.
+    Signs,
+  };
+
   /// The kinds follow each other, each time with other values.
   unsigned number = 0;
+  Special special = Special::None;
 
   Kind kind() const { return static_cast<Kind>(number % kinds); }
+  /// Whether sums and products of its floats may overflow, or lose most digits.
+  bool isWild() const {
+    return kind() == Kind::Ascending || kind() == Kind::Descending || kind() == Kind::Thresholds ||
+           kind() == Kind::Wide;
+  }
 };
 
 class Inputs {
@@ -57,6 +78,8 @@ public:
     unsigned depth = 0;
     /// For each word of a period that is a multiple of its elements' size.
     std::vector<Role> roles;
+    /// How many of those are floats.
+    size_t floats = 0;
   };
 
   explicit Inputs(std::vector<double> thresholds) : thresholds(std::move(thresholds)) {}
@@ -67,6 +90,9 @@ public:
   /// The `site.bytes` bytes at `address`, which is in a buffer.
   Value load(uint64_t address, const Site &site);
 
+  /// The same for `lanes`, whose addresses are in one buffer. Gives those that it has left out.
+  LaneMask loadWords(const Instruction &at, const Site &site, Registers registers, LaneMask lanes);
+
   /// An argument that is data, and is told from others by `key`.
   Value argument(uint64_t key, Role role) const;
 
@@ -74,11 +100,14 @@ public:
   DataSet data;
   /// Words with equal bits then count as one input, so that it does not matter which wins a tie.
   bool identifiesEquals = false;
+  /// Floats are those of precise.h.
+  bool isPrecise = false;
   /// Addresses of words that are given an extreme value, and whether that is the highest.
   llvm::DenseMap<uint64_t, bool> spikes;
 
 private:
-  Value wordAt(uint64_t address, const Site &site);
+  /// Only the bits of the bytes from `first` up to `end` are right.
+  Value wordAt(uint64_t address, const Site &site, unsigned first = 0, unsigned end = 4);
   Role roleAt(uint64_t address, const Site &site);
   uint64_t pointerAt(uint64_t address);
   uint64_t elementAt(uint64_t address, Role role) const;

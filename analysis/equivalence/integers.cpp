@@ -6,15 +6,6 @@
 namespace warplint::equivalence {
 namespace {
 
-template <class Operation>
-void apply(uint64_t *__restrict out, const uint64_t *__restrict a, const uint64_t *__restrict b,
-           LaneMask lanes, Operation operation) {
-  if (lanes != allLanes)
-    return forEachLane(lanes, [&](unsigned lane) { out[lane] = operation(a[lane], b[lane]); });
-  for (unsigned lane = 0; lane < 32; ++lane)
-    out[lane] = operation(a[lane], b[lane]);
-}
-
 /// As a GPU has it, a division by zero gives all ones.
 uint64_t divide(const Instruction &at, uint64_t a, uint64_t b) {
   bool isQuotient = at.op == Op::Divide;
@@ -28,6 +19,12 @@ uint64_t divide(const Instruction &at, uint64_t a, uint64_t b) {
   return isQuotient ? x / y : x % y;
 }
 
+/// Right for operands below 2^31. Vectors divide only floats.
+uint32_t smallQuotient(uint32_t a, uint32_t b) {
+  return static_cast<int32_t>(static_cast<double>(static_cast<int32_t>(a & INT32_MAX)) /
+                              std::max(static_cast<int32_t>(b), 1));
+}
+
 uint64_t multiplyHigh(const Instruction &at, uint64_t a, uint64_t b) {
   llvm::APInt x(at.width, a), y(at.width, b);
   return (at.variant != 0 ? llvm::APIntOps::mulhs(x, y) : llvm::APIntOps::mulhu(x, y))
@@ -35,12 +32,15 @@ uint64_t multiplyHigh(const Instruction &at, uint64_t a, uint64_t b) {
 }
 
 void computeWord(const Instruction &at, Registers registers, LaneMask lanes, unsigned word) {
-  uint64_t *out = registers(at.result, word).data();
+  Lanes &out = registers(at.result, word);
   const uint64_t *a = registers(at.a, word).data(), *b = registers(at.b, word).data();
   const unsigned width = at.width;
   const uint64_t mask = maskOf(width), number = at.number;
   auto each = [&](auto operation) {
-    apply(out, a, b, lanes, [=](uint64_t x, uint64_t y) { return operation(x, y) & mask; });
+    assign(out, lanes, [=](size_t lane) -> uint64_t { return operation(a[lane], b[lane]) & mask; });
+  };
+  auto inTurn = [&](auto operation) {
+    forEachLane(lanes, [&](unsigned lane) { out[lane] = operation(a[lane], b[lane]) & mask; });
   };
   switch (at.op) {
   case Op::Move:
@@ -50,10 +50,14 @@ void computeWord(const Instruction &at, Registers registers, LaneMask lanes, uns
   case Op::Subtract:
     return each(std::minus<>());
   case Op::Multiply:
-    return each(std::multiplies<>());
+    return width <= 32 ? each(std::multiplies<uint32_t>()) : each(std::multiplies<>());
   case Op::Index:
-    return apply(out, a, b, lanes,
-                 [=](uint64_t x, uint64_t y) { return x + signedOf(y, width) * number; });
+    if (uint64_t sign = uint64_t{1} << (width - 1); std::has_single_bit(number))
+      return assign(out, lanes, [=, shift = std::countr_zero(number)](size_t lane) {
+        return a[lane] + (((b[lane] ^ sign) - sign) << shift);
+      });
+    return assign(out, lanes,
+                  [=](size_t lane) { return a[lane] + signedOf(b[lane], width) * number; });
   case Op::And:
     return each(std::bit_and<>());
   case Op::Or:
@@ -64,10 +68,17 @@ void computeWord(const Instruction &at, Registers registers, LaneMask lanes, uns
     return each(
         [sign = uint64_t{1} << (number - 1)](uint64_t x, uint64_t) { return (x ^ sign) - sign; });
   case Op::MultiplyHigh:
-    return each([&](uint64_t x, uint64_t y) { return multiplyHigh(at, x, y); });
+    return inTurn([&](uint64_t x, uint64_t y) { return multiplyHigh(at, x, y); });
   case Op::Divide:
   case Op::Remainder:
-    return each([&](uint64_t x, uint64_t y) { return divide(at, x, y); });
+    if (width < 32 ||
+        lanesWhere(
+            lanes, [=](size_t lane) { return (a[lane] | b[lane] | (b[lane] - 1)) >> 31 != 0; }) !=
+            0)
+      return inTurn([&](uint64_t x, uint64_t y) { return divide(at, x, y); });
+    if (at.op == Op::Divide)
+      return each([](uint64_t x, uint64_t y) { return smallQuotient(x, y); });
+    return each([](uint32_t x, uint32_t y) { return x - smallQuotient(x, y) * y; });
   case Op::ShiftLeft:
     return each([=](uint64_t x, uint64_t y) { return y < width ? x << y : 0; });
   case Op::ShiftRight:
@@ -76,11 +87,11 @@ void computeWord(const Instruction &at, Registers registers, LaneMask lanes, uns
     return each(
         [=](uint64_t x, uint64_t y) { return signedOf(x, width) >> std::min<uint64_t>(y, 63); });
   case Op::CountOnes:
-    return each([](uint64_t x, uint64_t) { return std::popcount(x); });
+    return inTurn([](uint64_t x, uint64_t) { return std::popcount(x); });
   case Op::CountLeadingZeros:
-    return each([=](uint64_t x, uint64_t) { return width - std::bit_width(x); });
+    return inTurn([=](uint64_t x, uint64_t) { return width - std::bit_width(x); });
   default:
-    return each([=](uint64_t x, uint64_t) { return llvm::reverseBits(x) >> (64 - width); });
+    return inTurn([=](uint64_t x, uint64_t) { return llvm::reverseBits(x) >> (64 - width); });
   }
 }
 

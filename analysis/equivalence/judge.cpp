@@ -39,8 +39,24 @@ bool sharesHazard(const Run &before, const HazardKey &key) {
   });
 }
 
-bool agree(const Mismatch &mismatch, bool sawTie) {
-  return mismatch.match <= Match::Reordered && (sawTie || !mismatch.hasEqualBits);
+const Hazard *absentLane(const Run &run) {
+  auto found = run.hazards.find({Hazard::Kind::UnwrittenRead});
+  return found != run.hazards.end() ? &found->second : nullptr;
+}
+
+uint64_t bytesStored(const Run &run) {
+  uint64_t bytes = 0;
+  for (const auto &entry : run.pages)
+    bytes += std::popcount(entry.second->written);
+  return bytes;
+}
+
+Note noteOf(const Witness &witness, const std::string &first, const std::string &last) {
+  const std::optional<Event> &store =
+      witness.after.store ? witness.after.store : witness.before.store;
+  return {first + inQuotes(witness.element) + " is " + witness.before.value + " and then " +
+              witness.after.value + " at " + witness.sizes + last,
+          store ? std::optional(store->location) : std::nullopt};
 }
 
 } // namespace
@@ -65,33 +81,6 @@ std::vector<Hazard> Check::newHazards(const Run &before, const Run &after, bool 
   for (Hazard &hazard : hazards)
     hazard.sizes = trial.sizes;
   return hazards;
-}
-
-/// Leaves out what the old kernel takes from unwritten memory, and what only the winner of a tie or
-/// the rounding before a comparison decides.
-Mismatch Check::explain(const Run &before, const Run &after, Mismatch mismatch) {
-  Scope scope{sample && sample->required ? &*sample->required : nullptr};
-  Plan plan = planFor(0);
-  ++plan.garbage;
-  plan.spoilsOutside = true;
-  Run rerun = execute(0, plan);
-  if (rerun.end == Run::End::Finished)
-    mismatch = compareOutputs(before, after, inputs, {scope.required, &rerun});
-  if (agree(mismatch, before.sawTie || after.sawTie))
-    return mismatch;
-  llvm::DenseMap<uint64_t, uint64_t> firstBits;
-  inputs.identifiesEquals = before.sawTie || after.sawTie;
-  Both<Run> runs;
-  for (unsigned side : {0, 1}) {
-    plan = planFor(side);
-    plan.firstBits = &firstBits;
-    runs[side] = execute(side, plan);
-  }
-  bool isExplained =
-      runs[0].end == Run::End::Finished && runs[1].end == Run::End::Finished &&
-      agree(compareOutputs(runs[0], runs[1], inputs, scope), inputs.identifiesEquals);
-  inputs.identifiesEquals = false;
-  return isExplained ? Mismatch{Match::Reordered} : mismatch;
 }
 
 void Check::keep(const Run &before, const Run &after) {
@@ -150,9 +139,11 @@ Outcome Check::judge(const Run &before, const Run &after) {
   if (trial.kind == Trial::Kind::Huge && leavesBuffers(before))
     return {.reason = {"the old kernel overflows or goes out of bounds at " + trial.sizes}};
 
-  Scope scope{sample && sample->required ? &*sample->required : nullptr};
   bool sawTie = before.sawTie || after.sawTie;
-  Mismatch mismatch = compareOutputs(before, after, inputs, scope);
+  Mismatch mismatch = compareOutputs(before, after, inputs, scope());
+  if (std::optional<Outcome> outcome =
+          agree(mismatch, sawTie) ? std::nullopt : judgeShuffles(before, after))
+    return *outcome;
   if (after.end == Run::End::Trapped)
     mismatch = {Match::Different, Witness{"",
                                           "the launch",
@@ -162,15 +153,55 @@ Outcome Check::judge(const Run &before, const Run &after) {
   else if (!agree(mismatch, sawTie) && newHazards(before, after, false).empty())
     mismatch = explain(before, after, std::move(mismatch));
   bool isAlike = agree(mismatch, sawTie);
-  Outcome outcome{.hazards = newHazards(before, after, !isAlike)};
-  if (isAlike && outcome.hazards.empty()) {
-    keep(before, after);
-    return {.kind = mismatch.match == Match::Reordered ? Kind::Reordered : Kind::Same,
-            .isIdle = before.printed.empty() && llvm::none_of(before.pages, [](const auto &entry) {
-                        return entry.second->written != 0;
-                      })};
-  }
+  std::vector<Hazard> hazards = newHazards(before, after, !isAlike);
+  if (!isAlike || !hazards.empty())
+    return judgeMismatch(before, after, std::move(mismatch), std::move(hazards));
+  const uint64_t stored = bytesStored(before);
+  if (2 * mismatch.spoiled > stored)
+    return {.reason = {"at " + trial.sizes +
+                       " the old kernel's results come from memory that nothing wrote"}};
+  keep(before, after);
+  return {.kind = mismatch.match == Match::Reordered ? Kind::Reordered : Kind::Same,
+          .isIdle = before.printed.empty() && stored == 0};
+}
 
+/// CUDA leaves the value of a lane that takes no part in a shuffle undefined, but much code counts
+/// on the 0 that GPUs give. If the old kernel does, so may the new one.
+std::optional<Outcome> Check::judgeShuffles(const Run &before, const Run &after) {
+  if (!absentLane(before) && !absentLane(after))
+    return std::nullopt;
+  shufflesZeros = true;
+  Outcome outcome = judge(execute(0, planFor(0)), execute(1, planFor(1)));
+  if (absentLane(before))
+    return outcome;
+  shufflesZeros = false;
+  if (outcome.kind != Kind::Same && outcome.kind != Kind::Reordered)
+    return std::nullopt;
+  const Hazard &hazard = *absentLane(after);
+  return Outcome{Kind::Unknown,
+                 {"at " + trial.sizes + " " + hazard.message +
+                      ": the results agree if that gives 0, which CUDA does not promise",
+                  hazard.event.location}};
+}
+
+Outcome Check::judgeMismatch(const Run &before, const Run &after, Mismatch mismatch,
+                             std::vector<Hazard> hazards) {
+  Outcome outcome{.hazards = std::move(hazards)};
+  if (mismatch.witness)
+    mismatch.witness->sizes =
+        trial.sizes +
+        (trial.starts[1].isValid(*after.code) ? "" : ", where no GPU starts the new launch");
+  if (inputs.data.special != DataSet::Special::None) {
+    if (outcome.hazards.empty() && !bench.specialDifference)
+      bench.specialDifference = noteOf(
+          *mismatch.witness, "with NaNs, infinities or zeros of both signs in the input, ", "");
+    for (Hazard &hazard : outcome.hazards)
+      hazard.sizes += ", and NaNs, infinities or zeros in the input";
+    outcome.kind = outcome.hazards.empty()      ? Kind::Reordered
+                   : undefinedBehaviour(before) ? Kind::Skipped
+                                                : Kind::Hazard;
+    return outcome;
+  }
   if (const Hazard *hazard = undefinedBehaviour(before)) {
     outcome.kind = Kind::Doubtful;
     outcome.reason = {
@@ -184,10 +215,9 @@ Outcome Check::judge(const Run &before, const Run &after) {
             {"the two do not compute alike, and the values of " + inQuotes(opaque->message) +
                  " are not known",
              opaque->location}};
-  if (mismatch.witness)
-    mismatch.witness->sizes =
-        trial.sizes +
-        (trial.starts[1].isValid(*after.code) ? "" : ", where no GPU starts the new launch");
+  // Where the two are not one rational function, wild data can take their roundings anywhere.
+  if (bench.isInexact && inputs.data.isWild())
+    mismatch.match = std::min(mismatch.match, Match::Close);
   // Blocks that are only in proportion may share the terms of a sum, or the lines to print,
   // otherwise.
   bool isUnsure = sample && !sample->required && trial.starts[1].isValid(*after.code) &&
@@ -214,14 +244,9 @@ Outcome Check::judge(const Run &before, const Run &after) {
     outcome.kind = Kind::Different;
     return outcome;
   }
-  const Witness &witness = *mismatch.witness;
-  const std::optional<Event> &store =
-      witness.after.store ? witness.after.store : witness.before.store;
+  bench.isInexact |= mismatch.match == Match::Close;
   return {Kind::Unknown,
-          {inQuotes(witness.element) + " is " + witness.before.value + " and then " +
-               witness.after.value + " at " + trial.sizes +
-               ", from computations that were not shown to be equal",
-           store ? std::optional(store->location) : std::nullopt}};
+          noteOf(*mismatch.witness, "", ", from computations that were not shown to be equal")};
 }
 
 } // namespace warplint::equivalence

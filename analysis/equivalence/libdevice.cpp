@@ -31,8 +31,10 @@ Ir lowerInteger(Builder &builder, StringRef name, Type *type, ArrayRef<Ir> x) {
     return builder.CreateSelect(builder.CreateIsNull(x[0]), builder.getInt32(0),
                                 builder.CreateAdd(zeros, builder.getInt32(1)));
   }
+  // nvcc takes the signed one not to overflow: it folds `__mul24(a, a) < 0` to false.
   if (name == "mul24")
-    return builder.CreateMul(resize(resize(x[0], 24), 32), resize(resize(x[1], 24), 32));
+    return builder.CreateMul(resize(resize(x[0], 24), 32), resize(resize(x[1], 24), 32), "", false,
+                             isSigned);
   if (name == "mulhi" || name == "mul64hi")
     return builder.call({Op::MultiplyHigh, isSigned}, type, x);
   if (name == "hadd" || name == "rhadd") {

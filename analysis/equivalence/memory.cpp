@@ -29,7 +29,8 @@ Memory::Memory(Run &run, Inputs &inputs, const Plan &plan, Ordering &ordering)
       object.bytes = std::min(run.start->sharedBytes.value_or(mostSharedBytes), mostSharedBytes);
       shared.stride += object.bytes;
     }
-  shared.planes.resize(3 * shared.stride);
+  // `loadShared` reads eight bytes of any word.
+  shared.planes.resize(3 * shared.stride + 8);
   sharedHistory.resize((shared.stride >> code.granuleBits) + 1);
   local.stride = code.frameBytes * llvm::alignTo(volumeOf(run.start->block), 32);
   local.planes.resize(3 * local.stride);
@@ -129,21 +130,14 @@ BufferUse *Memory::useOf(const Access &access, const Site &site) {
   uint64_t buffer = bufferAt(access.address);
   if (buffer >= run.buffers.size() && buffer < inputs.buffers.size())
     run.buffers.resize(inputs.buffers.size());
-  int64_t offset = offsetAt(access.address), end = offset + site.bytes;
+  int64_t offset = offsetAt(access.address);
   BufferUse *use = buffer < run.buffers.size() ? &run.buffers[buffer] : nullptr;
   if (!use || !use->holds(offset, site.bytes)) {
     report(Fault::OutOfBounds, access);
     if (!use || (plan.spoilsOutside && !access.isWrite))
       return nullptr;
   }
-  if (offset < use->low) {
-    use->low = offset;
-    use->lowest = access.record;
-  }
-  if (end > use->high) {
-    use->high = end;
-    use->highest = access.record;
-  }
+  use->reach(offset, site.bytes, access.record);
   return use;
 }
 
@@ -166,8 +160,12 @@ void Memory::track(History *history, const Access &access, const Site &site, boo
                    bool changes) {
   auto check = [&](Record earlier, bool wrote) {
     Distance distance = ordering.distance(earlier, access.record.thread, isGlobal);
-    if (distance != Distance::Ordered && !(site.isAtomic && code.sites[earlier.site].isAtomic))
+    if (distance == Distance::Ordered)
+      return;
+    if (!site.isAtomic || !code.sites[earlier.site].isAtomic)
       report(Fault::Race, access, distance, earlier, wrote);
+    else
+      run.addedInAnyOrder |= wrote && site.format != Format::Integer;
   };
   uint64_t granules = ((access.address + site.bytes - 1) >> code.granuleBits) -
                       (access.address >> code.granuleBits) + 1;
@@ -194,11 +192,6 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
     size_t at = object->offset + signedOf(address, windowBits);
     if (space == Space::Local)
       return readPlanes(&local.planes[thread * code.frameBytes + at], local.stride, site.bytes);
-    History &first = sharedHistory[at >> code.granuleBits];
-    if (site.bytes <= 1U << code.granuleBits && ordering.isSettled(first.writes[0])) {
-      ordering.remember(first.reads, access.record, false);
-      return readPlanes(&shared.planes[at], shared.stride, site.bytes);
-    }
     for (size_t granule = at >> code.granuleBits; granule << code.granuleBits < at + site.bytes;
          ++granule)
       if (!ordering.isInThisBlock(sharedHistory[granule].writes[0])) {
@@ -206,7 +199,7 @@ Value Memory::load(uint64_t address, uint16_t number, unsigned thread) {
         writePlanes(&shared.planes[granule << code.granuleBits], shared.stride,
                     1 << code.granuleBits, garbage(32));
       }
-    track(&first, access, site, false, true);
+    track(&sharedHistory[at >> code.granuleBits], access, site, false, true);
     return readPlanes(&shared.planes[at], shared.stride, site.bytes);
   }
   BufferUse *use = useOf(access, site);

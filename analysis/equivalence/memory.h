@@ -12,6 +12,8 @@ public:
   Memory(Run &run, Inputs &inputs, const Plan &plan, Ordering &ordering);
 
   Value load(uint64_t address, uint16_t site, unsigned thread);
+  /// An `Op::Load` of a warp whose lane 0 is the thread `first`.
+  void load(const Instruction &at, Registers registers, LaneMask lanes, unsigned first);
   void store(uint64_t address, uint16_t site, unsigned thread, const Value &value);
 
   /// Forgets what the frames of a warp's threads hold.
@@ -43,6 +45,10 @@ private:
   static size_t windowAt(uint64_t address) {
     return (address + (1 << (windowBits - 1))) >> windowBits;
   }
+  /// These two take the lanes that are in the first one's array and have no hazard, and give the
+  /// rest.
+  LaneMask loadShared(const Instruction &at, Registers registers, LaneMask lanes, unsigned first);
+  LaneMask loadInputs(const Instruction &at, Registers registers, LaneMask lanes, unsigned first);
   const Object *objectOf(const Access &access, const Site &site);
   BufferUse *useOf(const Access &access, const Site &site);
   Page &pageAt(uint64_t address);

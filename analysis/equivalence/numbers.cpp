@@ -1,6 +1,7 @@
 #include "analysis/equivalence/numbers.h"
 
 #include <cmath>
+#include <optional>
 #include <vector>
 
 using llvm::APFloat;
@@ -40,6 +41,19 @@ std::vector<uint32_t> powersOfTwo(Format format) {
   return powers;
 }
 
+/// For a format of 16 bits, where the result is 0 or normal. `APFloat` takes ten times as long.
+std::optional<uint64_t> nearestNormal(double number, Format format) {
+  const unsigned kept = fractionBitsOf(format), dropped = 52 - kept, bias = maskOf(14 - kept);
+  uint64_t magnitude = std::bit_cast<uint64_t>(number) & maskOf(63),
+           sign = std::signbit(number) ? 0x8000 : 0;
+  if (magnitude == 0)
+    return sign;
+  if (uint64_t exponent = magnitude >> 52; exponent <= 1023 - bias || exponent >= 1023 + bias)
+    return std::nullopt;
+  magnitude += maskOf(dropped - 1) + (magnitude >> dropped & 1);
+  return sign | ((magnitude >> dropped) - (uint64_t{1023 - bias} << kept));
+}
+
 } // namespace
 
 APFloat apFloatOf(uint64_t bits, Format format) {
@@ -48,13 +62,15 @@ APFloat apFloatOf(uint64_t bits, Format format) {
 
 uint64_t bitsOf(const APFloat &number, Format format) {
   if (number.isNaN())
-    return format == Format::Double ? 0xfff8000000000000 : maskOf(widthOf(format) - 1);
+    return nanOf(format);
   return number.bitcastToAPInt().getZExtValue();
 }
 
 double narrowToDouble(uint64_t bits, Format format) {
   if (format == Format::BFloat)
     return toDouble(bits << 16, Format::Float);
+  if (bits == 0)
+    return 0;
   // A normal half needs only another bias.
   if (uint64_t exponent = bits >> 10 & 31; format == Format::Half && exponent % 31 != 0)
     return toDouble((bits & 0x8000) << 16 | ((bits & 0x7fff) + (112 << 10)) << 13, Format::Float);
@@ -62,6 +78,9 @@ double narrowToDouble(uint64_t bits, Format format) {
 }
 
 uint64_t roundTo(double number, Format format, RoundingMode mode) {
+  if (std::optional<uint64_t> bits =
+          mode == toNearest && widthOf(format) == 16 ? nearestNormal(number, format) : std::nullopt)
+    return *bits;
   if (widthOf(format) == 8 && !std::isnan(number)) {
     double largest = APFloat::getLargest(semanticsOf(format)).convertToDouble();
     number = std::clamp(number, -largest, largest);

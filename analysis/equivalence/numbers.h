@@ -18,11 +18,21 @@ constexpr unsigned widthOf(Format format) {
   return widths[static_cast<int>(format)];
 }
 
+constexpr unsigned fractionBitsOf(Format format) {
+  constexpr unsigned bits[] = {0, 3, 2, 10, 7, 23, 52};
+  return bits[static_cast<int>(format)];
+}
+
+/// The one that a GPU makes.
+constexpr uint64_t nanOf(Format format) {
+  return format == Format::Double ? 0xfff8000000000000 : maskOf(widthOf(format) - 1);
+}
+
 using llvm::RoundingMode;
 inline constexpr RoundingMode toNearest = RoundingMode::NearestTiesToEven;
 
 llvm::APFloat apFloatOf(uint64_t bits, Format format);
-/// A NaN is the one that a GPU makes.
+/// Every NaN gives `nanOf`.
 uint64_t bitsOf(const llvm::APFloat &number, Format format);
 
 double narrowToDouble(uint64_t bits, Format format);
@@ -51,9 +61,13 @@ constexpr uint64_t primeOf(Format format) {
   return format >= Format::Float ? widePrime : narrowPrime;
 }
 
-/// Divides by a constant, which is several times as fast as `% primeOf(format)`.
+/// `number % primeOf(format)`, in a form that vectors have: 2^32 is 5 in the wide field.
 constexpr uint64_t reduce(uint64_t number, Format format) {
-  return format >= Format::Float ? number % widePrime : number % narrowPrime;
+  if (format < Format::Float)
+    return number % narrowPrime;
+  for (unsigned fold = 0; fold < 2; ++fold)
+    number = (number & maskOf(32)) + (number >> 32) * 5;
+  return (number + ((number + 5) >> 32) * 5) & maskOf(32);
 }
 
 /// The inverse of 0 is 0.

@@ -72,6 +72,10 @@ public:
   }
 
   void remember(Record (&kept)[2], Record latest, bool isGlobal) const {
+    if (!isGlobal && kept[0].time < barrier) {
+      kept[0] = latest;
+      return;
+    }
     Distance last = distance(kept[0], latest.thread, isGlobal);
     if (last != Distance::Ordered && last >= distance(kept[1], latest.thread, isGlobal))
       kept[1] = kept[0];

@@ -1,5 +1,7 @@
 #include "analysis/equivalence/outputs.h"
 
+#include "analysis/equivalence/precise.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
@@ -39,8 +41,14 @@ public:
            address < (number + 1) * Page::bytes && result.match != Match::Different;)
         address = compareElement(address);
     weighUnexplained();
+    if (after.addedInAnyOrder && !before.addedInAnyOrder)
+      worsen(Match::Reordered);
     if (!scope.required && result.match != Match::Different)
-      comparePrinted();
+      if (Mismatch printed = comparePrinted(before, after, tolerance(false).close);
+          worsen(printed.match)) {
+        result.witness = std::move(printed.witness);
+        result.isInPrinting = true;
+      }
     return std::move(result);
   }
 
@@ -49,20 +57,37 @@ private:
     uint64_t address;
     Site element;
     double x, y;
+    bool hasEqualBits;
   };
 
   bool computesFloats() const {
     return before.code->precision != Format::Integer || after.code->precision != Format::Integer;
   }
 
-  /// How far apart rounding can plausibly take two results, relative to their size.
-  double tolerance() const {
-    auto of = [](Format format) {
-      return format == Format::Integer || format == Format::Double ? 1e-7
-             : format == Format::Float                             ? 1e-4
-                                                                   : 3e-2;
+  /// Relative to their size, two results that are at most `equal` apart are one real number, and
+  /// rounding cannot plausibly take them more than `close` apart.
+  struct Tolerance {
+    double equal = -1, close = 0;
+  };
+
+  Tolerance tolerance(bool isPrecise) const {
+    bool rounds = before.code->hasRoundedConstants || after.code->hasRoundedConstants;
+    auto of = [&](Format format) -> Tolerance {
+      if (format == Format::Integer || format == Format::Double)
+        return {isPrecise ? 1e-11 : -1, 1e-7};
+      if (format != Format::Float)
+        return {isPrecise ? 4e-6 : -1, 3e-2};
+      return !isPrecise ? Tolerance{-1, 1e-4}
+             : rounds   ? Tolerance{5e-7, 3e-5}
+                        : Tolerance{1e-11, 1e-6};
     };
-    return std::max(of(before.code->precision), of(after.code->precision));
+    Tolerance old = of(before.code->precision), now = of(after.code->precision);
+    Tolerance most = old.close > now.close ? old : now;
+    // Wild data magnifies every error. The other data sets have found the results
+    // equal.
+    if (isPrecise && inputs.data.isWild())
+      most = {1e-2, std::max(1e-2, most.close)};
+    return most;
   }
 
   std::optional<Site> elementAt(uint64_t address) const {
@@ -128,7 +153,53 @@ private:
     }
     if (!isNews && !before.buffers[bufferAt(address)].holds(offsetAt(address), element.bytes))
       return false;
-    return !scope.rerun || scope.rerun->valueAt(address, element, inputs) == old;
+    bool isSpoiled = scope.rerun && scope.rerun->valueAt(address, element, inputs) != old;
+    result.spoiled += isSpoiled ? element.bytes : 0;
+    return !isSpoiled;
+  }
+
+  double preciseAt(unsigned side, uint64_t address, const Site &element) {
+    const Run &run = (*scope.precise)[side];
+    Value value = run.valueAt(address, element, inputs);
+    return storeAt(run, address, element.bytes) ? preciseNumber(value, element.format)
+                                                : toDouble(value.bits, element.format);
+  }
+
+  Match matchOfIntegers(uint64_t address, const Site &element, const Value &x, const Value &y) {
+    if (x.bits == y.bits)
+      return x.fingerprint == y.fingerprint && computesFloats() ? Match::Reordered
+                                                                : Match::EqualBits;
+    auto bitsOf = [&](const Run &run) { return run.valueAt(address, element, inputs).bits; };
+    return scope.precise && bitsOf((*scope.precise)[0]) == bitsOf((*scope.precise)[1])
+               ? Match::Close
+               : Match::Different;
+  }
+
+  void compareFloats(uint64_t address, const Site &element, const Value &x, const Value &y) {
+    double a = toDouble(x.bits, element.format), b = toDouble(y.bits, element.format);
+    bool isOneReal =
+        x.fingerprint == y.fingerprint || realOf(x, element.format) == realOf(y, element.format);
+    // Another order can overflow where the data is wild, but nowhere else.
+    if (isOneReal && computesFloats() &&
+        (std::isfinite(a) == std::isfinite(b) || inputs.data.isWild()))
+      return note(Match::Reordered, address, element);
+    if (x.bits == y.bits && !scope.precise)
+      return note(Match::EqualBits, address, element);
+    if (!computesFloats() || (x.isExact() && y.isExact()))
+      return note(Match::Different, address, element);
+    if (scope.precise && std::isfinite(a) == std::isfinite(b)) {
+      a = preciseAt(0, address, element);
+      b = preciseAt(1, address, element);
+    }
+    if (std::isfinite(a - b)) {
+      if (unexplained.size() == mostUnexplained)
+        weighUnexplained();
+      unexplained.push_back({address, element, a, b, x.bits == y.bits});
+    } else if (scope.precise && (x.bits == y.bits || (inputs.data.isWild() && !std::isfinite(a)))) {
+      note(Match::Reordered, address, element);
+    } else {
+      note(Match::Different, address, element);
+    }
   }
 
   /// Gives the address of the next.
@@ -139,32 +210,21 @@ private:
     address -= address % element->bytes;
     Value x = before.valueAt(address, *element, inputs),
           y = after.valueAt(address, *element, inputs);
-    Format format = element->format;
-    bool sumsAtomically =
-        format != Format::Integer && (before.addedFloatsAtomically || after.addedFloatsAtomically);
-    if ((x.hash == y.hash && (x.bits == y.bits || sumsAtomically)) || !counts(address, *element, x))
+    const Format format = element->format;
+    const bool isFloat = format != Format::Integer;
+    auto isNan = [&](const Value &value) {
+      return isFloat && std::isnan(toDouble(value.bits, format));
+    };
+    if ((x.hash == y.hash && (x.bits == y.bits || (isFloat && before.addedInAnyOrder))) ||
+        !counts(address, *element, x))
       return address + element->bytes;
-    if (format == Format::Integer) {
-      note(x.bits != y.bits                                     ? Match::Different
-           : x.fingerprint == y.fingerprint && computesFloats() ? Match::Reordered
-                                                                : Match::EqualBits,
-           address, *element);
-      return address + element->bytes;
-    }
-    double a = toDouble(x.bits, format), b = toDouble(y.bits, format);
-    bool isOneReal = x.fingerprint == y.fingerprint || realOf(x, format) == realOf(y, format);
-    // Another order can overflow where the data is large, but nowhere else.
-    bool mayOverflow = llvm::is_contained(
-        {DataSet::Kind::Wide, DataSet::Kind::Ascending, DataSet::Kind::Descending},
-        inputs.data.kind());
-    if (isOneReal && computesFloats() && (std::isfinite(a) == std::isfinite(b) || mayOverflow))
-      note(Match::Reordered, address, *element);
-    else if (x.bits == y.bits)
-      note(Match::EqualBits, address, *element);
-    else if (!std::isfinite(a - b) || !computesFloats() || (x.isExact() && y.isExact()))
-      note(Match::Different, address, *element);
-    else if (unexplained.size() < mostUnexplained)
-      unexplained.push_back({address, *element, a, b});
+    if (inputs.data.special != DataSet::Special::None)
+      note(x.bits == y.bits || (isNan(x) && isNan(y)) ? Match::Same : Match::Different, address,
+           *element);
+    else if (isFloat)
+      compareFloats(address, *element, x, y);
+    else
+      note(matchOfIntegers(address, *element, x, y), address, *element);
     return address + element->bytes;
   }
 
@@ -176,72 +236,16 @@ private:
       sum += std::fabs(each.x);
       ++count;
     }
-    for (const Unexplained &each : unexplained) {
+    const auto [equal, close] = tolerance(scope.precise != nullptr);
+    for (const Unexplained &each : std::exchange(unexplained, {})) {
       auto [sum, count] = sizes[bufferAt(each.address)];
-      note(std::fabs(each.x - each.y) <= tolerance() * (std::fabs(each.x) + sum / count)
-               ? Match::Close
-               : Match::Different,
+      double gap = std::fabs(each.x - each.y), size = std::fabs(each.x) + sum / count;
+      bool isEqual = scope.precise && gap <= equal * size;
+      result.isTelling |= isEqual && each.x != 0;
+      note(isEqual                                    ? Match::Reordered
+           : gap <= close * size || each.hasEqualBits ? Match::Close
+                                                      : Match::Different,
            each.address, each.element);
-    }
-  }
-
-  /// The first lines that `agree` does not accept, once both outputs are sorted by `key`.
-  template <class Key, class Agree> std::optional<Witness> firstUnlike(Key key, Agree agree) const {
-    std::vector<const PrintedLine *> lines[2];
-    for (auto [sorted, run] : llvm::zip(lines, std::array{&before, &after})) {
-      llvm::append_range(sorted, llvm::make_pointer_range(run->printed));
-      llvm::sort(sorted,
-                 [&](const PrintedLine *a, const PrintedLine *b) { return key(*a) < key(*b); });
-    }
-    auto [first, second] =
-        std::ranges::mismatch(lines[0], lines[1], [&](const PrintedLine *a, const PrintedLine *b) {
-          return agree(*a, *b);
-        });
-    if (first == lines[0].end() && second == lines[1].end())
-      return std::nullopt;
-    auto sideOf = [](auto line, const auto &all) {
-      std::string count = " of " + std::to_string(all.size()) + " lines";
-      return line == all.end() ? Witness::Side{"no more" + count}
-                               : Witness::Side{(*line)->text + ", one" + count, (*line)->event};
-    };
-    return Witness{"", "the output of printf", sideOf(first, lines[0]), sideOf(second, lines[1])};
-  }
-
-  /// Threads print in any order.
-  void comparePrinted() {
-    auto unlike = [&](auto key) {
-      return firstUnlike(
-          key, [&](const PrintedLine &a, const PrintedLine &b) { return key(a) == key(b); });
-    };
-    std::optional<Witness> witness =
-        unlike([](const PrintedLine &line) { return std::pair(line.integers, line.digest.hash); });
-    if (!witness)
-      return;
-    auto areClose = [&](const PrintedLine &a, const PrintedLine &b) {
-      return a.integers == b.integers && llvm::equal(a.floats, b.floats, [&](double x, double y) {
-               return std::fabs(x - y) <= tolerance() * (1 + std::fabs(x));
-             });
-    };
-    Match match = Match::Close;
-    if (!unlike([](const PrintedLine &line) {
-          return std::pair(line.integers, line.digest.fingerprint);
-        }))
-      match = Match::Reordered;
-    else if (!unlike([](const PrintedLine &line) { return line.digest.bits; }))
-      match = Match::EqualBits;
-    else if (auto found = firstUnlike(
-                 [](const PrintedLine &line) {
-                   return std::pair(line.integers, line.floats.empty() || std::isnan(line.floats[0])
-                                                       ? 0
-                                                       : line.floats[0]);
-                 },
-                 areClose)) {
-      match = Match::Different;
-      witness = std::move(found);
-    }
-    if (worsen(match)) {
-      result.witness = std::move(witness);
-      result.isInPrinting = true;
     }
   }
 

@@ -22,6 +22,10 @@ struct Mismatch {
   /// The first element that is `Different`, or else `Close`, or else `EqualBits`.
   std::optional<Witness> witness;
   bool hasEqualBits = false, isInPrinting = false;
+  /// `Scope::precise` showed floats to be equal that are finite and not 0.
+  bool isTelling = false;
+  /// The bytes that `Scope::rerun` left out.
+  uint64_t spoiled = 0;
 };
 
 struct Scope {
@@ -29,8 +33,14 @@ struct Scope {
   const std::set<uint64_t> *required = nullptr;
   /// Another run of the old kernel. The elements in which it differs from the first do not count.
   const Run *rerun = nullptr;
+  /// Runs of both kernels with the floats of precise.h. They decide what fingerprints leave open.
+  const std::array<Run, 2> *precise = nullptr;
 };
 
+/// On special data only the bits count, and all NaNs are one.
 Mismatch compareOutputs(const Run &before, const Run &after, Inputs &inputs, Scope scope = {});
+
+/// Threads print in any order. Floats that are further apart than `tolerance` are different.
+Mismatch comparePrinted(const Run &before, const Run &after, double tolerance);
 
 } // namespace warplint::equivalence

@@ -3,7 +3,6 @@
 
 #include "analysis/equivalence/trials.h"
 
-#include "analysis/kernel/special_registers.h"
 #include "support/symbol.h"
 #include "support/wording.h"
 
@@ -76,12 +75,7 @@ void complete(LaunchFunction &function, const Code &code, llvm::ArrayRef<uint32_
 }
 
 bool reads(Both<const Code *> codes, Special kind, unsigned axis) {
-  return llvm::any_of(
-      llvm::concat<const Instruction>(codes[0]->instructions, codes[1]->instructions),
-      [&](const Instruction &at) {
-        return at.op == Op::Special && static_cast<Special>(at.variant) == kind &&
-               at.number == axis;
-      });
+  return codes[0]->reads(kind, axis) || codes[1]->reads(kind, axis);
 }
 
 std::vector<Dim> plausibleBlocks(Both<const Code *> codes) {

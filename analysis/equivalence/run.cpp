@@ -13,6 +13,22 @@ bool Start::isValid(const Code &code) const {
          volumeOf(block) <= (code.mostThreads != 0 ? std::min(code.mostThreads, 1024U) : 1024);
 }
 
+std::optional<uint32_t> Start::special(const Instruction &at, Dim thread) const {
+  using Kind = engine::SpecialRegister::Kind;
+  switch (static_cast<Kind>(at.variant)) {
+  case Kind::ThreadIndex:
+    return thread[at.number];
+  case Kind::Lane:
+    return numberIn(block, thread) % 32;
+  case Kind::BlockDim:
+    return block[at.number];
+  case Kind::GridDim:
+    return grid[at.number];
+  default:
+    return std::nullopt;
+  }
+}
+
 Event Run::eventOf(Record record) const {
   auto next =
       llvm::partition_point(blocks, [&](const auto &block) { return block.first <= record.time; });
@@ -28,7 +44,7 @@ Value Run::initialAt(uint64_t address, const Site &site, Inputs &inputs) const {
     return inputs.load(address, site);
   uint64_t bits = 0;
   std::memcpy(&bits, variable->initial.data() + offsetAt(address), site.bytes);
-  if (variable->isConstant)
+  if (variable->isConstant || inputs.isPrecise)
     return Value::constant(bits);
   Value input = inputs.load(address, site);
   return {bits, input.hash ^ bits, input.fingerprint ^ bits};

@@ -42,15 +42,19 @@ struct Start {
   /// The sizes that are known, by the buffer's index.
   std::map<size_t, uint64_t> bufferBytes;
 
+  const Scalar &argument(const Parameter &parameter) const {
+    return arguments.at({parameter.position, parameter.offset});
+  }
+  /// What an `Op::Special` gives in that thread. None for the block's index.
+  std::optional<uint32_t> special(const Instruction &at, Dim thread) const;
   /// Whether a GPU would start it.
   bool isValid(const Code &code) const;
-  uint64_t blocks(const Code &code) const { return isValid(code) ? volumeOf(grid) : 0; }
 
   bool operator==(const Start &) const = default;
 };
 
 /// An access. Times grow at every barrier and block, and 0 stands for none.
-struct Record {
+struct alignas(8) Record {
   uint32_t time = 0;
   uint16_t thread = 0, site = 0;
 };
@@ -63,24 +67,25 @@ struct History {
 
 /// The three words of `bytes` bytes, from planes that are `stride` apart.
 inline Value readPlanes(const uint8_t *first, size_t stride, unsigned bytes) {
-  auto read = [bytes](const uint8_t *from) -> uint64_t {
-    uint32_t word = 0;
-    uint64_t any = 0;
-    if (bytes == 4)
-      return std::memcpy(&word, from, 4), word;
-    return std::memcpy(&any, from, bytes), any;
+  auto read = [=]<class Word>(Word, size_t size) -> Value {
+    Word words[3]{};
+    for (unsigned plane = 0; plane < 3; ++plane)
+      std::memcpy(&words[plane], first + plane * stride, size);
+    return {words[0], words[1], words[2]};
   };
-  return {read(first), read(first + stride), read(first + 2 * stride)};
+  return bytes == 4   ? read(uint32_t{}, 4)
+         : bytes == 8 ? read(uint64_t{}, 8)
+         : bytes == 2 ? read(uint16_t{}, 2)
+                      : read(uint64_t{}, bytes);
 }
 
 inline void writePlanes(uint8_t *first, size_t stride, unsigned bytes, const Value &value) {
-  for (uint64_t word : {value.bits, value.hash, value.fingerprint}) {
-    if (bytes == 4)
-      std::memcpy(first, &word, 4);
-    else
-      std::memcpy(first, &word, bytes);
-    first += stride;
-  }
+  auto write = [=](size_t size) {
+    const uint64_t words[] = {value.bits, value.hash, value.fingerprint};
+    for (unsigned plane = 0; plane < 3; ++plane)
+      std::memcpy(first + plane * stride, &words[plane], size);
+  };
+  return bytes == 4 ? write(4) : bytes == 8 ? write(8) : bytes == 2 ? write(2) : write(bytes);
 }
 
 /// Some bytes of a buffer that is stored to.
@@ -101,6 +106,17 @@ struct BufferUse {
   /// The offsets that were accessed, and the accesses at both ends.
   int64_t low = INT64_MAX, high = INT64_MIN;
   Record lowest, highest;
+
+  void reach(int64_t offset, unsigned size, Record access) {
+    if (offset < low) {
+      low = offset;
+      lowest = access;
+    }
+    if (offset + size > high) {
+      high = offset + size;
+      highest = access;
+    }
+  }
 
   bool holds(int64_t offset, unsigned size) const {
     return !bytes || (offset >= 0 && static_cast<uint64_t>(offset) + size <= *bytes);
@@ -148,6 +164,8 @@ struct Plan {
   /// Loads outside a buffer find that too. Else a buffer goes on for ever.
   bool spoilsOutside = false;
   bool notesOverflows = false;
+  /// A shuffle from a lane that takes no part gives 0, and is no hazard.
+  bool shufflesZeros = false;
   /// If set, a float is compared, or made an integer, with the bits that its real number first had.
   /// Two kernels that share this choose alike however they round.
   llvm::DenseMap<uint64_t, uint64_t> *firstBits = nullptr;
@@ -179,8 +197,9 @@ struct Run {
   std::vector<std::pair<uint32_t, uint64_t>> blocks;
 
   bool overflowed = false;
-  bool choseByData = false, sawTie = false, addedFloatsAtomically = false,
-       usedGlobalAtomics = false;
+  bool choseByData = false, sawTie = false, usedGlobalAtomics = false;
+  /// Threads added floats to one word atomically, in an order that timing decides.
+  bool addedInAnyOrder = false;
   /// A function that was only hashed, so that the bits after it are made up.
   std::optional<Note> opaque;
 

@@ -1,33 +1,18 @@
 #include "analysis/equivalence/sampling.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "analysis/equivalence/stores.h"
 
-#include <numeric>
+#include <llvm/ADT/STLExtras.h>
 
 namespace warplint::equivalence {
 namespace {
 
-/// For each page, the bytes that were stored to.
-using Footprint = llvm::DenseMap<uint64_t, uint64_t>;
-/// Sorted.
-using Addresses = std::vector<uint64_t>;
-
-constexpr size_t mostPages = 1 << 21;
-
-void mark(Footprint &footprint, uint64_t address, unsigned bytes) {
-  footprint[address / Page::bytes] |= maskOf(bytes) << address % Page::bytes;
-}
-
-std::optional<uint64_t> firstOutside(const Footprint &footprint, const Footprint &other) {
-  std::optional<uint64_t> first;
-  for (auto [page, bytes] : footprint)
-    if (uint64_t more = bytes & ~other.lookup(page); more != 0)
-      first = std::min(first.value_or(UINT64_MAX), page * Page::bytes + std::countr_zero(more));
-  return first;
-}
-
+/// The corners, their neighbours, and some at random.
 std::vector<Dim> placesIn(Dim grid, unsigned count) {
   auto [x, y, z] = Dim{grid[0] - 1, grid[1] - 1, grid[2] - 1};
+  // Both corners lie on the diagonal, where swapped axes do not show.
+  if (count == 2)
+    return {Dim{(x + 2) / 3, y / 5 * 4, z / 2}, Dim{x, y, z}};
   std::vector<Dim> places;
   auto add = [&](Dim place) {
     if (places.size() < count && !llvm::is_contained(places, place))
@@ -43,6 +28,21 @@ std::vector<Dim> placesIn(Dim grid, unsigned count) {
   return places;
 }
 
+/// A block for each outcome of each decision, and up to `spare` others from the ends of the
+/// classes.
+std::set<uint64_t> landmarksOf(const Survey &survey, uint64_t spare) {
+  std::set<uint64_t> blocks;
+  for (const BlockClass &each : survey.classes)
+    if (each.isNew)
+      blocks.insert(each.first);
+  const size_t most = blocks.size() + spare;
+  for (uint64_t BlockClass::*end : {&BlockClass::first, &BlockClass::last})
+    for (const BlockClass &each : survey.classes)
+      if (blocks.size() < most)
+        blocks.insert(each.*end);
+  return blocks;
+}
+
 /// Blocks in proportion of which only one kernel's store to `address`.
 struct Drift {
   Both<std::vector<uint64_t>> blocks;
@@ -53,27 +53,30 @@ struct Drift {
 class Sampler {
 public:
   Sampler(Both<const Code *> slices, const Trial &trial, Inputs &inputs, Meter &meter,
-          uint64_t blockLimit)
-      : slices(slices), starts(trial.starts), inputs(inputs), meter(meter), blockLimit(blockLimit) {
+          const Effort &effort)
+      : starts(trial.starts), effort(effort),
+        stores{Stores(*slices[0], starts[0], inputs, meter, effort.limit),
+               Stores(*slices[1], starts[1], inputs, meter, effort.limit)} {
+    uint64_t oldForEachNew =
+        volumeOf(starts[0].grid) / std::max<uint64_t>(volumeOf(starts[1].grid), 1);
+    for (unsigned side : {0, 1})
+      if (effort.surveys)
+        landmarks[side] = landmarksOf((*effort.surveys)[side],
+                                      effort.spare / std::max<uint64_t>(oldForEachNew, 1));
   }
 
-  Sampling choose(unsigned count, uint64_t scanLimit) {
+  Sampling choose() {
     Sample sample;
-    bool isInProportion = inProportion(count, sample);
-    Both<std::set<uint64_t>> wanted;
-    if (!isInProportion) {
-      sample = {};
-      for (unsigned side : {0, 1})
-        for (Dim place : placesIn(starts[side].grid, std::max(2U, count / 2)))
-          want(side, numberIn(starts[side].grid, place), count, wanted[side]);
-      sample.required = wanted[0];
-      sample.required->insert(wanted[1].begin(), wanted[1].end());
-    }
-    bool isScanned = scanLimit != 0 && scan(sample, scanLimit);
-    if (drift && !isScanned && !hasFailed)
+    const bool isInProportion = inProportion(sample);
+    if (!isInProportion)
+      sample = wantAddresses();
+    const bool seemsUnlike = !isInProportion && mayLeaveGaps();
+    const uint64_t scanLimit = seemsUnlike ? effort.limit : effort.scanLimit;
+    const bool isScanned = scanLimit != 0 && scan(sample, scanLimit);
+    if (drift && !isScanned && !hasFailed())
       return followDrift();
-    if (hasFailed || (!isInProportion && !isScanned && !locate(wanted, sample)) ||
-        (sample.required && sample.required->empty()))
+    if ((!isInProportion && !isScanned && ((seemsUnlike && !isCoarse()) || !locate(sample))) ||
+        hasFailed() || (sample.required && sample.required->empty()))
       return {};
     for (std::vector<uint64_t> &blocks : sample.blocks) {
       llvm::sort(blocks);
@@ -83,41 +86,34 @@ public:
   }
 
 private:
-  using OnStore = llvm::function_ref<void(uint64_t, uint64_t, unsigned)>;
-
-  void probe(unsigned side, std::vector<uint64_t> blocks, OnStore onStore) {
-    Plan plan{.blocks = std::move(blocks),
-              .limit = UINT64_MAX,
-              .blockLimit = blockLimit,
-              .onStore = onStore};
-    hasFailed = hasFailed ||
-                execute(*slices[side], starts[side], inputs, plan, meter).end != Run::End::Finished;
-  }
-
-  const Addresses &storesOf(unsigned side, uint64_t block) {
-    auto [entry, isNew] = probed[side].try_emplace(block);
-    Addresses &addresses = entry->second;
-    if (isNew) {
-      probe(side, {block},
-            [&](uint64_t, uint64_t address, unsigned) { addresses.push_back(address); });
-      llvm::sort(addresses);
-      addresses.erase(llvm::unique(addresses), addresses.end());
-    }
-    return addresses;
-  }
+  bool hasFailed() const { return stores[0].hasFailed || stores[1].hasFailed; }
+  bool hasAtomics() const { return stores[0].hasGlobalAtomics() || stores[1].hasGlobalAtomics(); }
 
   /// Along each axis, one block of the shorter grid stands for a run of the longer one's, and the
-  /// last for a longer run.
+  /// last for a longer run. Those blocks are a group.
+  uint32_t groupsAlong(unsigned axis) const {
+    return std::min(starts[0].grid[axis], starts[1].grid[axis]);
+  }
+  uint32_t runAlong(unsigned axis, unsigned side) const {
+    return llvm::divideNearest(starts[side].grid[axis], groupsAlong(axis));
+  }
+
+  Dim placeOf(uint64_t block, unsigned side) const {
+    Dim place = indexIn(starts[side].grid, block);
+    for (unsigned axis = 0; axis < 3; ++axis)
+      place[axis] = std::min(place[axis] / runAlong(axis, side), groupsAlong(axis) - 1);
+    return place;
+  }
+
   std::optional<Both<std::vector<uint64_t>>> groupAt(Dim place) const {
     Both<std::vector<uint64_t>> blocks;
     for (unsigned side : {0, 1}) {
       Dim first, extents, grid = starts[side].grid;
       for (unsigned axis = 0; axis < 3; ++axis) {
-        uint32_t fewest = std::min(grid[axis], starts[1 - side].grid[axis]),
-                 run = llvm::divideNearest(grid[axis], fewest);
+        uint32_t run = runAlong(axis, side);
         first[axis] = std::min<uint64_t>(uint64_t{place[axis]} * run, grid[axis]);
-        extents[axis] =
-            std::min(place[axis] + 1 == fewest ? 2 * run : run, grid[axis] - first[axis]);
+        extents[axis] = std::min(place[axis] + 1 == groupsAlong(axis) ? 2 * run : run,
+                                 grid[axis] - first[axis]);
       }
       if (volumeOf(extents) > 1024)
         return std::nullopt;
@@ -130,90 +126,92 @@ private:
     return blocks;
   }
 
-  bool inProportion(unsigned count, Sample &sample) {
-    Dim groups;
-    for (unsigned axis = 0; axis < 3; ++axis)
-      groups[axis] = std::min(starts[0].grid[axis], starts[1].grid[axis]);
+  /// Whether the two kernels' blocks of each chosen group store to the same places.
+  bool inProportion(Sample &sample) {
+    const Dim groups{groupsAlong(0), groupsAlong(1), groupsAlong(2)};
+    std::vector<Dim> places = placesIn(groups, effort.count);
+    for (unsigned side : {0, 1})
+      for (uint64_t block : landmarks[side])
+        if (!llvm::is_contained(places, placeOf(block, side)))
+          places.push_back(placeOf(block, side));
     sample.isGuess = true;
-    unsigned matched = 0;
-    for (Dim place : placesIn(groups, count)) {
+    for (Dim place : places) {
       std::optional<Both<std::vector<uint64_t>>> blocks = groupAt(place);
       if (!blocks)
         return false;
       Both<Footprint> footprints;
       for (unsigned side : {0, 1}) {
-        probe(side, (*blocks)[side], [&](uint64_t, uint64_t address, unsigned bytes) {
-          mark(footprints[side], address, bytes);
-        });
+        footprints[side] = stores[side].footprintOf((*blocks)[side]);
         llvm::append_range(sample.blocks[side], (*blocks)[side]);
       }
-      if (footprints[0] != footprints[1]) {
-        // In more dimensions the first block may be the same by chance, as in a transposition.
-        if (matched > 0 && !sample.isGuess && volumeOf(groups) == groups[0]) {
-          std::optional<uint64_t> ofOld = firstOutside(footprints[0], footprints[1]);
-          drift = {*blocks, ofOld ? *ofOld : *firstOutside(footprints[1], footprints[0]),
-                   ofOld.has_value()};
+      for (unsigned side : {0, 1})
+        if (std::optional<uint64_t> address = footprints[side].firstOutside(footprints[1 - side])) {
+          // In more dimensions the first block may be the same by chance, as in a transposition.
+          if (!sample.isGuess && volumeOf(groups) == groups[0] &&
+              !llvm::is_contained(stores[1 - side].addressesOf(0), *address))
+            drift = {*blocks, *address, 1 - side};
+          return false;
         }
-        return false;
-      }
-      ++matched;
-      sample.isGuess &= footprints[0].empty();
+      sample.isGuess &= footprints[0].isEmpty();
     }
-    return true;
+    // The groups leave out the end of a grid that is not a multiple of the other.
+    return llvm::all_of(std::array{0, 1}, [&](unsigned side) {
+      uint64_t last = volumeOf(starts[side].grid) - 1;
+      return llvm::is_contained(sample.blocks[side], last) ||
+             stores[side].addressesOf(last).empty();
+    });
   }
 
   /// Looks through one whole launch for the blocks that store to the address which it missed.
   Sampling followDrift() {
-    std::set<uint64_t> writers(drift->blocks[drift->missingSide].begin(),
-                               drift->blocks[drift->missingSide].end());
-    auto onStore = [&](uint64_t block, uint64_t address, unsigned bytes) {
-      if (drift->address - address < bytes)
-        writers.insert(block);
-    };
-    size_t known = writers.size();
-    Plan plan{.limit = blockLimit, .blockLimit = blockLimit, .onStore = onStore};
-    bool isMissed =
-        execute(*slices[drift->missingSide], starts[drift->missingSide], inputs, plan, meter).end ==
-            Run::End::Finished &&
-        writers.size() == known;
-    return {Sample{drift->blocks, isMissed ? std::set{drift->address} : std::set<uint64_t>()},
+    const std::vector<uint64_t> &known = drift->blocks[drift->missingSide];
+    bool isFound = false;
+    bool isMissed = stores[drift->missingSide].visitAll(
+        effort.limit, [&](uint64_t block, uint64_t address, unsigned bytes) {
+          isFound |= drift->address - address < bytes && !llvm::is_contained(known, block);
+        });
+    return {Sample{drift->blocks,
+                   isMissed && !isFound ? std::set{drift->address} : std::set<uint64_t>()},
             true};
   }
 
-  void want(unsigned side, uint64_t block, unsigned count, std::set<uint64_t> &wanted) {
-    const Addresses &addresses = storesOf(side, block);
-    if (addresses.empty())
-      return;
-    wanted.insert(block == 0 ? addresses.front() : addresses.back());
-    for (unsigned seed = 0; seed < count / 3; ++seed)
-      wanted.insert(addresses[mix(block, seed) % addresses.size()]);
+  /// Chooses blocks of each kernel by itself, and requires some of their addresses.
+  Sample wantAddresses() {
+    Sample sample{.required = std::set<uint64_t>()};
+    for (unsigned side : {0, 1}) {
+      std::set<uint64_t> blocks = landmarks[side];
+      sample.blocks[side].assign(blocks.begin(), blocks.end());
+      for (Dim place : placesIn(starts[side].grid, std::max(2U, effort.count / 2)))
+        blocks.insert(numberIn(starts[side].grid, place));
+      for (uint64_t block : blocks) {
+        llvm::ArrayRef<uint64_t> addresses = stores[side].addressesOf(block);
+        for (unsigned seed = 0; seed <= effort.count / 3 && !addresses.empty(); ++seed) {
+          uint64_t address = seed != 0    ? addresses[mix(block, seed) % addresses.size()]
+                             : block == 0 ? addresses.front()
+                                          : addresses.back();
+          wanted[side].try_emplace(address, block);
+          sample.required->insert(address);
+        }
+      }
+    }
+    return sample;
   }
 
   /// Adds the blocks that store to the required addresses. False if it would take too long.
   bool findWriters(Sample &sample, Both<Footprint> &footprints, uint64_t limit) {
-    Footprint wanted;
+    Footprint required;
     for (uint64_t address : sample.required.value_or(std::set<uint64_t>()))
-      mark(wanted, address, 1);
+      required.add(address, 1);
     Both<std::vector<uint64_t>> writers;
     for (unsigned side : {0, 1}) {
-      uint64_t page = 0, wantedHere = 0, *marks = nullptr;
-      bool isFull = false;
       auto onStore = [&](uint64_t block, uint64_t address, unsigned bytes) {
-        isFull = footprints[side].size() >= mostPages;
-        if (isFull)
-          return;
-        if (std::exchange(page, address / Page::bytes) != address / Page::bytes) {
-          marks = &footprints[side][page];
-          wantedHere = wanted.lookup(page);
-        }
-        uint64_t stored = maskOf(bytes) << address % Page::bytes;
-        *marks |= stored;
-        if ((wantedHere & stored) != 0 && (writers[side].empty() || writers[side].back() != block))
+        if (!footprints[side].isFull())
+          footprints[side].add(address, bytes);
+        if (!required.isEmpty() && required.meets(address, bytes) &&
+            (writers[side].empty() || writers[side].back() != block))
           writers[side].push_back(block);
       };
-      Plan plan{.limit = limit, .blockLimit = limit, .onStore = onStore};
-      if (execute(*slices[side], starts[side], inputs, plan, meter).end != Run::End::Finished ||
-          isFull)
+      if (!stores[side].visitAll(limit, onStore) || footprints[side].isFull())
         return false;
     }
     for (unsigned side : {0, 1})
@@ -221,116 +219,86 @@ private:
     return true;
   }
 
-  /// An address that only one launch stores to becomes a required one.
+  /// Holds the whole footprints against each other. An address that only one has becomes required.
   bool scan(Sample &sample, uint64_t limit) {
     Both<Footprint> footprints;
     if (!findWriters(sample, footprints, limit))
       return false;
     for (unsigned side : {0, 1})
-      if (std::optional<uint64_t> address = firstOutside(footprints[side], footprints[1 - side])) {
+      if (std::optional<uint64_t> address = footprints[side].firstOutside(footprints[1 - side])) {
+        // The other launch has no writer of it, and mostly a guess finds this one's.
+        std::optional<uint64_t> writer =
+            hasAtomics() ? std::nullopt : stores[side].writerOf(*address);
         if (!sample.required)
           sample.required.emplace();
         sample.required->insert(*address);
-        return findWriters(sample, footprints, limit);
+        if (writer)
+          sample.blocks[side].push_back(*writer);
+        return writer || findWriters(sample, footprints, limit);
       }
     return true;
   }
 
-  /// The stores of `block` into the buffer that holds `address`.
-  llvm::ArrayRef<uint64_t> storesNear(unsigned side, uint64_t block, uint64_t address) {
-    return llvm::ArrayRef(storesOf(side, block))
-        .drop_while([&](uint64_t each) { return bufferAt(each) < bufferAt(address); })
-        .take_while([&](uint64_t each) { return bufferAt(each) == bufferAt(address); });
+  /// Whether a block may store more or less than the first of its class.
+  bool isCoarse() const {
+    return stores[0].dependsOnData || stores[1].dependsOnData ||
+           llvm::any_of(*effort.surveys, [](const Survey &survey) { return survey.isCoarse; });
   }
 
-  bool storesAt(unsigned side, uint64_t block, uint64_t address) {
-    return block < volumeOf(starts[side].grid) &&
-           std::ranges::binary_search(storesOf(side, block), address);
-  }
-
-  /// Supposes that each block stores what the first does, moved by a stride for each axis. Failing
-  /// that, it supposes that later blocks store to higher addresses.
-  std::optional<uint64_t> writerOf(unsigned side, uint64_t address) {
-    Dim grid = starts[side].grid;
-    llvm::ArrayRef<uint64_t> shape = storesNear(side, 0, address);
-    std::vector<std::pair<int64_t, unsigned>> strides;
-    for (unsigned axis = 0; axis < 3 && !shape.empty(); ++axis) {
-      Dim next{};
-      next[axis] = 1;
-      if (grid[axis] > 1)
-        if (llvm::ArrayRef<uint64_t> moved = storesNear(side, numberIn(grid, next), address);
-            !moved.empty() && moved[0] > shape[0])
-          strides.emplace_back(moved[0] - shape[0], axis);
-    }
-    llvm::sort(strides, std::greater<>());
-    unsigned tries = 0;
-    for (uint64_t own : shape) {
-      auto rest = static_cast<int64_t>(address - own);
-      Dim index{};
-      for (auto [stride, axis] : strides) {
-        index[axis] = std::clamp<int64_t>(rest / stride, 0, grid[axis] - 1);
-        rest -= index[axis] * stride;
-      }
-      if (rest == 0 && ++tries <= 8 && storesAt(side, numberIn(grid, index), address))
-        return numberIn(grid, index);
-    }
-    uint64_t low = 0, high = volumeOf(grid);
-    while (high - low > 1) {
-      uint64_t middle = std::midpoint(low, high);
-      llvm::ArrayRef<uint64_t> stores = storesNear(side, middle, address);
-      (stores.empty() || stores[0] > address ? high : low) = middle;
-    }
-    return storesAt(side, low, address) ? std::optional(low) : std::nullopt;
-  }
-
-  /// The bytes that a launch stores, if every block but the last stores as many as the first.
-  uint64_t volumeStored(unsigned side) {
-    uint64_t blocks = volumeOf(starts[side].grid), total = 0;
-    probe(side, {0, blocks - 1}, [&](uint64_t block, uint64_t, unsigned bytes) {
-      total += bytes * (block == 0 ? blocks - 1 : 1);
-    });
+  /// Without classes, every block but the last is taken to store as much as the first.
+  uint64_t bytesStored(unsigned side) {
+    const uint64_t last = volumeOf(starts[side].grid) - 1;
+    std::vector<BlockClass> classes{{0, 0, last}, {last, last, 1}};
+    if (effort.surveys)
+      classes = (*effort.surveys)[side].classes;
+    uint64_t total = 0;
+    for (const BlockClass &each : classes)
+      total += each.count * stores[side].footprintOf({each.first}).size();
     return total;
   }
 
+  /// Whether one launch seems to store to fewer places than the other, which no sample would show.
+  bool mayLeaveGaps() {
+    if (!effort.surveys || hasAtomics())
+      return false;
+    const auto &[before, after] = *effort.surveys;
+    return bytesStored(0) != bytesStored(1) || (after.hasTwins() && !before.hasTwins());
+  }
+
   /// One launch's addresses may stay unfound in the other, if the two store equally much.
-  bool locate(const Both<std::set<uint64_t>> &wanted, Sample &sample) {
-    if (llvm::any_of(llvm::concat<const Site>(slices[0]->sites, slices[1]->sites),
-                     [](const Site &site) { return site.isAtomic && site.object == 0; }))
+  bool locate(Sample &sample) {
+    if (hasAtomics())
       return false;
     Both<bool> isFound{true, true};
     for (unsigned side : {0, 1})
-      for (uint64_t address : wanted[side]) {
-        auto own = llvm::find_if(probed[side], [&](const auto &entry) {
-          return std::ranges::binary_search(entry.second, address);
-        });
+      for (auto [address, own] : wanted[side]) {
         if (std::optional<uint64_t> other =
-                isFound[side] ? writerOf(1 - side, address) : std::nullopt) {
-          sample.blocks[side].push_back(own->first);
+                isFound[side] ? stores[1 - side].writerOf(address) : std::nullopt) {
+          sample.blocks[side].push_back(own);
           sample.blocks[1 - side].push_back(*other);
         } else {
           isFound[side] = false;
           sample.required->erase(address);
         }
       }
-    return !hasFailed && ((isFound[0] && isFound[1]) ||
-                          ((isFound[0] || isFound[1]) && volumeStored(0) == volumeStored(1)));
+    return (isFound[0] && isFound[1]) ||
+           ((isFound[0] || isFound[1]) && bytesStored(0) == bytesStored(1));
   }
 
-  Both<const Code *> slices;
   const Both<Start> &starts;
-  Inputs &inputs;
-  Meter &meter;
-  uint64_t blockLimit;
-  Both<std::map<uint64_t, Addresses>> probed;
-  bool hasFailed = false;
+  const Effort &effort;
+  Both<Stores> stores;
+  Both<std::set<uint64_t>> landmarks;
+  /// Addresses, each with a block that stores to it.
+  Both<std::map<uint64_t, uint64_t>> wanted;
   std::optional<Drift> drift;
 };
 
 } // namespace
 
 Sampling chooseBlocks(Both<const Code *> slices, const Trial &trial, Inputs &inputs, Meter &meter,
-                      unsigned count, uint64_t blockLimit, uint64_t scanLimit) {
-  return Sampler(slices, trial, inputs, meter, blockLimit).choose(count, scanLimit);
+                      const Effort &effort) {
+  return Sampler(slices, trial, inputs, meter, effort).choose();
 }
 
 } // namespace warplint::equivalence

@@ -1,8 +1,8 @@
 #pragma once
 
-// Chooses the blocks to run of a launch that is too large to run whole. It runs only the slices of
-// the kernels that give the addresses of their stores.
+// Chooses the blocks to run of a launch that is too large to run whole.
 
+#include "analysis/equivalence/survey.h"
 #include "analysis/equivalence/trials.h"
 
 namespace warplint::equivalence {
@@ -23,9 +23,20 @@ struct Sampling {
   bool driftsApart = false;
 };
 
-/// Takes about `count` places of the old grid: its corners, their neighbours, and some at random.
-/// It holds all stores of both launches against each other if that takes at most `scanLimit` steps.
+struct Effort {
+  /// The places of the old grid to take: its corners, their neighbours, and some at random.
+  unsigned count = 2;
+  /// With these it also takes a block for each outcome of each decision, and about `spare` blocks
+  /// for combinations of outcomes.
+  std::optional<Both<Survey>> surveys;
+  uint64_t spare = 0;
+  /// All stores of both launches are held against each other if that takes at most `scanLimit`
+  /// steps, or at most `limit` where they seem to differ.
+  uint64_t scanLimit = 0, limit = 0;
+};
+
+/// `slices` are those of `keepOnlyAddresses`.
 Sampling chooseBlocks(Both<const Code *> slices, const Trial &trial, Inputs &inputs, Meter &meter,
-                      unsigned count, uint64_t blockLimit, uint64_t scanLimit);
+                      const Effort &effort);
 
 } // namespace warplint::equivalence

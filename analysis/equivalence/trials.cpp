@@ -1,6 +1,5 @@
 #include "analysis/equivalence/trials.h"
 
-#include "analysis/report/sizes.h"
 #include "support/wording.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -78,6 +77,8 @@ std::string textOf(const Pairing &pairing, const Sizes &sizes, const Start &star
   return llvm::join(parts, ", ");
 }
 
+} // namespace
+
 std::optional<Trial> trialAt(const Sizes &sizes, const Pairing &pairing, Both<const Code *> codes) {
   Both<LaunchValues> values;
   for (unsigned side : {0, 1}) {
@@ -133,143 +134,6 @@ void addTrial(std::vector<Trial> &trials, std::optional<Trial> trial, Trial::Kin
     return;
   trial->kind = kind;
   trials.push_back(std::move(*trial));
-}
-
-/// The trial with `change` made to each pointer into `buffer`.
-Trial withPointers(Trial trial, size_t buffer, const std::string &text,
-                   llvm::function_ref<uint64_t(uint64_t)> change) {
-  for (Start &start : trial.starts) {
-    start.bufferBytes.clear();
-    for (auto &[place, scalar] : start.arguments)
-      if (bufferAt(scalar.bits) == buffer)
-        scalar.bits = change(scalar.bits);
-  }
-  trial.sizes += ", " + inQuotes(trial.buffers[buffer].name) + text;
-  return trial;
-}
-
-/// All sizes 1, and then each in turn one more than a multiple of any usual tile. A product of
-/// sizes leaves a single element over only then, and that finds a grid or a guard that is off by
-/// one.
-std::vector<Sizes> leavingOneOver(const Pairing &pairing, const Sizes &small,
-                                  llvm::ArrayRef<Sizes> empty, const Sizes &given) {
-  Sizes ones = given;
-  for (const Size &size : small)
-    if (size.value > 1 && llvm::any_of(empty, [&](const Sizes &other) {
-          return symbolic::valueIn(other, size.key) == 1;
-        }))
-      ones.push_back({size.key, 1});
-  std::vector<Sizes> all;
-  for (size_t large = given.size(); large <= ones.size(); ++large) {
-    Sizes fixed = ones;
-    if (large < fixed.size())
-      fixed[large].value = 1025;
-    std::vector<Sizes> family = symbolic::familyOf({&pairing.functions[0], &pairing.functions[1]},
-                                                   symbolic::Family::Small, fixed, pairing.usual);
-    // No search finds sizes at which the new grid is empty.
-    if (family.empty())
-      family = symbolic::familyOf({&pairing.functions[0]}, symbolic::Family::Small, fixed,
-                                  pairing.usual);
-    if (!family.empty())
-      all.push_back(family.front());
-  }
-  return all;
-}
-
-/// The buffers whose addresses a branch depends on.
-std::set<size_t> testedBuffers(const Trial &trial, Both<const Code *> codes) {
-  std::set<size_t> tested;
-  for (auto [code, start] : llvm::zip(codes, trial.starts))
-    for (auto [index, parameter] : llvm::enumerate(code->parameters))
-      if (parameter.role.kind == Role::Kind::Pointer &&
-          llvm::any_of(code->branches, [index = index](const Branch &branch) {
-            return (branch.dependences & depends::parameter(index)) != 0;
-          }))
-        tested.insert(bufferAt(start.arguments.at({parameter.position, parameter.offset}).bits));
-  return tested;
-}
-
-} // namespace
-
-std::vector<Trial> trialsOf(const Pairing &pairing, Both<const Code *> codes, const Sizes &given) {
-  using symbolic::Family;
-  auto family = [&](Family which) {
-    return symbolic::familyOf({&pairing.functions[0], &pairing.functions[1]}, which, given,
-                              pairing.usual);
-  };
-  std::vector<Sizes> small = family(Family::Small), empty = family(Family::Empty),
-                     all = family(Family::Ragged);
-  if (!small.empty())
-    all.insert(all.begin(), small.front());
-
-  std::vector<Trial> trials;
-  for (const Sizes &sizes : all)
-    addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Ordinary);
-  if (!small.empty())
-    for (const Sizes &sizes : leavingOneOver(pairing, small.front(), empty, given))
-      addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Variant);
-  for (const Sizes &sizes : llvm::concat<Sizes>(empty, small))
-    addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Ordinary);
-  // No search finds sizes for a new launch that is never valid.
-  if (trials.empty())
-    for (const Sizes &sizes :
-         symbolic::familyOf({&pairing.functions[0]}, Family::Small, given, pairing.usual))
-      addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Ordinary);
-  if (pairing.madeUpBlock.empty())
-    for (const Sizes &sizes : family(Family::Huge))
-      addTrial(trials, trialAt(sizes, pairing, codes), Trial::Kind::Huge);
-  return trials;
-}
-
-std::vector<Trial> trialsAround(int64_t value, const Pairing &pairing, Both<const Code *> codes,
-                                const Sizes &given) {
-  std::vector<Trial> trials;
-  for (const symbolic::Unknown &unknown : pairing.functions[0].unknowns) {
-    if (unknown.format.kind == symbolic::Format::Kind::Float ||
-        symbolic::valueIn(given, unknown.key, unknown.name))
-      continue;
-    for (int64_t size : {value, value + 1, value - 1}) {
-      Sizes fixed = given;
-      symbolic::setSize(fixed, unknown.key, size);
-      std::vector<Sizes> family = symbolic::familyOf({&pairing.functions[0], &pairing.functions[1]},
-                                                     symbolic::Family::Small, fixed, pairing.usual);
-      if (size >= 0 && !family.empty())
-        addTrial(trials, trialAt(family.front(), pairing, codes),
-                 value > 4096 ? Trial::Kind::Huge : Trial::Kind::Ordinary);
-    }
-  }
-  return trials;
-}
-
-std::vector<Trial> variantsOf(const Trial &trial, Both<const Code *> codes,
-                              const std::vector<bool> &written) {
-  using Kind = symbolic::Buffer::Kind;
-  std::vector<Trial> trials;
-  auto add = [&](size_t buffer, const std::string &text,
-                 llvm::function_ref<uint64_t(uint64_t)> change) {
-    if (Trial variant = withPointers(trial, buffer, text, change);
-        variant.starts[0].arguments != trial.starts[0].arguments)
-      addTrial(trials, std::move(variant), Trial::Kind::Variant);
-  };
-  for (size_t buffer : testedBuffers(trial, codes)) {
-    if (buffer >= trial.buffers.size() || trial.buffers[buffer].kind != Kind::Unknown)
-      continue;
-    for (unsigned bytes : {1, 2, 4, 8})
-      add(buffer, " " + counted(bytes, "byte") + " past an aligned address",
-          [&](uint64_t address) { return address + bytes; });
-    add(buffer, " null", [](uint64_t) { return 0; });
-  }
-  auto isPassed = [&](size_t buffer) {
-    return llvm::any_of(trial.starts[0].arguments,
-                        [&](const auto &entry) { return bufferAt(entry.second.bits) == buffer; });
-  };
-  for (auto [first, a] : llvm::enumerate(trial.buffers))
-    for (auto [second, b] : llvm::enumerate(llvm::ArrayRef(trial.buffers).take_front(first)))
-      if ((written[first] || written[second]) && isPassed(second) && !a.isRestricted &&
-          !b.isRestricted && (a.kind != Kind::Allocation || b.kind != Kind::Allocation))
-        add(first, " equal to " + inQuotes(b.name),
-            [second = second](uint64_t address) { return addressOf(second) + offsetAt(address); });
-  return trials;
 }
 
 } // namespace warplint::equivalence

@@ -2,11 +2,13 @@
 
 `compare` prints the verdicts of `warplint compare`. `gpu` prints those of a GPU and
 compute-sanitizer. A mutant may hang a GPU, so `--only` takes a table of verdicts, and keeps the
-accepted ones.
+accepted ones. `time` prints what each pair takes beyond its parses: with open sizes, at a usual
+size, and at ten and a hundred times that.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import subprocess
@@ -30,6 +32,7 @@ SWAPS = {
     "__syncthreads()": ("", "__syncwarp()"), "__syncwarp()": ("",), "ALL": ("0xffffu",),
 }  # fmt: skip
 INDICES = "rows|width|r|c|i|j|k|n|t|x|y|d|lane|warp|first"
+ROWS, WIDTH = (1000, 10_000, 100_000), 200
 
 
 @dataclass
@@ -83,14 +86,42 @@ def write(path: Path, head: str, bodies: dict[str, str], tail: str = "") -> Path
     return path
 
 
-def compare(warplint: str, head: str, pairs: list[Pair], folder: Path) -> dict[str, str]:
-    old = write(folder / "old.cu", head, {pair.name: pair.old for pair in pairs})
-    new = write(folder / "new.cu", head, {pair.name: pair.new for pair in pairs})
+def command_for(
+    warplint: str, head: str, pairs: list[Pair], folder: Path, tail: str = ""
+) -> list[str | Path]:
+    old = write(folder / "old.cu", head, {pair.name: pair.old for pair in pairs}, tail)
+    new = write(folder / "new.cu", head, {pair.name: pair.new for pair in pairs}, tail)
     options = ["--arch", "sm_90", "--code", "source", "--format", "json"]
-    done = subprocess.run(
-        [warplint, "compare", old, new, *options], stdout=subprocess.PIPE, check=False
-    )
+    return [warplint, "compare", old, new, *options]
+
+
+def compare(warplint: str, head: str, pairs: list[Pair], folder: Path) -> dict[str, str]:
+    command = command_for(warplint, head, pairs, folder)
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     return {row["after"].split("::")[0]: row["verdict"] for row in json.loads(done.stdout)["pairs"]}
+
+
+def measure(command: list[str | Path]) -> tuple[str, float, int]:
+    """The verdict on one pair, the processor's seconds, and the most MiB."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        verdict = json.load(process.stdout)["pairs"][0]["verdict"]
+        usage = os.wait4(process.pid, 0)[2]
+    return verdict, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
+
+
+def print_times(warplint: str, head: str, pairs: list[Pair], folder: Path) -> None:
+    empty = Pair("empty", *["__global__ void kernel() {}\n"] * 2)
+    _, seconds, memory = min(measure(command_for(warplint, head, [empty], folder)) for _ in "123")
+    print(f"The parses take {seconds:.2f} s and {memory} MiB.")
+    print("pair", "open sizes", *(f"{rows}x{WIDTH}" for rows in ROWS), sep="\t")
+    for pair in pairs:
+        mains = [f"int main() {{ {pair.name}::run({rows}, {WIDTH}); }}\n" for rows in ROWS]
+        runs = [measure(command_for(warplint, head, [pair], folder, main)) for main in ["", *mains]]
+        cells = (
+            f"{found} {time - seconds:.2f} s {most - memory} MiB" for found, time, most in runs
+        )
+        print(pair.name, *cells, sep="\t", flush=True)
 
 
 def on_gpu(head: str, pairs: list[Pair], folder: Path) -> dict[str, str]:
@@ -123,10 +154,12 @@ def on_gpu(head: str, pairs: list[Pair], folder: Path) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=("compare", "gpu"))
+    parser.add_argument("action", choices=("compare", "gpu", "time"))
     parser.add_argument("source", type=Path)
     parser.add_argument("--warplint", default="warplint")
     parser.add_argument("--mutants", type=int, help="take the first so many of a seeded order")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--names", default="", help="take the pairs whose names match this")
     parser.add_argument("--only", type=Path)
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
@@ -136,10 +169,14 @@ def main() -> None:
     pairs = [
         Pair(name, FORMS.sub(r"\1", body), FORMS.sub(r"\2", body))
         for name, _, body in SECTION.findall(text)
+        if re.search(args.names, name)
     ]
+    if args.action == "time":
+        with tempfile.TemporaryDirectory() as folder:
+            return print_times(args.warplint, head, pairs, Path(folder))
     if args.mutants:
         pairs = [mutant for pair in pairs for mutant in mutants_of(pair)]
-        random.Random(1).shuffle(pairs)
+        random.Random(args.seed).shuffle(pairs)
         del pairs[args.mutants :]
     if args.only:
         accepted = re.findall(r"^(\w+)\t(?:same|reordered)$", args.only.read_text(), re.MULTILINE)

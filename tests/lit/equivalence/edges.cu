@@ -131,9 +131,14 @@ __global__ void never_reached(unsigned *out, const unsigned *in) {
   out[32] = 0;
 }
 
+// CHECK: rounded_constant: reordered {{.*}}with more digits
+__global__ void rounded_constant(float *out, const float *in) {
+  out[threadIdx.x] = in[threadIdx.x] EITHER(/ 10, *0.1f);
+}
+
 // CHECK: only_close: unknown {{.*}}not shown to be equal
 __global__ void only_close(float *out, const float *in) {
-  out[threadIdx.x] = in[threadIdx.x] EITHER(/ 10, *0.1f);
+  out[threadIdx.x] = in[threadIdx.x] EITHER(/ 10, *0.1000005f);
 }
 
 // CHECK: undefined_call: unknown {{.*}}'elsewhere' cannot be run
@@ -167,6 +172,83 @@ __global__ void no_launch_wrong(float *out, const float *in, int n) {
     out[i] = in[i];
 }
 
+// The first and the last block lie on the diagonal.
+// CHECK: swapped_blocks: different
+__global__ void swapped_blocks(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 4096; ++k)
+    sum += in[EITHER(blockIdx.x, blockIdx.y) * 4096 + k];
+  out[(blockIdx.y * 64 + blockIdx.x) * 256 + threadIdx.x] = sum;
+}
+
+// Two blocks take one tile, and no branch tells which.
+// CHECK: twin_blocks: different out[1280000]
+__global__ void twin_blocks(float *out, const float *in) {
+  unsigned block = gridDim.x - 1 - blockIdx.x, distance = block ^ 5000;
+  unsigned i = (EITHER(blockIdx.x, block + ((distance - 1) >> 31))) * 256 + threadIdx.x;
+  out[i] = in[i];
+}
+
+// CHECK: long_blocks: reordered {{.*}}each large argument was run with the others made small
+__global__ void long_blocks(float *out, const float *in, int rows, int width) {
+  float sum = 0;
+  for (int c = 0; c < width && INDEX < rows; ++c)
+    sum += in[INDEX * width + EITHER(c, width - 1 - c)];
+  if (INDEX < rows)
+    out[INDEX] = sum;
+}
+
+// It is wrong only at the real width.
+// CHECK: long_blocks_cut: different
+__global__ void long_blocks_cut(float *out, const float *in, int rows, int width) {
+  float sum = 0;
+  for (int c = 0; c < width && EITHER(true, c < 8192) && INDEX < rows; ++c)
+    sum += in[INDEX * width + c];
+  if (INDEX < rows)
+    out[INDEX] = sum;
+}
+
+// No pointer that the host passes takes the second arm.
+// CHECK: unused_fallback: same
+__global__ void unused_fallback(float *out, const float *in, int n) {
+  if (INDEX >= n)
+    return;
+  if (EITHER(true, (unsigned long)(in + INDEX / 4 * 4) % 16 == 0))
+    out[INDEX] = in[INDEX];
+  else
+    out[INDEX] = *(in + INDEX);
+}
+
+// One thread added in one order, and now timing decides it.
+// CHECK: shared_atomics: reordered
+__global__ void shared_atomics(float *out, const float *in) {
+  for (int i = threadIdx.x; i < 32 && EITHER(threadIdx.x == 0, true); i += EITHER(1, 32))
+    __nvvm_atom_add_gen_f(out, in[i]);
+}
+
+// CHECK: signed_zero: reordered {{.*}}zeros of both signs in the input, 'out[{{[0-9]+}}]' is -0 and then 0
+__global__ void signed_zero(float *out, const float *in) {
+  out[threadIdx.x] = EITHER(in[threadIdx.x] < 0, in[threadIdx.x] <= 0) ? 0 : in[threadIdx.x];
+}
+
+// CHECK: counts_on_zero: unknown {{.*}}agree if that gives 0
+__global__ void counts_on_zero(int *out, const int *in) {
+  if (int own = in[threadIdx.x]; threadIdx.x < 16)
+    out[threadIdx.x] = own + EITHER(0, __nvvm_shfl_sync_down_i32(0xffff, own, 16, 31));
+}
+
+// CHECK: both_count_on_zero: different
+__global__ void both_count_on_zero(int *out, const int *in) {
+  if (int own = in[threadIdx.x]; threadIdx.x < 16)
+    out[threadIdx.x] = EITHER(own, -own) + __nvvm_shfl_sync_down_i32(0xffff, own, 16, 31);
+}
+
+// CHECK: all_unwritten: unknown {{.*}}come from memory that nothing wrote
+__global__ void all_unwritten(int *out, const int *in) {
+  __shared__ int line[32];
+  out[threadIdx.x] = line[threadIdx.x] + in[EITHER(0, 1)];
+}
+
 void launch(float *unknownOut, float *unknownIn, int *first, int *second, int n, int m, long many) {
   float *a = array<float>(1 << 28), *b = array<float>(1 << 28);
   int *c = array<int>(1 << 28), *d = array<int>(1 << 28), *e = array<int>(1);
@@ -185,9 +267,20 @@ void launch(float *unknownOut, float *unknownIn, int *first, int *second, int n,
   absent_lanes<<<1, 32>>>(c, d);
   both_race<<<1, 32>>>(c, d);
   never_reached<<<1, 32>>>((unsigned *)c, (unsigned *)d);
+  rounded_constant<<<1, 32>>>(a, b);
   only_close<<<1, 32>>>(a, b);
   undefined_call<<<1, 32>>>(a);
   endless<<<1, 32>>>(c);
   takes_turns<<<1, 32>>>(c, e, d);
   loaded_pointers<<<1, 32>>>(array<float *>(32));
+  swapped_blocks<<<dim3(64, 64), 256>>>(a, b);
+  twin_blocks<<<1 << 16, 256>>>(a, b);
+  long_blocks<<<4, 1024>>>(a, b, 4096, 10007);
+  long_blocks_cut<<<4, 1024>>>(a, b, 4096, 10007);
+  unused_fallback<<<(n + 63) / 64, 64>>>(array<float>(n), array<float>(n), n);
+  shared_atomics<<<1, 32>>>(a, b);
+  signed_zero<<<1, 32>>>(a, b);
+  counts_on_zero<<<1, 32>>>(c, d);
+  both_count_on_zero<<<1, 32>>>(c, d);
+  all_unwritten<<<1, 32>>>(c, d);
 }
