@@ -65,12 +65,14 @@ bool surelyAssigns(const Stmt *statement, const VarDecl &variable, const Code &c
 }
 
 std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
-  CountedLoop loop{dyn_cast_or_null<ForStmt>(statement)};
-  std::vector<const Expr *> others;
-  if (!loop.statement || !readStart(loop.statement->getInit(), loop) ||
-      !readStep(loop.statement->getInc(), loop, others) || !loop.statement->getCond())
+  if (!isa_and_nonnull<ForStmt>(statement))
     return std::nullopt;
-  const auto *test = dyn_cast<BinaryOperator>(loop.statement->getCond()->IgnoreParenImpCasts());
+  CountedLoop loop{statement, cast<ForStmt>(statement)->getBody()};
+  std::vector<const Expr *> others;
+  if (!readStart(loop.head().getInit(), loop) || !readStep(loop.head().getInc(), loop, others) ||
+      !loop.head().getCond())
+    return std::nullopt;
+  const auto *test = dyn_cast<BinaryOperator>(loop.head().getCond()->IgnoreParenImpCasts());
   if (!test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_LE) ||
       variableIn(test->getLHS()) != loop.counter || !test->getRHS()->getType()->isIntegerType())
     return std::nullopt;
@@ -78,7 +80,7 @@ std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
   loop.isInclusive = test->getOpcode() == BO_LE;
   loop.atom = reader.valueOf(*loop.counter);
   loop.length = reader.of(*loop.bound) - reader.of(*loop.start) + Form(loop.isInclusive);
-  loop.body = effectsOf(loop.statement->getBody(), reader);
+  loop.body = effectsOf(loop.turn, reader);
   for (const Expr *other : others) {
     const Effects &own = effectsOf(other, reader);
     if (own.changesMemory() || reader.of(*other).dependsOn(loop.atom))
@@ -103,7 +105,7 @@ std::optional<CountedLoop> readLoop(const Stmt *statement, FormReader &reader) {
 } // namespace
 
 std::optional<Form> CountedLoop::growthOf(const Form &form, FormReader &reader) const {
-  std::optional<Form> growth = form.stepOf(atom);
+  std::optional<Form> growth = bound ? form.stepOf(atom) : Form(0);
   if (growth)
     growth = *growth * stride(reader);
   for (const Induction &induction : inductions) {

@@ -6,7 +6,8 @@ namespace warplint {
 
 /// `for (counter = start; counter < bound; counter += step)`, whose body changes none of the four.
 struct CountedLoop {
-  const clang::ForStmt *statement = nullptr;
+  /// The loop, and its body.
+  const clang::Stmt *statement = nullptr, *turn = nullptr;
   const clang::VarDecl *counter = nullptr;
   const clang::Expr *start = nullptr, *bound = nullptr;
   /// Null for `++counter`.
@@ -22,13 +23,19 @@ struct CountedLoop {
   /// With what the head steps beside the counter.
   Effects body;
   std::vector<Induction> inductions;
+  /// Only a `steppedLoop` has these two. An exit is a jump that acts as part of the condition.
+  bool countsDown = false;
+  std::vector<const clang::Stmt *> exits;
+
+  /// Only of a loop with a `bound`.
+  const clang::ForStmt &head() const { return *clang::cast<clang::ForStmt>(statement); }
 
   Form stride(FormReader &reader) const { return step ? reader.of(*step) : Form(1); }
   /// By how much `form` grows from turn to turn; none if that is not linear.
   std::optional<Form> growthOf(const Form &form, FormReader &reader) const;
   /// Whether it is `for (k = 0; k < bound; ++k)`.
   bool isPlain(FormReader &reader) const {
-    return !step && !isInclusive && reader.of(*start) == Form(0);
+    return bound && !step && !isInclusive && reader.of(*start) == Form(0);
   }
 };
 

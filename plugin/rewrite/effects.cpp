@@ -80,7 +80,8 @@ private:
     return reader.ast.getTypeSizeInCharsIfKnown(type).value_or(CharUnits::Zero()).getQuantity();
   }
 
-  void touch(const Expr &given, const CallFrame *frame, bool reads, bool writes) {
+  void touch(const Expr &given, const CallFrame *frame, bool reads, bool writes,
+             bool adds = false) {
     const Expr *object = given.IgnoreParens();
     while (isa<ImplicitCastExpr>(object) && cast<CastExpr>(object)->getCastKind() == CK_NoOp)
       object = cast<CastExpr>(object)->getSubExpr()->IgnoreParens();
@@ -89,7 +90,8 @@ private:
       return touch(*choice->getFalseExpr(), frame, reads, writes);
     }
     if (object->isLValue())
-      add({object, reader.placeOf(*object, frame), sizeOf(object->getType()), reads, writes},
+      add({object, reader.placeOf(*object, frame), sizeOf(object->getType()), reads, writes, false,
+           adds},
           frame);
   }
 
@@ -100,9 +102,13 @@ private:
     if (conversion && conversion->getCastKind() == CK_LValueToRValue) {
       touch(*conversion->getSubExpr(), frame, true, false);
     } else if (binary && binary->isAssignmentOp()) {
-      touch(*binary->getLHS(), frame, binary->isCompoundAssignmentOp(), true);
+      touch(*binary->getLHS(), frame, binary->isCompoundAssignmentOp(), true,
+            llvm::is_contained({BO_AddAssign, BO_SubAssign}, binary->getOpcode()) &&
+                reader.code.isDiscarded(*binary) &&
+                (!binary->getType()->isIntegerType() ||
+                 binary->getRHS()->getType()->isIntegerType()));
     } else if (unary && unary->isIncrementDecrementOp()) {
-      touch(*unary->getSubExpr(), frame, true, true);
+      touch(*unary->getSubExpr(), frame, true, true, reader.code.isDiscarded(*unary));
     } else if (const auto *call = dyn_cast<CallExpr>(&part)) {
       visitCall(*call, frame);
     } else if (const auto *built = dyn_cast<CXXConstructExpr>(&part)) {

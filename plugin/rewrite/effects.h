@@ -12,6 +12,8 @@ struct Touch {
   /// 0 if it may be any part of the array.
   uint64_t bytes = 0;
   bool reads = false, writes = false, isAtomic = false;
+  /// It only adds to a number, as `sum += x;` does.
+  bool adds = false;
   /// It stands in the body of a function that `expression` calls.
   bool isInCallee = false;
   /// No branch or loop in those functions stands before it.

@@ -113,7 +113,7 @@ std::optional<FlatIndex> counterOf(const Touch &touch, KernelDraft &kernel) {
   ThreadIndices indices(kernel);
   for (const Stmt *outer : loopsAround(*touch.expression, kernel.code)) {
     const CountedLoop *loop = countedLoop(outer, reader);
-    if (!loop || !loop->step || loop->isInclusive || !isa<DeclStmt>(loop->statement->getInit()))
+    if (!loop || !loop->step || loop->isInclusive || !isa<DeclStmt>(loop->head().getInit()))
       continue;
     Form start = reader.of(*loop->start), step = loop->stride(reader);
     bool overGrid = indices.isIndex(start, 0) && indices.isCount(step, 0);

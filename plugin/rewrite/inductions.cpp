@@ -32,17 +32,48 @@ std::optional<Induction> readChange(const Touch &store, FormReader &reader) {
   return found;
 }
 
+/// What `first`, the first part of a loop's head, gives `variable`.
+const Expr *startIn(const Stmt *first, const VarDecl &variable) {
+  if (const auto *declarations = dyn_cast_or_null<DeclStmt>(first))
+    return llvm::is_contained(declarations->decls(), &variable) &&
+                   variable.getInitStyle() == VarDecl::CInit
+               ? variable.getInit()
+               : nullptr;
+  const auto *binary = dyn_cast_or_null<BinaryOperator>(first);
+  if (binary && binary->isCommaOp()) {
+    const Expr *last = startIn(binary->getRHS(), variable);
+    return last ? last : startIn(binary->getLHS(), variable);
+  }
+  return binary && binary->getOpcode() == BO_Assign && variableIn(binary->getLHS()) == &variable
+             ? binary->getRHS()
+             : nullptr;
+}
+
 } // namespace
 
-std::vector<Induction> inductionsOf(const ForStmt &statement, const Effects &effects,
+std::vector<Induction> inductionsOf(const Stmt &statement, const Effects &effects,
                                     FormReader &reader) {
+  const auto *head = dyn_cast<ForStmt>(&statement);
+  const Stmt *first = head ? head->getInit() : nullptr, *last = head ? head->getInc() : nullptr;
+  const Stmt &body = *(head ? head->getBody() : cast<WhileStmt>(statement).getBody());
   std::vector<Induction> all;
   for (const Touch &store : effects.touches) {
     std::optional<Induction> found = store.writes ? readChange(store, reader) : std::nullopt;
     if (!found || effects.declared.contains(found->variable) || !effects.keeps(found->step) ||
         found->step.isData() || loopsAround(*found->change, reader.code).front() != &statement ||
-        !isUnconditional(*found->change, statement, reader.code) ||
-        (!effects.jumps.empty() && !reader.code.encloses(statement.getInc(), *found->change)))
+        (reader.code.encloses(last, *found->change)
+             ? !isUnconditional(*found->change, *last, reader.code)
+             : !isUnconditional(*found->change, body, reader.code) ||
+                   llvm::any_of(effects.jumps, llvm::IsaPred<ContinueStmt>)))
+      continue;
+    found->start = startIn(first, *found->variable);
+    // The lanes' starts differ, so none may go into another variable.
+    if (llvm::any_of(reader.code.usesOf(*found->variable),
+                     [&](const DeclRefExpr *use) {
+                       return reader.code.encloses(first, *use) &&
+                              (!found->start || reader.code.roleOf(*use) != Role::Assign);
+                     }) ||
+        (!found->start && effectsOf(first, reader).changes(*found->variable)))
       continue;
     if (llvm::count_if(effects.touches, [&](const Touch &it) {
           return it.writes && it.place.local() == found->variable;

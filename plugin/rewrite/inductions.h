@@ -11,13 +11,15 @@ struct Induction {
   const clang::Expr *change = nullptr;
   /// What that adds or takes away; null for 1.
   const clang::Expr *amount = nullptr;
+  /// The value that the head of a `for` gives it; or null.
+  const clang::Expr *start = nullptr;
   bool decreases = false;
   /// From turn to turn. For a pointer, in bytes.
   Form step;
 };
 
 /// Those of the loop `statement`, whose turns have `effects`.
-std::vector<Induction> inductionsOf(const clang::ForStmt &statement, const Effects &effects,
+std::vector<Induction> inductionsOf(const clang::Stmt &statement, const Effects &effects,
                                     FormReader &reader);
 
 } // namespace warplint

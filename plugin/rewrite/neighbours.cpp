@@ -30,7 +30,7 @@ public:
       int64_t turns = loop && loop->isPlain(reader) ? loop->length.constant().value_or(0) : 0;
       if (member.counter || turns < 1 || turns > mostElements ||
           place.offset.stepOf(loop->atom) != Form(bytes) ||
-          !code.encloses(loop->statement->getBody(), *member.element))
+          !code.encloses(loop->turn, *member.element))
         return {};
       member.counter = loop->counter;
       member.bound = loop->bound;

@@ -10,7 +10,7 @@ namespace {
 
 /// Whether each turn gives `variable` its value anew, and the last value is not used.
 bool isScratch(const VarDecl &variable, const CountedLoop &loop, const Code &code) {
-  const Stmt *body = loop.statement->getBody();
+  const Stmt *body = loop.turn;
   return variable.getType()->isScalarType() && isDeadOutside(variable, *loop.statement, code) &&
          llvm::all_of(code.usesOf(variable), [&](const DeclRefExpr *use) {
            return !code.encloses(body, *use) || followsAssignment(*use, body, code);
@@ -55,8 +55,10 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
   const Effects &body = outer.body;
   for (const CountedLoop &loop : parallel.nest) {
     for (const Stmt *jump : loop.body.jumps)
-      if (!isa<ContinueStmt>(jump))
+      if (!isa<ContinueStmt>(jump) && !llvm::is_contained(loop.exits, jump))
         return Dependence{jump, "the loop may end early"};
+    if (!loop.bound)
+      continue;
     if (reader.ast.getTypeSize(loop.counter->getType()) < 32)
       return Dependence{loop.statement, "the loop's counter is narrow, and could overflow"};
     if (!isDeadOutside(*loop.counter, *loop.statement, reader.code))
@@ -66,6 +68,9 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
     return Dependence{body.opaque, "the turns of the loop have effects whose order matters"};
 
   parallel.reductions = reductionsOf(outer, reader);
+  if (const auto exit = llvm::find_if(outer.exits, llvm::IsaPred<ReturnStmt>);
+      exit != outer.exits.end() && !parallel.reductions.empty())
+    return Dependence{*exit, "the loop may end early"};
   auto isReduced = [&](const Touch &touch) {
     return llvm::any_of(parallel.reductions, [&](auto &it) { return it.explains(touch); });
   };
@@ -82,7 +87,8 @@ std::variant<ParallelLoop, Dependence> asParallel(std::vector<CountedLoop> nest,
     if (!store.writes || isReduced(store) || (local && body.declared.contains(local)))
       continue;
     if (local) {
-      if (!isStepped(local) && !isScratch(*local, outer, reader.code))
+      if (!isStepped(local) && (!reader.code.encloses(outer.turn, *store.expression) ||
+                                !isScratch(*local, outer, reader.code)))
         return Dependence{store.expression, "each turn of the loop needs the '" +
                                                 local->getNameAsString() + "' of the one before"};
       continue;

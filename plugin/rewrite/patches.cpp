@@ -114,7 +114,7 @@ void write(const FlatIndex &index, llvm::ArrayRef<const Expr *> factors, Patch p
     return draft.replace(
         start, formatv("{0}({1}, {2}, {3} * blockDim.x)", name, draft.text(start), length, count));
   }
-  const ForStmt &loop = *index.loop->statement;
+  const ForStmt &loop = index.loop->head();
   std::string position = style.fresh("position");
   std::string bound = draft.text(*index.loop->bound->IgnoreParenImpCasts());
   if (ast.getTypeSize(index.loop->bound->IgnoreParenImpCasts()->getType()) > 32 && !isWide)

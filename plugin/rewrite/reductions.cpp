@@ -11,13 +11,6 @@ const Expr *plain(const Expr *expression) {
   return expression->IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts();
 }
 
-/// What a shuffle can move.
-bool isNumber(QualType type) {
-  return (type->isIntegerType() && !type->isEnumeralType()) ||
-         type->isSpecificBuiltinType(BuiltinType::Float) ||
-         type->isSpecificBuiltinType(BuiltinType::Double);
-}
-
 class Matcher {
 public:
   Matcher(const CountedLoop &loop, FormReader &reader) : loop(loop), reader(reader) {}
@@ -184,7 +177,36 @@ private:
         std::erase(found.companions, assignment);
         return found;
       }
-    return std::nullopt;
+    return assignments.size() == 1 ? matchIndex(*choice.getCond(), *assignments[0]) : std::nullopt;
+  }
+
+  std::optional<Reduction> matchIndex(const Expr &condition, const BinaryOperator &assignment) {
+    Reduction found = *start(*assignment.getLHS());
+    const VarDecl *index = variableIn(assignment.getLHS());
+    const auto *test = dyn_cast<BinaryOperator>(plain(&condition));
+    if (!index || !test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_GT) ||
+        reader.of(*assignment.getRHS()) != Form(loop.atom) || loop.countsDown)
+      return std::nullopt;
+    const Atom *best = reader.valueOf(*index);
+    const Expr *candidate = plain(test->getLHS()), *kept = plain(test->getRHS());
+    found.operation = test->getOpcode();
+    if (reader.placeOf(*candidate).offset.dependsOn(best)) {
+      std::swap(candidate, kept);
+      found.operation = BinaryOperator::reverseComparisonOp(found.operation);
+    }
+    Place own = reader.placeOf(*candidate), other = reader.placeOf(*kept);
+    Form step = other.offset.stepOf(best).value_or(0);
+    if (step == Form(0) || !own.base || own.local() || loop.body.changesMemory() ||
+        own.address() - step * loop.atom != other.address() - step * best ||
+        !loop.body.keeps(other.address() - step * best) || step.dependsOn(loop.atom) ||
+        other.offset.dependsOn(loop.atom))
+      return std::nullopt;
+    for (const DeclRefExpr *use : reader.code.usesOf(*index))
+      if (reader.code.encloses(kept, *use))
+        found.mentions.push_back(use);
+    found.kind = Reduction::Kind::Index;
+    found.operand = kept;
+    return found;
   }
 
   const CountedLoop &loop;
@@ -193,8 +215,9 @@ private:
 
 /// Whether one way to combine the lanes' values serves both.
 bool agree(const Reduction &first, const Reduction &second, FormReader &reader) {
-  if (first.kind != second.kind || first.operation != second.operation ||
-      !first.companions.empty() || !second.companions.empty())
+  if (first.kind != second.kind || first.kind == Reduction::Kind::Index ||
+      first.operation != second.operation || !first.companions.empty() ||
+      !second.companions.empty())
     return false;
   if (first.kind == Reduction::Kind::Flag)
     return reader.of(*first.operand) == reader.of(*second.operand);
@@ -204,7 +227,15 @@ bool agree(const Reduction &first, const Reduction &second, FormReader &reader) 
 
 } // namespace
 
+bool isNumber(QualType type) {
+  return (type->isIntegerType() && !type->isEnumeralType()) ||
+         type->isSpecificBuiltinType(BuiltinType::Float) ||
+         type->isSpecificBuiltinType(BuiltinType::Double);
+}
+
 bool Reduction::explains(const Touch &touch) const {
+  if (kind == Kind::Parts)
+    return touch.place.base == place.base;
   return llvm::is_contained(mentions, touch.expression) || llvm::any_of(companions, [&](auto *it) {
            return plain(it->getLHS()) == touch.expression;
          });
@@ -222,7 +253,7 @@ bool mayOverlap(const Touch &first, const Touch &second) {
 std::vector<Reduction> reductionsOf(const CountedLoop &loop, FormReader &reader) {
   std::vector<Reduction> found;
   Matcher matcher(loop, reader);
-  walk(loop.statement->getBody(), [&](const Stmt &part) {
+  walk(loop.turn, [&](const Stmt &part) {
     std::optional<Reduction> update = matcher.match(part);
     if (!update)
       return !isa<LambdaExpr>(part);
@@ -244,6 +275,7 @@ std::vector<Reduction> reductionsOf(const CountedLoop &loop, FormReader &reader)
              });
     });
   });
+  addAggregateSums(loop, reader, found);
   return found;
 }
 

@@ -15,6 +15,10 @@ struct Reduction {
     Extreme,
     /// `value = 1;`
     Flag,
+    /// `if (row[k] > row[value]) value = k;`, or with `<`. `operand` is `row[value]`.
+    Index,
+    /// The value is an array or a struct, to whose numbers the turns only add.
+    Parts,
   };
 
   Kind kind = Kind::Operator;
@@ -38,6 +42,12 @@ struct Reduction {
 
 /// The values that `loop` reduces, and uses in no other way.
 std::vector<Reduction> reductionsOf(const CountedLoop &loop, FormReader &reader);
+
+/// Adds those of the kind `Parts`, which replace the reductions of single parts.
+void addAggregateSums(const CountedLoop &loop, FormReader &reader, std::vector<Reduction> &found);
+
+/// Whether a shuffle can move it.
+bool isNumber(clang::QualType type);
 
 /// Whether the two may be the same bytes, as far as both are in one array or variable.
 bool mayOverlap(const Touch &first, const Touch &second);

@@ -69,29 +69,40 @@ void RowLanes::stride(const ParallelLoop &parallel) {
   const CountedLoop &loop = parallel.outer();
   Draft &draft = kernel.draft;
   const Stmt &at = *loop.statement;
-  std::string step = loop.step ? " * " + asOperand(draft.text(*loop.step)) : "";
-  std::string start = draft.text(*loop.start);
-  draft.replace(*loop.start, (start == "0" ? "" : asTerm(start) + " + ") + lane(at) + step);
-  std::string next = loop.counter->getNameAsString() + " += " + lanes(at) + step;
-  // Each keeps its own step, and skips those of the other lanes.
-  for (const Induction &induction : parallel.inductions) {
-    if (induction.amount && !kernel.isNamedOutside(*induction.amount, loop.body))
-      kernel.refuse(induction.amount, "this step is computed in the loop");
-    auto move = [&](const std::string &turns) {
-      return formatv("{0} {1}= {2}{3}", induction.variable->getName(),
-                     induction.decreases ? '-' : '+', induction.amount ? asOperand(turns) : turns,
-                     induction.amount ? " * " + asOperand(draft.text(*induction.amount)) : "")
-          .str();
-    };
-    draft.around(at, kernel.code).before.push_back(move(lane(at)) + ";");
-    next += ", " + move(lanes(at) + " - 1");
+  const auto *head = dyn_cast<ForStmt>(&at);
+  const Expr *last = head ? head->getInc() : nullptr;
+  std::vector<Induction> all = parallel.inductions;
+  if (loop.bound)
+    all.push_back({loop.counter, loop.increment, loop.step, loop.start});
+  std::string more;
+  for (const auto &[variable, change, amount, start, decreases, step] : all) {
+    if (amount && !kernel.isNamedOutside(*amount, loop.body))
+      kernel.refuse(amount, "this step is computed in the loop");
+    std::string sign = decreases ? " -" : " +", name = variable->getNameAsString();
+    std::string each = amount ? " * " + asOperand(draft.text(*amount)) : "";
+    if (std::string old = start ? draft.text(*start) : ""; start)
+      draft.replace(*start,
+                    (old == "0" && !decreases ? "" : asTerm(old) + sign + " ") + lane(at) + each);
+    else
+      draft.around(at, kernel.code).before.push_back(name + sign + "= " + lane(at) + each + ";");
+    // A step within the turn stays as it is, and those of the other lanes are added at its end.
+    const Stmt &end = *statementsOf(loop.turn).back();
+    std::string rest =
+        name + sign + "= " + (amount ? asOperand(lanes(at) + " - 1") : lanes(at) + " - 1") + each;
+    if ((change == &end && !last) || change == last || change == loop.increment)
+      draft.replace(*change, name + sign + "= " + lanes(at) + each);
+    else if (last)
+      more += ", " + rest;
+    else
+      draft.around(end, kernel.code).after.push_back(rest + ";");
   }
-  draft.replace(*loop.increment, next);
+  if (!more.empty())
+    draft.replace(*last, draft.text(*last) + more);
 }
 
 void RowLanes::flatten(const ParallelLoop &loop) {
   const Stmt &at = *loop.outer().statement;
-  const Stmt *body = loop.nest.back().statement->getBody();
+  const Stmt *body = loop.nest.back().turn;
   std::string flat = kernel.style.fresh("flat"), quotient = flat;
   QualType type = loop.outer().counter->getType();
   size_t unknown = llvm::count_if(loop.nest, [](auto &it) { return !it.length.constant(); });
@@ -124,7 +135,8 @@ void RowLanes::flatten(const ParallelLoop &loop) {
 /// The outermost loop in which the lanes may keep their values apart.
 const Stmt &RowLanes::scopeOf(const Reduction &reduction, const ParallelLoop &loop) {
   const Stmt *scope = loop.outer().statement;
-  if (!reduction.companions.empty())
+  if (!reduction.companions.empty() || reduction.kind == Reduction::Kind::Parts ||
+      reduction.kind == Reduction::Kind::Index)
     return *scope;
   const Touch &own =
       *llvm::find_if(loop.outer().body.touches, [&](auto &it) { return reduction.explains(it); });
@@ -188,12 +200,17 @@ Lines RowLanes::combineExtreme(const Reduction &reduction, const std::string &va
   // Of equal extremes, the turn in which each was found tells which one the loop would have kept.
   if (position.empty() && !reduction.companions.empty()) {
     values.push_back(position = kernel.style.fresh(wordsOf(value) + "_turn"));
+    if (!loop.start || !loop.counter->getType()->isIntegerType())
+      return kernel.refuse(&at, "the lanes cannot tell which of them found '" + value + "' first"),
+             Lines();
+    int earlier = loop.countsDown ? 1 : -1;
     std::optional<int64_t> start = kernel.reader.of(*loop.start).constant();
     bool isSmall = start && loop.counter->getType()->isSpecificBuiltinType(BuiltinType::Int);
     kernel.draft.around(at, kernel.code)
-        .before.push_back(isSmall ? formatv("int {0} = {1};", position, *start - 1).str()
-                                  : formatv("long long {0} = static_cast<long long>({1}) - 1;",
-                                            position, kernel.draft.text(*loop.start))
+        .before.push_back(isSmall ? formatv("int {0} = {1};", position, *start + earlier).str()
+                                  : formatv("long long {0} = static_cast<long long>({1}) {2} 1;",
+                                            position, kernel.draft.text(*loop.start),
+                                            loop.countsDown ? '+' : '-')
                                         .str());
     kernel.draft.around(*reduction.assignment, kernel.code)
         .after.push_back(position + " = " + loop.counter->getNameAsString() + ";");
@@ -212,8 +229,42 @@ Lines RowLanes::combineExtreme(const Reduction &reduction, const std::string &va
   std::string condition = others[value] + (isMaximum ? " > " : " < ") + value;
   if (!position.empty())
     condition += formatv(" || ({0} == {1} && {2} {3} {4})", others[value], value, others[position],
-                         keepsFirst ? '<' : '>', position);
+                         keepsFirst != loop.countsDown ? '<' : '>', position);
   lines.push_back(kernel.style.block("if (" + condition + ")", assignments));
+  return lines;
+}
+
+Lines RowLanes::combineIndex(const Reduction &reduction, const std::string &value, const Stmt &at) {
+  std::string other = kernel.style.fresh("other_" + wordsOf(value));
+  Draft copy(kernel.proof, kernel.style);
+  for (const Expr *mention : llvm::drop_begin(reduction.mentions))
+    copy.replace(*mention, other);
+  std::string theirs = copy.text(*reduction.operand), own = kernel.draft.text(*reduction.operand);
+  if (!kernel.isNamedOutside(*reduction.operand, effectsOf(&at, kernel.reader)))
+    kernel.refuse(reduction.operand, "the lanes cannot combine what they find for '" + value + "'");
+  // Lanes that agree load nothing, as the row may be empty.
+  return {formatv("const auto {0} = {1};", other, shuffled(value, at)),
+          kernel.style.block(
+              formatv("if ({0} != {1} && ({2} {4} {3} || ({2} == {3} && {0} < {1})))", other, value,
+                      theirs, own, BinaryOperator::getOpcodeStr(reduction.operation)),
+              {value + " = " + other + ";"})};
+}
+
+/// The statement that `write` gives, for each number of an array or a struct.
+Lines RowLanes::forParts(const Reduction &reduction,
+                         llvm::function_ref<std::string(const std::string &)> write) {
+  std::string whole = kernel.draft.text(reduction.value());
+  QualType type = reduction.value().getType();
+  if (const ArrayType *array = type->getAsArrayTypeUnsafe()) {
+    kernel.reorders |= !array->getElementType()->isIntegerType();
+    std::string part = kernel.style.shared("part");
+    return {kernel.style.block("for (auto &" + part + " : " + whole + ")", {write(part)})};
+  }
+  Lines lines;
+  for (const FieldDecl *field : type->getAsRecordDecl()->fields()) {
+    kernel.reorders |= !field->getType()->isIntegerType();
+    lines.push_back(write(whole + "." + field->getNameAsString()));
+  }
   return lines;
 }
 
@@ -238,6 +289,12 @@ Lines RowLanes::combine(const Reduction &reduction, const std::string &value,
   }
   case Reduction::Kind::Extreme:
     return combineExtreme(reduction, value, loop);
+  case Reduction::Kind::Index:
+    return combineIndex(reduction, value, at);
+  case Reduction::Kind::Parts:
+    return forParts(reduction, [&](const std::string &part) {
+      return part + " += " + shuffled(part, at) + ";";
+    });
   }
   llvm_unreachable("every kind is handled");
 }
@@ -270,6 +327,10 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
       uint64_t bytes = kernel.subject.ast.getTypeSize(reduction.value().getType()) / 8;
       updates.push_back({&scope, {&reduction.value(), reduction.place, bytes, true, true}});
       value = partial;
+    } else if (reduction.kind == Reduction::Kind::Parts) {
+      before.push_back(kernel.style.braced(
+          "if (" + lane(at) + " != 0)",
+          forParts(reduction, [](const std::string &part) { return part + " = 0;"; })));
     } else if (reduction.kind == Reduction::Kind::Operator && reduction.operation != BO_And &&
                reduction.operation != BO_Or && !startsAt(reduction, scope, identity)) {
       before.push_back(kernel.style.block("if (" + lane(at) + " != 0)",

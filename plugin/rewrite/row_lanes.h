@@ -33,6 +33,9 @@ private:
   Lines combine(const Reduction &reduction, const std::string &value, const CountedLoop &loop);
   Lines combineExtreme(const Reduction &reduction, const std::string &value,
                        const CountedLoop &loop);
+  Lines combineIndex(const Reduction &reduction, const std::string &value, const clang::Stmt &at);
+  Lines forParts(const Reduction &reduction,
+                 llvm::function_ref<std::string(const std::string &)> write);
   std::string shuffled(const std::string &value, const clang::Stmt &user);
 
   KernelDraft &kernel;

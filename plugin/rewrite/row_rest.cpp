@@ -173,6 +173,8 @@ private:
     if (&first == &second && !isRepeated(first, second))
       return true;
     const CountedLoop &one = first.loop->outer(), &other = second.loop->outer();
+    if (!one.bound || !other.bound)
+      return false;
     std::optional<Form> step = a.place.offset.stepOf(one.atom);
     FormReader &reader = kernel.reader;
     Form rest = a.place.offset - step.value_or(0) * one.atom;

@@ -193,7 +193,7 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
       formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", style.spell(loop.counter->getType()),
               first, draft.text(*loop.start), bound, columns);
   draft.replace(*loop.start, first);
-  draft.replace(*loop.statement->getCond(),
+  draft.replace(*loop.head().getCond(),
                 formatv("{0} < {1} + {2} && {0} < {3}", counter, first, columns, bound));
   draft.dropUnused(kernel.kernel, kernel.code,
                    llvm::join(llvm::concat<std::string>(loads, stores), "\n"));

@@ -8,6 +8,7 @@
 
 #include "plugin/rewrite/launch_edits.h"
 #include "plugin/rewrite/row_rest.h"
+#include "plugin/rewrite/stepped_loop.h"
 #include "plugin/rewrite/thread_indices.h"
 #include "plugin/rewrite/thread_rewriters.h"
 
@@ -23,18 +24,18 @@ constexpr int64_t longestStride = 64;
 constexpr uint64_t usualBlock = 256;
 
 /// The loop in which `touch` moves least from turn to turn, if it walks along a row in that.
-const CountedLoop *walkOf(const Touch &touch, KernelDraft &kernel) {
-  const CountedLoop *best = nullptr;
+std::optional<CountedLoop> walkOf(const Touch &touch, KernelDraft &kernel) {
+  std::optional<CountedLoop> best;
   int64_t least = longestStride + 1;
   if (Form apart = kernel.laneStep(touch.place.address()).value_or(least);
       apart.constant() && apart != Form(0))
     least = std::min(least, std::abs(*apart.constant()));
   for (const Stmt *outer : loopsAround(*touch.expression, kernel.code))
-    if (const CountedLoop *loop = countedLoop(outer, kernel.reader))
+    if (std::optional<CountedLoop> loop = steppedLoop(*outer, kernel.reader))
       if (int64_t stride = std::abs(strideIn(*loop, touch, kernel.reader).value_or(0));
           stride != 0 && stride < least) {
         least = stride;
-        best = loop;
+        best = std::move(loop);
       }
   return best;
 }
@@ -43,15 +44,14 @@ const CountedLoop *walkOf(const Touch &touch, KernelDraft &kernel) {
 std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDraft &kernel) {
   std::vector<CountedLoop> nest{std::move(inner)};
   auto isBox = [&](const CountedLoop &loop) {
-    return loop.isPlain(kernel.reader) && loop.increment == loop.statement->getInc() &&
-           isa<DeclStmt>(loop.statement->getInit()) && loop.length.leaves().empty() &&
-           !loop.length.isData();
+    return loop.isPlain(kernel.reader) && loop.exits.empty() &&
+           loop.increment == loop.head().getInc() && isa<DeclStmt>(loop.head().getInit()) &&
+           loop.length.leaves().empty() && !loop.length.isData();
   };
   for (const Stmt *outer : loopsAround(*nest[0].statement, kernel.code)) {
     const CountedLoop *loop = countedLoop(outer, kernel.reader);
     const Form &offset = touch.place.offset;
-    if (!loop || !isBox(*loop) || !isBox(nest[0]) ||
-        unwrapped(loop->statement->getBody()) != nest[0].statement ||
+    if (!loop || !isBox(*loop) || !isBox(nest[0]) || unwrapped(loop->turn) != nest[0].statement ||
         !offset.stepOf(nest[0].atom) ||
         offset.stepOf(loop->atom) != *offset.stepOf(nest[0].atom) * nest[0].length)
       break;
@@ -75,7 +75,7 @@ std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool 
   for (auto [number, touch] : llvm::enumerate(touches)) {
     if (number == found && loops.empty())
       break;
-    const CountedLoop *loop = walkOf(touch, kernel);
+    std::optional<CountedLoop> loop = walkOf(touch, kernel);
     if (!loop || !tried.insert(loop->statement).second)
       continue;
     std::vector<CountedLoop> nest = flattens ? nestOf(*loop, touch, kernel) : std::vector{*loop};

@@ -19,7 +19,7 @@ using Kind = Atom::Kind;
 bool canMove(const CountedLoop &loop, KernelDraft &kernel) {
   auto parallel = asParallel({loop}, kernel.reader);
   const auto *found = std::get_if<ParallelLoop>(&parallel);
-  if (!found || !found->inductions.empty() || loop.increment != loop.statement->getInc())
+  if (!found || !found->inductions.empty() || loop.increment != loop.head().getInc())
     return false;
   for (const Reduction &reduction : found->reductions) {
     if (!kernel.cooperates() || !reduction.place.local() || !reduction.companions.empty())
@@ -35,7 +35,7 @@ bool canMove(const CountedLoop &loop, KernelDraft &kernel) {
 bool isAnonymous(const CountedLoop &loop, llvm::ArrayRef<const Expr *> allowed,
                  KernelDraft &kernel) {
   bool isHidden = true;
-  walk(loop.statement->getBody(), [&](const Stmt &part) {
+  walk(loop.turn, [&](const Stmt &part) {
     const auto *node = dyn_cast<Expr>(&part);
     const VarDecl *variable = isa<DeclRefExpr>(part) ? variableIn(node) : nullptr;
     if (llvm::is_contained(allowed, node))
@@ -65,7 +65,7 @@ void takeSteps(const CountedLoop &loop, const std::string &start, const std::str
                Draft &draft) {
   std::string counter = loop.counter->getNameAsString();
   draft.replace(*loop.start, start);
-  draft.replace(*loop.statement->getInc(), step.empty() ? "++" + counter : counter + " += " + step);
+  draft.replace(*loop.head().getInc(), step.empty() ? "++" + counter : counter + " += " + step);
 }
 
 } // namespace
@@ -80,7 +80,7 @@ std::optional<Rewrite> exchangeLoops(const Occurrence &occurrence) {
       loops.resize(std::max<size_t>(loops.size(), 2));
       const CountedLoop *inner = countedLoop(loops[0], reader),
                         *outer = countedLoop(loops[1], reader);
-      if (!inner || !outer || unwrapped(outer->statement->getBody()) != inner->statement ||
+      if (!inner || !outer || unwrapped(outer->turn) != inner->statement ||
           touch.place.offset.stepOf(inner->atom) != Form(static_cast<int64_t>(touch.bytes)) ||
           kernel.laneStep(outer->atom) != Form(1) || !takesEachTurnOnce(*outer, indices, kernel) ||
           !takesEachTurnOnce(*inner, indices, kernel) ||
@@ -118,7 +118,7 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
       // The places where the body forms `thread * length + counter`.
       std::vector<const Expr *> positions;
       bool usesCounter = false;
-      walk(loop->statement->getBody(), [&](const Stmt &part) {
+      walk(loop->turn, [&](const Stmt &part) {
         const auto *sum = dyn_cast<BinaryOperator>(&part);
         Form chunk = sum && sum->getType()->isIntegerType() ? reader.of(*sum) - loop->atom : 0;
         if (chunk == thread * loop->length || chunk == inGrid * loop->length)
