@@ -147,9 +147,11 @@ bool KernelDraft::isFound(const Stmt &expression) const {
     SourceLocation at = subject.files.find(place);
     return at.isValid() && sources.isPointWithin(at, range.getBegin(), range.getEnd());
   };
-  return llvm::any_of(occurrence.accesses, [&](const Access *access) {
-    return holds(access->location) || llvm::any_of(access->callers, holds);
-  });
+  // An access that the compiler has hoisted stands at its loop, and the finding at its text.
+  return holds(occurrence.finding.location) ||
+         llvm::any_of(occurrence.accesses, [&](const Access *access) {
+           return holds(access->location) || llvm::any_of(access->callers, holds);
+         });
 }
 
 std::vector<Touch> KernelDraft::found(bool inCallees) {

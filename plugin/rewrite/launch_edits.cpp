@@ -200,6 +200,8 @@ Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, Kern
   if (isa<CXXDefaultArgExpr>(argument))
     return Extent::literal(0);
   Extent bytes{kernel.draft.text(argument), {}};
+  if (std::optional<uint64_t> value = literalIn(bytes.text))
+    return Extent::literal(*value);
   for (const Launch &launch : launches) {
     if (launch.background.functions.empty())
       return {bytes.text, {}};
@@ -347,11 +349,15 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
 }
 
 unsigned limitThreads(KernelDraft &kernel) {
+  if (!canEditLaunches(kernel))
+    return mostThreadsAlong[0];
   uint64_t most = 1;
   editLaunches(kernel, [&](LaunchText &launch) {
-    most = std::max(most, launch.mostThreads().value_or(0));
-    return launch.mostThreads() ? "" : "the size of its block is not known";
+    most = std::max(most, launch.mostThreads().value_or(mostThreadsAlong[0]));
+    return "";
   });
+  if (most >= mostThreadsAlong[0])
+    return mostThreadsAlong[0];
   most = llvm::alignTo(most, warpSize);
   editLaunches(kernel, [&](LaunchText &launch) {
     Lines factors;

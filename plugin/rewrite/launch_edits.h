@@ -47,6 +47,7 @@ bool canEditLaunches(KernelDraft &kernel);
 void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText &)> change);
 
 /// The threads of the largest block, for the size of a shared array. Sees that no launch has more.
+/// Where a block is not known, that is the most that CUDA allows.
 unsigned limitThreads(KernelDraft &kernel);
 
 /// " and its launch", for the action of a rewrite.

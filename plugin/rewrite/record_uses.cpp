@@ -11,21 +11,31 @@ namespace {
 
 constexpr int64_t longestRecord = 256, widestWord = 16;
 
-/// The subscripts of the array `base`, if nothing else in the kernel names it.
-std::vector<const ArraySubscriptExpr *> subscriptsOf(const Atom *base, KernelDraft &kernel) {
-  std::vector<const ArraySubscriptExpr *> subscripts;
-  bool isOnlyUse = true;
+/// `array[index]` or `array + index`.
+struct Step {
+  const Expr *whole, *array, *index;
+};
+
+/// The first steps into the array `base`, if nothing else in the kernel names it.
+std::vector<Step> stepsInto(const Atom *base, KernelDraft &kernel) {
+  std::vector<Step> steps;
+  bool isOnlyUse = !base->variable || kernel.code.isUnchanged(*base->variable);
   walk(kernel.kernel.getBody(), [&](const Stmt &part) {
     const auto *node = dyn_cast<CastExpr>(&part);
     if (!node || node->getCastKind() != CK_LValueToRValue || !node->getType()->isPointerType() ||
-        kernel.reader.targetOf(*node).base != base)
+        kernel.reader.targetOf(*node) != Place{base})
       return true;
-    const auto *subscript = dyn_cast_or_null<ArraySubscriptExpr>(kernel.code.parentOf(part));
-    isOnlyUse &= subscript && kernel.reader.targetOf(*node).offset == Form(0);
-    subscripts.push_back(subscript);
+    const Stmt *user = kernel.code.parentOf(part);
+    const auto *sum = dyn_cast_or_null<BinaryOperator>(user);
+    if (const auto *subscript = dyn_cast_or_null<ArraySubscriptExpr>(user))
+      steps.push_back({subscript, node, subscript->getIdx()});
+    else if (sum && sum->getOpcode() == BO_Add && sum->getLHS() == node)
+      steps.push_back({sum, node, sum->getRHS()});
+    else
+      isOnlyUse = false;
     return false;
   });
-  return isOnlyUse ? subscripts : std::vector<const ArraySubscriptExpr *>();
+  return isOnlyUse ? steps : std::vector<Step>();
 }
 
 /// The statements of the innermost block that holds all of `parts`, from the first to the last.
@@ -55,7 +65,8 @@ public:
 
   /// Adds what must lie among the statements that work on the staged record.
   void addParts(const Atom *base, std::vector<const Stmt *> &parts) {
-    llvm::append_range(parts, subscriptsOf(base, kernel));
+    for (const Step &step : stepsInto(base, kernel))
+      parts.push_back(step.whole);
     for (const Touch &touch : all.touches)
       if (touch.place.base == base) {
         parts.push_back(touch.expression);
@@ -69,7 +80,7 @@ public:
 
   std::optional<RecordUses> read(const Touch &found, llvm::ArrayRef<const Stmt *> statements) {
     int64_t bytes = kernel.laneStep(found.place.offset).value_or(0).constant().value_or(0);
-    std::vector<const ArraySubscriptExpr *> subscripts = subscriptsOf(found.place.base, kernel);
+    std::vector<Step> steps = stepsInto(found.place.base, kernel);
     inner = {};
     for (const Stmt *statement : statements) {
       const Effects &own = effectsOf(statement, reader);
@@ -77,30 +88,30 @@ public:
       llvm::append_range(inner.touches, own.touches);
       llvm::append_range(inner.jumps, own.jumps);
     }
-    if (subscripts.empty() || bytes <= 1 || bytes > longestRecord || !inner.jumps.empty())
+    if (steps.empty() || bytes <= 1 || bytes > longestRecord || !inner.jumps.empty())
       return std::nullopt;
-    QualType type = subscripts[0]->getType();
+    QualType type = steps[0].array->getType()->getPointeeType();
     const ASTContext &ast = kernel.subject.ast;
     int64_t size = ast.getTypeSizeInChars(type).getQuantity();
     RecordUses record{found, {}, size == bytes};
+    record.type = type;
     record.wordBytes = record.isStruct ? ast.getTypeAlignInChars(type).getQuantity() : size;
     record.written.resize(bytes);
     if (record.wordBytes > widestWord || bytes % record.wordBytes != 0 || record.words() < 2)
       return std::nullopt;
     std::optional<Form> start;
-    for (const ArraySubscriptExpr *subscript : subscripts)
-      if (!addElement(*subscript, record, start))
+    for (const Step &step : steps)
+      if (!addElement(step, record, start))
         return std::nullopt;
     return markBytes(record, *start * size, statements) ? std::optional(record) : std::nullopt;
   }
 
 private:
   /// Parts the index into the record's start, in elements, and the position in the record.
-  bool addElement(const ArraySubscriptExpr &subscript, RecordUses &record,
-                  std::optional<Form> &start) {
+  bool addElement(const Step &step, RecordUses &record, std::optional<Form> &start) {
     std::vector<const Expr *> outer, rest;
     Form own;
-    for (const Expr *term : termsOf(*subscript.getIdx(), inner, reader)) {
+    for (const Expr *term : termsOf(*step.index, inner, reader)) {
       Form form = reader.of(*term);
       bool isPosition = !record.isStruct && (form.constant() || !inner.keeps(form));
       if (!isPosition &&
@@ -109,14 +120,13 @@ private:
       (isPosition ? rest : outer).push_back(term);
       own = isPosition ? own : own + form;
     }
-    if (outer.empty() || own != start.value_or(own) ||
-        !kernel.isNamedOutside(*subscript.getBase(), inner) ||
+    if (outer.empty() || own != start.value_or(own) || !kernel.isNamedOutside(*step.array, inner) ||
         !inner.keeps(record.touch.place.base))
       return false;
     start = own;
-    record.start = "&" + asOperand(kernel.draft.text(*subscript.getBase())) + "[" +
-                   sumOf(outer, kernel.draft) + "]";
-    record.elements.push_back({&subscript, rest.empty() ? "0" : sumOf(rest, kernel.draft)});
+    record.start =
+        "&" + asOperand(kernel.draft.text(*step.array)) + "[" + sumOf(outer, kernel.draft) + "]";
+    record.elements.push_back({step.whole, rest.empty() ? "0" : sumOf(rest, kernel.draft)});
     return true;
   }
 
@@ -192,11 +202,18 @@ private:
 
 } // namespace
 
-Records findRecords(KernelDraft &kernel) {
+Records findRecords(KernelDraft &kernel, bool takesAll) {
   RecordReader finder(kernel);
+  auto isStrided = [&](const Touch &touch) {
+    int64_t bytes = kernel.laneStep(touch.place.offset).value_or(0).constant().value_or(0);
+    return touch.place.base->kind != Atom::Kind::Storage && bytes > 0 && bytes <= longestRecord &&
+           (bytes > widestWord || bytes != static_cast<int64_t>(touch.bytes) ||
+            !llvm::isPowerOf2_64(bytes));
+  };
   std::vector<Touch> found;
   for (const Touch &touch : effectsOf(kernel.kernel.getBody(), kernel.reader).touches)
-    if (touch.isMemory() && touch.place.base && kernel.isFound(*touch.expression) &&
+    if (touch.isMemory() && touch.place.base &&
+        (kernel.isFound(*touch.expression) || (takesAll && isStrided(touch))) &&
         llvm::none_of(found, [&](const Touch &it) { return it.place.base == touch.place.base; }))
       found.push_back(touch);
   // An array that drops out may leave fewer statements to the others.
@@ -212,7 +229,14 @@ Records findRecords(KernelDraft &kernel) {
       return !record;
     });
     if (dropped == 0)
-      return records;
+      return llvm::any_of(kernel.found(/*inCallees=*/true),
+                          [&](const Touch &own) {
+                            return llvm::any_of(found, [&](const Touch &it) {
+                              return it.place.base == own.place.base;
+                            });
+                          })
+                 ? records
+                 : Records();
   }
   return {};
 }

@@ -10,7 +10,8 @@ namespace warplint {
 /// neighbour's: a struct `p[i]`, or a run of scalars such as `a[3 * i + k]`.
 struct RecordUses {
   struct Element {
-    const clang::ArraySubscriptExpr *subscript;
+    /// A subscript, or a sum that points to the element.
+    const clang::Expr *expression;
     /// Of a scalar in its record, as text.
     std::string position;
   };
@@ -25,6 +26,8 @@ struct RecordUses {
   bool isRead = false;
   /// For each byte of the record. Every thread that comes to the record writes just these.
   llvm::BitVector written;
+  /// Of the array's elements.
+  clang::QualType type;
 
   unsigned words() const { return written.size() / wordBytes; }
 };
@@ -36,6 +39,7 @@ struct Records {
 };
 
 /// Those of the finding's arrays that are used so, and of whose records at least half is used.
-Records findRecords(KernelDraft &kernel);
+/// `takesAll` adds the kernel's other arrays of records.
+Records findRecords(KernelDraft &kernel, bool takesAll);
 
 } // namespace warplint

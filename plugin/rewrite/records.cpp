@@ -64,8 +64,9 @@ void stage(llvm::ArrayRef<RecordUses> records, llvm::ArrayRef<const Stmt *> stat
       stores, firsts;
   llvm::append_range(before, warp.declarations);
   for (const RecordUses &record : records) {
-    const Expr &element = *record.elements.front().subscript;
-    std::string stem = arrayWords(record.touch), type = sharedType(element, kernel);
+    const Expr &element = *record.elements.front().expression;
+    std::string stem = arrayWords(record.touch),
+                type = sharedType(record.type, element, kernel, record.isStruct);
     std::string buffer = style.fresh(stem + "staged"), own = style.fresh(stem + "record"),
                 first = style.fresh(stem + "words");
     std::string unit = record.isStruct ? wordType(record.wordBytes) : type;
@@ -99,9 +100,10 @@ void stage(llvm::ArrayRef<RecordUses> records, llvm::ArrayRef<const Stmt *> stat
           warp, words, word,
           condition.empty() ? store : style.block("if (" + condition + ")", {store}), style));
     }
-    for (const RecordUses::Element &each : record.elements)
-      kernel.draft.replace(*each.subscript,
-                           record.isStruct ? own : own + "[" + each.position + "]");
+    for (const auto &[expression, position] : record.elements)
+      kernel.draft.replace(*expression,
+                           (isa<ArraySubscriptExpr>(expression) ? "" : "&") +
+                               (record.isStruct ? own : formatv("{0}[{1}]", own, position).str()));
   }
   llvm::append_range(before, warpTest(warp, firsts.front(), *statements.front(), kernel));
   llvm::append_range(before, loads);
@@ -187,9 +189,9 @@ std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence) {
   });
 }
 
-std::optional<Rewrite> stageRecords(const Occurrence &occurrence) {
-  return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
-    auto [records, statements] = findRecords(kernel);
+std::optional<Rewrite> stageRecords(const Occurrence &occurrence, bool takesAll) {
+  return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
+    auto [records, statements] = findRecords(kernel, takesAll);
     if (records.empty())
       return std::nullopt;
     // A store must not move past a barrier.

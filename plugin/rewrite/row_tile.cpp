@@ -131,7 +131,8 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
   for (Row &row : rows) {
     const Touch &touch = row.touches[0];
     row.tile = style.fresh(arrayWords(touch) + "tile");
-    before.push_back(formatv("__shared__ {0} {1}[{2}][{3}];", sharedType(*touch.expression, kernel),
+    before.push_back(formatv("__shared__ {0} {1}[{2}][{3}];",
+                             sharedType(touch.expression->getType(), *touch.expression, kernel),
                              row.tile, threads, columns + 1));
     std::string staged = formatv("{0}[{1} + {2}][{3}]", row.tile, warpStart, owner, column);
     std::string element = formatv("{0}[{1} + {2} + {3}]", row.array, at, first, column);

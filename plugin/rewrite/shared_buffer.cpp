@@ -20,10 +20,13 @@ uint64_t staticSharedBytes(const KernelDraft &kernel) {
 
 uint64_t spareSharedBytes(KernelDraft &kernel) {
   uint64_t dynamic = 0;
-  editLaunches(kernel, [&](LaunchText &launch) {
-    dynamic = std::max(dynamic, launch.sharedBytes.most().value_or(0));
-    return launch.sharedBytes.most() ? "" : "the size of its shared memory is not known";
-  });
+  if (canEditLaunches(kernel) || llvm::any_of(sharedVariablesIn(kernel.code), [](auto *it) {
+        return it->getType()->isIncompleteArrayType();
+      }))
+    editLaunches(kernel, [&](LaunchText &launch) {
+      dynamic = std::max(dynamic, launch.sharedBytes.most().value_or(0));
+      return launch.sharedBytes.most() ? "" : "the size of its shared memory is not known";
+    });
   for (const VarDecl *variable : sharedVariablesIn(kernel.code))
     kernel.proof.restOn(*variable);
   return mostStagedBytes - std::min(mostStagedBytes, staticSharedBytes(kernel) + dynamic);
@@ -34,12 +37,12 @@ std::string arrayWords(const Touch &touch) {
   return array ? llvm::convertToSnakeFromCamelCase(array->getName().trim('_')) + "_" : "";
 }
 
-std::string sharedType(const Expr &element, KernelDraft &kernel) {
-  QualType type = element.getType();
+std::string sharedType(QualType type, const Expr &element, KernelDraft &kernel, bool asWords) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   if (type.isVolatileQualified() || type->isArrayType() ||
       !type.isTriviallyCopyableType(kernel.subject.ast) ||
-      (record && (!record->hasTrivialDefaultConstructor() || !record->hasNameForLinkage())))
+      (record &&
+       ((!asWords && !record->hasTrivialDefaultConstructor()) || !record->hasNameForLinkage())))
     kernel.refuse(&element, "its type cannot pass through shared memory");
   return kernel.style.spell(type);
 }

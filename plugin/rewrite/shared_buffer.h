@@ -19,8 +19,11 @@ uint64_t spareSharedBytes(KernelDraft &kernel);
 /// "in_" for a touch of the array `in`, as the start of words for `Style::fresh`; or empty.
 std::string arrayWords(const Touch &touch);
 
-/// The type of `element`. Refuses if shared memory cannot hold it, or bytes cannot copy it.
-std::string sharedType(const clang::Expr &element, KernelDraft &kernel);
+/// The text of `type`, which `element` is moved in. Refuses if shared memory cannot hold it, or
+/// bytes cannot copy it. `asWords` says that the shared array has another type, so that no
+/// constructor is needed.
+std::string sharedType(clang::QualType type, const clang::Expr &element, KernelDraft &kernel,
+                       bool asWords = false);
 
 /// The size to plan with for the element of `touch`. All instantiations of a template share their
 /// text, so it is that of the largest type that any of them takes.

@@ -37,7 +37,8 @@ std::optional<Rewrite> tileRows(const Occurrence &occurrence);
 
 /// For `out[i] = in[i]`.
 std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence);
-std::optional<Rewrite> stageRecords(const Occurrence &occurrence);
+/// `takesAll` also stages the arrays that are not the finding's.
+std::optional<Rewrite> stageRecords(const Occurrence &occurrence, bool takesAll);
 
 /// `byRuns` combines each run of lanes with one address, and else only a whole warp.
 std::optional<Rewrite> combineAtomics(const Occurrence &occurrence, bool byRuns);

@@ -95,7 +95,9 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
     bool keepsResults =
         strides || llvm::any_of(llvm::drop_begin(alternatives.all, before),
                                 [](auto &it) { return !it.refusal && !it.reorders; });
-    if (!keepsResults && !alternatives.add(stageRecords(occurrence)))
+    bool stages = alternatives.add(stageRecords(occurrence, /*takesAll=*/true)) ||
+                  alternatives.add(stageRecords(occurrence, false));
+    if (!keepsResults && !stages)
       alternatives.add(tileRows(occurrence));
   }
   if (alternatives.hasAny())

@@ -72,7 +72,8 @@ public:
     for (Tile &tile : tiles) {
       const Touch &touch = tile.touches[0];
       tile.name = style.fresh(arrayWords(touch) + "tile");
-      all.push_back(formatv("__shared__ {0} {1}[{2}][{3}];", sharedType(*touch.expression, kernel),
+      all.push_back(formatv("__shared__ {0} {1}[{2}][{3}];",
+                            sharedType(touch.expression->getType(), *touch.expression, kernel),
                             tile.name, side,
                             side + std::max<uint64_t>(1, 4 / plannedBytes(touch, kernel))));
     }
