@@ -42,7 +42,7 @@ void addToPrologues(KernelDraft &kernel, const ThreadIndices &indices, unsigned 
   llvm::SetVector<const FunctionDecl *> functions(llvm::from_range, indices.readers(0));
   functions.insert_range(indices.readers(axis));
   for (const FunctionDecl *function : functions)
-    llvm::append_range(kernel.draft.prologueOf(*function, kernel.code), lines);
+    kernel.draft.startWith(lines, *function, kernel.code);
 }
 
 } // namespace
@@ -117,7 +117,7 @@ std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis) {
       if (llvm::is_contained(indices.readers(axis), function))
         lines.push_back(formatv("const unsigned {0} = {1} % blockDim.{2};", y, flat, other));
       if (lines.size() > 2)
-        llvm::append_range(kernel.draft.prologueOf(*function, kernel.code), lines);
+        kernel.draft.startWith(lines, *function, kernel.code);
     }
     return std::string("let the lanes run along ") + other + " within each block" +
            inKernel(kernel);

@@ -255,6 +255,11 @@ Lines &Draft::prologueOf(const FunctionDecl &function, const Code &code) {
   return around(**function.getBody()->child_begin(), code).before;
 }
 
+void Draft::startWith(const Lines &lines, const FunctionDecl &function, const Code &code) {
+  Lines &prologue = prologueOf(function, code);
+  prologue.insert(prologue.begin(), lines.begin(), lines.end());
+}
+
 void Draft::apply(const Stmt &first, const Pending &entry) {
   const auto &[parent, change] = entry;
   const Stmt &last = change.last ? *change.last : first;

@@ -67,6 +67,8 @@ public:
   Surrounding &around(const clang::Stmt &statement, const Code &code);
   /// The lines that a function is to start with.
   Lines &prologueOf(const clang::FunctionDecl &function, const Code &code);
+  /// Puts `lines` before all that the prologue has so far.
+  void startWith(const Lines &lines, const clang::FunctionDecl &function, const Code &code);
 
   /// A loop around the whole body of a function, after all other edits.
   struct Wrapper {

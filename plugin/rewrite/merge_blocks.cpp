@@ -136,14 +136,15 @@ std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence) {
     uint64_t bytes = staticSharedBytes(kernel);
     for (const VarDecl *array : sharedVariablesIn(kernel.code))
       interleave(*array, parts, part, kernel);
-    kernel.draft.prologueOf(kernel.kernel, kernel.code) = {
-        formatv("// {0} blocks run side by side as one, so that a warp's accesses fill "
-                "their sectors.",
-                count),
-        formatv("constexpr unsigned {0} = {1};", parts, count),
-        formatv(hasColumn ? "const unsigned {0} = threadIdx.x % {2}, {1} = threadIdx.x / {2};"
-                          : "const unsigned {0} = threadIdx.x / {2}, {1} = threadIdx.x % {2};",
-                part, thread, hasColumn ? parts : asOperand(own))};
+    kernel.draft.startWith(
+        {formatv("// {0} blocks run side by side as one, so that a warp's accesses fill "
+                 "their sectors.",
+                 count),
+         formatv("constexpr unsigned {0} = {1};", parts, count),
+         formatv(hasColumn ? "const unsigned {0} = threadIdx.x % {2}, {1} = threadIdx.x / {2};"
+                           : "const unsigned {0} = threadIdx.x / {2}, {1} = threadIdx.x % {2};",
+                 part, thread, hasColumn ? parts : asOperand(own))},
+        kernel.kernel, kernel.code);
     editLaunches(kernel, [&](LaunchText &launch) -> std::string {
       if (!launch.assertMultiple(launch.grid[0], count))
         return formatv("its grid is not known to be a multiple of {0} blocks", count);

@@ -48,19 +48,23 @@ std::string textBefore(const Expr &value, const FlatIndex &index, KernelDraft &k
   Draft copy(kernel.proof, kernel.style);
   if (kernel.reader.of(value).isData() || !kernel.reader.of(value).leaves().empty())
     kernel.refuse(&value, "the length of a row differs from thread to thread");
+  std::string whole;
   walk(&value, [&](const Stmt &part) {
     const VarDecl *variable = isa<DeclRefExpr>(part) ? variableIn(&cast<Expr>(part)) : nullptr;
     if (!variable || !variable->hasLocalStorage() || kernel.proof.isRefused())
       return true;
     const Expr *definition = kernel.reader.definitionOf(*variable);
-    if (definition &&
-        !sources.isBeforeInTranslationUnit(definition->getEndLoc(), index.variable->getLocation()))
+    bool isLater = definition && !sources.isBeforeInTranslationUnit(definition->getEndLoc(),
+                                                                    index.variable->getLocation());
+    if (isLater && &part == value.IgnoreParenImpCasts())
+      whole = textBefore(*definition, index, kernel);
+    else if (isLater)
       copy.substitute(cast<Expr>(part), textBefore(*definition, index, kernel), kernel.code);
     else if (!definition && !(isa<ParmVarDecl>(variable) && kernel.code.isUnchanged(*variable)))
       kernel.refuse(&part, "the length of a row is computed in the kernel");
     return true;
   });
-  return copy.text(*value.IgnoreParenImpCasts());
+  return !whole.empty() ? whole : copy.text(*value.IgnoreParenImpCasts());
 }
 
 Lines helperFor(const std::string &name, const std::string &type, Patch patch, Style &style) {

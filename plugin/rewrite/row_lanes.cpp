@@ -79,7 +79,8 @@ void RowLanes::stride(const ParallelLoop &parallel) {
     if (amount && !kernel.isNamedOutside(*amount, loop.body))
       kernel.refuse(amount, "this step is computed in the loop");
     std::string sign = decreases ? " -" : " +", name = variable->getNameAsString();
-    std::string each = amount ? " * " + asOperand(draft.text(*amount)) : "";
+    std::string each =
+        amount && draft.text(*amount) != "1" ? " * " + asOperand(draft.text(*amount)) : "";
     if (std::string old = start ? draft.text(*start) : ""; start)
       draft.replace(*start,
                     (old == "0" && !decreases ? "" : asTerm(old) + sign + " ") + lane(at) + each);
@@ -87,9 +88,10 @@ void RowLanes::stride(const ParallelLoop &parallel) {
       draft.around(at, kernel.code).before.push_back(name + sign + "= " + lane(at) + each + ";");
     // A step within the turn stays as it is, and those of the other lanes are added at its end.
     const Stmt &end = *statementsOf(loop.turn).back();
-    std::string rest =
-        name + sign + "= " + (amount ? asOperand(lanes(at) + " - 1") : lanes(at) + " - 1") + each;
-    if ((change == &end && !last) || change == last || change == loop.increment)
+    std::string rest = name + sign + "= " +
+                       (!each.empty() ? asOperand(lanes(at) + " - 1") : lanes(at) + " - 1") + each;
+    if ((change == &end && !last) ||
+        (kernel.code.encloses(last, *change) && kernel.code.isDiscarded(*change)))
       draft.replace(*change, name + sign + "= " + lanes(at) + each);
     else if (last)
       more += ", " + rest;

@@ -198,9 +198,10 @@ std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool 
               : llvm::formatv(
                     "// {0} lanes share each row, so a launch needs {0} threads for each.", count)
                     .str());
-      Lines &prologue = isKernel && keepsLaunches ? kernel.draft.wrapperOf(*function).before
-                                                  : kernel.draft.prologueOf(*function, kernel.code);
-      prologue.insert(prologue.begin(), lines.begin(), lines.end());
+      if (isKernel && keepsLaunches)
+        kernel.draft.wrapperOf(*function).before = lines;
+      else
+        kernel.draft.startWith(lines, *function, kernel.code);
     }
     return action + (keepsLaunches ? "" : andLaunches(kernel)) +
            (flattens ? ", with its loops as one" : "");

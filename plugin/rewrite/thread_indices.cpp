@@ -1,6 +1,7 @@
 #include "plugin/rewrite/thread_indices.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
@@ -205,7 +206,10 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
   auto changes = [&](const Leaf &it) {
     return renaming(it.atom->kind, it.atom->axis) != builtInText(it.atom->kind, it.atom->axis);
   };
-  // What a macro or a shared helper builds is written out instead.
+  // What a macro or a shared helper builds is written out instead, once for each function.
+  llvm::MapVector<std::pair<const FunctionDecl *, std::string>, std::vector<Whole *>,
+                  std::map<std::pair<const FunctionDecl *, std::string>, unsigned>>
+      writtenOut;
   for (Whole &whole : wholes) {
     auto the = [&](Kind kind) { return asFactor(renaming(kind, whole.axis)); };
     bool hasConstant = !kernel.reader.of(whole.rest ? *whole.rest : *whole.node)
@@ -224,10 +228,24 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
         product = llvm::formatv("static_cast<{0}>({1})", kernel.style.spell(type), product);
       product += " * " + asOperand(the(Kind::BlockDim));
       std::string text = whole.isCount ? product : product + " + " + the(Kind::ThreadIdx);
-      replace(whole, whole.node->getType()->isSpecificBuiltinType(BuiltinType::Int)
-                         ? "static_cast<int>(" + text + ")"
-                         : text);
+      writtenOut[{kernel.code.functionOf(*whole.node),
+                  whole.node->getType()->isSpecificBuiltinType(BuiltinType::Int)
+                      ? "static_cast<int>(" + text + ")"
+                      : text}]
+          .push_back(&whole);
     }
+  }
+  for (auto &[key, alike] : writtenOut) {
+    auto [function, text] = key;
+    if (alike.size() > 1) {
+      std::string name = kernel.style.fresh(std::string(alike[0]->isCount ? "threads_" : "index_") +
+                                            "xyz"[alike[0]->axis]);
+      kernel.draft.prologueOf(*function, kernel.code)
+          .push_back(llvm::formatv("const auto {0} = {1};", name, text));
+      text = name;
+    }
+    for (Whole *whole : alike)
+      replace(*whole, text);
   }
   for (const Leaf &leaf : leaves) {
     const FunctionDecl *function = kernel.code.functionOf(*leaf.node);
