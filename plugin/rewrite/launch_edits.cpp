@@ -196,6 +196,15 @@ uint64_t threadsToDeclare(const LaunchText &old, const LaunchText &fresh,
   return isTurned || threads <= safe ? 0 : threads;
 }
 
+/// Has the compiler leave registers for so many threads.
+void declareThreads(KernelDraft &kernel, uint64_t threads) {
+  Draft::Span name = kernel.draft.spanOf(kernel.kernel.getNameInfo().getSourceRange());
+  if (kernel.kernel.getQualifier())
+    name.begin = kernel.kernel.getQualifierLoc().getBeginLoc();
+  kernel.draft.replace(name, "__launch_bounds__(" + std::to_string(threads) + ") " +
+                                 kernel.draft.text(name));
+}
+
 Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, KernelDraft &kernel) {
   if (isa<CXXDefaultArgExpr>(argument))
     return Extent::literal(0);
@@ -341,23 +350,21 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
   if (most > mostThreadsAlong[0] || declared > most ||
       kernel.kernel.hasAttr<CUDALaunchBoundsAttr>())
     return void(kernel.refuse(nullptr, "the block might then have too many threads"));
-  Draft::Span name = kernel.draft.spanOf(kernel.kernel.getNameInfo().getSourceRange());
-  if (kernel.kernel.getQualifier())
-    name.begin = kernel.kernel.getQualifierLoc().getBeginLoc();
-  kernel.draft.replace(name, "__launch_bounds__(" + std::to_string(most) + ") " +
-                                 kernel.draft.text(name));
+  declareThreads(kernel, most);
 }
 
 unsigned limitThreads(KernelDraft &kernel) {
-  if (!canEditLaunches(kernel))
+  uint64_t most = canEditLaunches(kernel) ? 1 : mostThreadsAlong[0];
+  if (canEditLaunches(kernel))
+    editLaunches(kernel, [&](LaunchText &launch) {
+      most = std::max(most, launch.mostThreads().value_or(mostThreadsAlong[0]));
+      return "";
+    });
+  if (most >= mostThreadsAlong[0]) {
+    if (!kernel.kernel.hasAttr<CUDALaunchBoundsAttr>())
+      declareThreads(kernel, mostThreadsAlong[0]);
     return mostThreadsAlong[0];
-  uint64_t most = 1;
-  editLaunches(kernel, [&](LaunchText &launch) {
-    most = std::max(most, launch.mostThreads().value_or(mostThreadsAlong[0]));
-    return "";
-  });
-  if (most >= mostThreadsAlong[0])
-    return mostThreadsAlong[0];
+  }
   most = llvm::alignTo(most, warpSize);
   editLaunches(kernel, [&](LaunchText &launch) {
     Lines factors;

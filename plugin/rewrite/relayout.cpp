@@ -142,6 +142,18 @@ std::vector<Rewrite> layOutAnew(const Occurrence &occurrence) {
       rewrites.push_back(swizzle(layout, *pattern));
     } else if (std::optional<Rewrite> rows = padRows(layout, *padding)) {
       rewrites.push_back(std::move(*rows));
+      // Rows that keep the compiler's vectors whole may cost registers, and so resident warps.
+      if (remedy::PadRows least = *padding;
+          isLastClean() && least.amount * least.elementBytes > 4) {
+        least.amount = llvm::divideCeil(4, least.elementBytes);
+        Relayout anew(occurrence, remedy.subject);
+        if (std::optional<Rewrite> fewer = llvm::isPowerOf2_32(padding->amount) &&
+                                                   padding->amount * padding->elementBytes <= 16
+                                               ? padRows(anew, least)
+                                               : std::nullopt;
+            fewer && !fewer->refusal && fewer->unsafe.empty())
+          rewrites.push_back(std::move(*fewer));
+      }
       hasLongerRows |= isLastClean() && !layout.arrays.front().isFlat();
       if (isLastClean() || !layout.arrays.front().isFlat())
         continue;

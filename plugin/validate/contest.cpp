@@ -74,6 +74,12 @@ bool hidesItsLaunch(const Change &change) {
   return false;
 }
 
+bool hasOpenBlock(const Version::Kernel &kernel) {
+  return kernel.possibleLaunches.empty() ||
+         llvm::any_of(kernel.possibleLaunches,
+                      [](const Launch &it) { return llvm::is_contained(it.block, std::nullopt); });
+}
+
 class Contest {
 public:
   explicit Contest(const Incumbent &incumbent) : incumbent(incumbent) {}
@@ -87,8 +93,13 @@ public:
     if (!error && candidate.editsHostCode && llvm::any_of(entrant.changes, hidesItsLaunch))
       error = llvm::createStringError("the host code cannot be followed to the edited launch");
     if (!error) {
-      error = worthOf(costsOf(entrant), incumbent.settings.minFixGain).moveInto(entrant.worth);
+      std::vector<Costs> costs = costsOf(entrant);
+      error = worthOf(costs, incumbent.settings.minFixGain).moveInto(entrant.worth);
       candidate.isTooSlow = static_cast<bool>(error);
+      for (auto [change, own] : llvm::zip(entrant.changes, costs))
+        if (entrant.worth.doubt.empty() && hasOpenBlock(*change.after) && startsInFewerBlocks(own))
+          entrant.worth.doubt =
+              "it needs more registers than a large block has, and the block's size is not known";
     }
     if (error)
       candidate.refuse(llvm::toString(std::move(error)));

@@ -12,8 +12,9 @@ constexpr double sourceMargin = 1.35, countsMargin = 1.8;
 /// A request has 32 lanes, so a larger gain in the same launch comes from another guess at the
 /// data.
 constexpr double mostGuessedGain = 32;
+constexpr double priceOfIdleWarps = 0.05;
 constexpr double fewestElementsOfLane = 1.9;
-constexpr uint64_t registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
+constexpr uint64_t largestBlock = 1024, registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
 
 /// One launch, in time if it has one.
 struct Measure {
@@ -30,7 +31,10 @@ struct Measure {
   double gain() const { return before / after; }
 
   double saved() const {
-    return (before - after) * static_cast<double>(std::max<uint64_t>(pair->before.launch.times, 1));
+    // Of two forms that are priced alike, the one with more resident warps hides more latency.
+    double idle = isTime ? 1 - pair->after.cost->occupancy : 0;
+    return (before - after * (1 + priceOfIdleWarps * idle)) *
+           static_cast<double>(std::max<uint64_t>(pair->before.launch.times, 1));
   }
 
   std::string text() const {
@@ -47,12 +51,16 @@ struct Measure {
   double before, after;
 };
 
+uint64_t registersOf(const KernelInfo &kernel, uint64_t threads) {
+  // They are handed out to whole warps, in eights.
+  return llvm::alignTo(threads, 32) * llvm::alignTo(kernel.registers.value_or(0), 8);
+}
+
 uint64_t registersOf(const KernelInfo &kernel, const Launch &launch) {
   uint64_t threads = 1;
   for (std::optional<uint32_t> extent : launch.block)
     threads *= extent.value_or(1);
-  // They are handed out to whole warps, in eights.
-  return llvm::alignTo(threads, 32) * llvm::alignTo(kernel.registers.value_or(0), 8);
+  return registersOf(kernel, threads);
 }
 
 /// Empty if the new launch runs wherever the old one does.
@@ -108,6 +116,11 @@ std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double 
 }
 
 } // namespace
+
+bool startsInFewerBlocks(const Costs &costs) {
+  return registersOf(costs.after, largestBlock) >
+         std::max(registersOfBlock, registersOf(costs.before, largestBlock));
+}
 
 llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
   std::vector<Measure> all;

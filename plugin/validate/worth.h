@@ -20,4 +20,7 @@ struct Worth {
 /// launch gains `minGain` times, one loses more than 2%, or one could not start.
 llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain);
 
+/// Whether some size of block has registers for the old kernel, and not for the new.
+bool startsInFewerBlocks(const Costs &costs);
+
 } // namespace warplint
