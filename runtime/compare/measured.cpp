@@ -197,11 +197,11 @@ std::vector<Finding> takeMeasurements(const Verification &verification,
 
 void addMeasuredFindings(std::vector<Finding> measured, const AnalysisOptions &options,
                          Report &report) {
-  // By access. A remark counts if it is one only because its cure gains too little.
+  // By access, the warnings, and the findings that are remarks only because they gain too little.
   std::map<unsigned, Finding *> verdicts;
   for (Finding &finding : report.findings)
     if (finding.severity != Severity::Remark ||
-        (options.minGain > 1 && finding.gain && *finding.gain < options.minGain))
+        (finding.gainsTooLittle && options.severityOf(finding.check) != Severity::Remark))
       for (unsigned index : finding.accesses)
         verdicts.emplace(index, &finding);
 
