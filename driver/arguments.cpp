@@ -3,6 +3,7 @@
 #include "support/wording.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 #include <bit>
 
@@ -59,10 +60,11 @@ std::vector<ArgumentValue> BinaryArguments::valuesFor(const LaunchSetting &setti
     ArgumentValue value{place->first, {.offset = place->second}};
     if (const char *expected = parsePart(parameter, name.find('+') == std::string::npos,
                                          llvm::StringRef(text).trim(), value.field))
-      badValues.insert({setting.location, "bad value '" + text + "' for argument " + name + " of " +
-                                              inQuotes(shortName(kernel.name)) + ", which has " +
-                                              counted(parameter.bytes, "byte") + ": expected " +
-                                              expected});
+      badValues.insert(
+          {setting.location,
+           llvm::formatv("bad value '{0}' for argument {1} of {2}, which has {3}: expected {4}",
+                         text, name, inQuotes(shortName(kernel.name)),
+                         counted(parameter.bytes, "byte"), expected)});
     else
       values.push_back(value);
   }

@@ -105,11 +105,8 @@ public:
     });
     standOnFile(outcome, job.source.file);
     rankFindings(report.findings, settings.analysis);
-    if (!job.variant.empty())
-      for (KernelInfo &kernel : report.kernels) {
-        kernel.symbol = variantSymbol(kernel.symbol, job.variant);
-        kernel.name += job.variant;
-      }
+    for (KernelInfo &kernel : report.kernels)
+      kernel.symbol = variantSymbol(kernel.symbol, job.variant);
     return outcome;
   }
 
@@ -142,7 +139,8 @@ private:
 
   bool isNamed(const KernelInfo &info) const {
     return (!settings.onlyRecorded || settings.recorded.contains(signatureOf(info.symbol))) &&
-           passesFilter(settings.kernels, info.name, info.symbol);
+           (passesFilter(settings.kernels, info.name, info.symbol) ||
+            passesFilter(settings.kernels, info.name + job.variant, ""));
   }
 
   static void leaveOut(KernelInfo info, const char *why, Outcome &outcome) {
@@ -154,6 +152,7 @@ private:
     KernelInfo &info = kernel.info;
     if (!isNamed(info))
       return false;
+    info.name += job.variant;
     bool isRecorded = settings.recorded.contains(signatureOf(info.symbol));
     bool hasLines = false;
     machine::forEachSourceLine(module.textOf(info.symbol),

@@ -106,8 +106,8 @@ void shareArguments(llvm::ArrayRef<Job *> jobs) {
   std::set<std::string> used;
   std::map<Job *, std::set<std::string>> usedBy;
   for (Job *job : jobs) {
-    llvm::StringRef name = path::stem(job->source.file);
-    if (argumentsOf(job).empty() || !passesFilter(job->settings.kernels, name, name))
+    std::string name = path::stem(job->source.file).str() + job->variant;
+    if (argumentsOf(job).empty() || !passesFilter(job->settings.kernels, name, ""))
       continue;
     std::vector<BinaryParameter> parameters =
         parametersIn(withExtension(job->source.file, ".ttir"));

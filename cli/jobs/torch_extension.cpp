@@ -9,7 +9,18 @@
 namespace warplint {
 namespace {
 
-bool lacksTorch(const CompileCommand &command, const CompileFlags &given, bool skipsConditionals) {
+bool isOfTorch(llvm::StringRef name) {
+  return name.contains('/') &&
+         llvm::is_contained({"torch", "ATen", "c10", "THC"}, name.split('/').first);
+}
+
+bool comesWithTorch(llvm::StringRef name) {
+  return isOfTorch(name) || name == "Python.h" || name.starts_with("pybind11/");
+}
+
+/// The names that the source includes, and that the user's flags do not lead to.
+std::set<std::string> missingHeaders(const CompileCommand &command, const CompileFlags &given,
+                                     bool skipsConditionals) {
   IncludePath path(given.clang, command.directory);
   for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH"})
     if (std::optional<std::string> list = llvm::sys::Process::GetEnv(variable))
@@ -19,17 +30,17 @@ bool lacksTorch(const CompileCommand &command, const CompileFlags &given, bool s
   scanner.skipsConditionals = skipsConditionals;
   Closure closure;
   scanner.scan(command.file, path, closure);
-  return llvm::any_of(closure.missing, isTorchInclude);
+  return closure.missing;
 }
 
 } // namespace
 
 TorchExtension findTorchExtension(const CompileCommand &command, const CompileFlags &given) {
-  if (!lacksTorch(command, given, /*skipsConditionals=*/false))
+  if (llvm::none_of(missingHeaders(command, given, /*skipsConditionals=*/false), comesWithTorch))
     return {};
-  // A file that has PyTorch only under an `#if` may be built without it, and then needs the
-  // operators of `half` that an extension's flags take away.
-  bool isSure = lacksTorch(command, given, /*skipsConditionals=*/true);
+  // A file that includes PyTorch only under an `#if`, or only pybind11, may be no extension. It
+  // gets just the folders, as an extension's macros take away the operators of `half`.
+  bool isSure = llvm::any_of(missingHeaders(command, given, /*skipsConditionals=*/true), isOfTorch);
   std::optional<TorchInstallation> torch = findTorch();
   if (!torch)
     return {.note = isSure ? "PyTorch's headers are not in the active Python environment; activate "

@@ -66,12 +66,6 @@ std::string nearestSetup(const Path &source) {
 
 } // namespace
 
-bool isTorchInclude(llvm::StringRef name) {
-  return name == "Python.h" ||
-         (name.contains('/') &&
-          llvm::is_contained({"torch", "ATen", "c10", "THC", "pybind11"}, name.split('/').first));
-}
-
 std::optional<TorchInstallation> findTorch() {
   for (const Path &prefix : environments())
     for (const Path &packages : packageFoldersOf(prefix))

@@ -11,9 +11,6 @@
 
 namespace warplint {
 
-/// Whether an `#include` of `name` is for PyTorch, pybind11 or Python.
-bool isTorchInclude(llvm::StringRef name);
-
 struct TorchInstallation {
   /// The folder that holds `ATen/`.
   std::string headers;
