@@ -1,5 +1,7 @@
+#include "cli/capture/keep.h"
 #include "cli/capture/log.h"
 #include "cli/command.h"
+#include "cli/jobs/run.h"
 #include "support/installation.h"
 #include "support/json.h"
 #include "support/output.h"
@@ -8,6 +10,7 @@
 #include "support/process.h"
 #include "support/wording.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
@@ -88,11 +91,17 @@ public:
     name = "capture";
     summary = "Run a build, and write the compile_commands.json that it does not";
     options = {
-        {"-o,--output", "DIR", "The folder to write it in; default: the current one", &folder}};
+        {"-o,--output", "DIR", "The folder to write it in; default: the current one", &folder},
+        {"--no-cache", "", "Do not keep the objects' machine code for `check`", &running.noCache},
+        {"--cache-dir", "DIR", "Keep it there; default: ~/.cache/warplint",
+         &running.cacheDirectory},
+        {"--keep", "START", "", &compileStart}};
     tails = {{"--", "BUILD COMMAND...", "Such as: make -j8", &build}};
   }
 
   llvm::Expected<int> run() override {
+    if (!compileStart.empty())
+      return keepForHook();
     if (build.empty())
       return llvm::createStringError("usage: warplint capture -o DIR -- BUILD COMMAND...");
     std::string database = folder + "/compile_commands.json";
@@ -130,6 +139,27 @@ public:
   }
 
 private:
+  static constexpr const char *cacheVariable = "WARPLINT_CAPTURE_CACHE";
+
+  /// What hook.c runs at the end of a compile. The parent process is the compiler.
+  int keepForHook() const {
+    auto log = llvm::MemoryBuffer::getFile(
+        llvm::sys::Process::GetEnv("WARPLINT_CAPTURE").value_or(""), /*IsText=*/false,
+        /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
+    // The compilers that we start are no part of the build.
+    unsetenv("WARPLINT_CAPTURE");
+    int64_t start = 0;
+    if (!log || !llvm::to_integer(compileStart, start, 10))
+      return exitFailure;
+    if (std::optional entries =
+            llvm::expectedToOptional(updated({}, commandsInLog((*log)->getBuffer(), getppid())));
+        entries && !entries->empty())
+      keepObjects(llvm::formatv("{0}", llvm::json::Value(std::move(*entries))).str(),
+                  llvm::sys::TimePoint<>(std::chrono::nanoseconds(start)),
+                  llvm::sys::Process::GetEnv(cacheVariable).value_or(""));
+    return exitClean;
+  }
+
   llvm::Expected<std::vector<CompileCommand>> watchBuild() {
     std::string hook = installationRoot() / "lib/warplint/capture.so";
     if (!fs::exists(hook))
@@ -148,6 +178,10 @@ private:
     std::string others = llvm::sys::Process::GetEnv("LD_PRELOAD").value_or("");
     setenv("LD_PRELOAD", (others.empty() ? hook : others + ":" + hook).c_str(), 1);
     setenv("WARPLINT_CAPTURE", absolutePath(log).c_str(), 1);
+    if (std::string cache = running.cacheFolder(); !cache.empty()) {
+      setenv("WARPLINT_CAPTURE_KEEPER", realPath("/proc/self/exe").c_str(), 1);
+      setenv(cacheVariable, absolutePath(cache).c_str(), 1);
+    }
 
     llvm::Expected<int> status = runProgram(build, STDOUT_FILENO);
     if (!status)
@@ -164,6 +198,8 @@ private:
 
   std::string folder = ".";
   std::vector<std::string> build;
+  RunOptions running;
+  std::string compileStart;
   /// How the build ended, if not well.
   std::string failure;
 };

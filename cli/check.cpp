@@ -5,8 +5,8 @@
 #include "cli/formats/wording.h"
 #include "cli/jobs/instantiate.h"
 #include "cli/jobs/recorded.h"
-#include "cli/jobs/watched_files.h"
 #include "cli/report_options.h"
+#include "plugin/parse/watched_files.h"
 #include "support/paths.h"
 
 namespace warplint {

@@ -66,18 +66,6 @@ llvm::Error runTool(Tools &tools, const Job &job, Strings words) {
   return tools.run(words, tools.folder());
 }
 
-/// What `write` sends to the descriptor that it is given.
-llvm::Expected<std::string> outputOf(Tools &tools, llvm::function_ref<llvm::Error(int)> write) {
-  std::string path = tools.folder() + "/output";
-  int descriptor = -1;
-  if (std::error_code error = llvm::sys::fs::openFileForWrite(path, descriptor))
-    return llvm::createFileError(path, error);
-  llvm::raw_fd_ostream closer(descriptor, /*shouldClose=*/true);
-  if (llvm::Error error = write(descriptor))
-    return error;
-  return contentsOf(path);
-}
-
 /// The first group of each match.
 Strings matchesIn(llvm::StringRef text, llvm::StringRef pattern) {
   llvm::Regex regex(pattern, llvm::Regex::Newline);
@@ -129,9 +117,7 @@ llvm::Expected<std::vector<Image>> listImages(Tools &tools, const Job &job) {
   llvm::Expected<std::string> cuobjdump = findTool("cuobjdump", job.source.toolkit);
   if (!cuobjdump)
     return cuobjdump.takeError();
-  llvm::Expected<std::string> listing = outputOf(tools, [&](int output) {
-    return tools.run({*cuobjdump, "-lelf", "-lptx", file}, tools.folder(), output);
-  });
+  llvm::Expected<std::string> listing = tools.outputOf({*cuobjdump, "-lelf", "-lptx", file});
   if (!listing) {
     std::string why = llvm::toString(listing.takeError());
     if (!llvm::StringRef(why).contains("does not contain device code"))
@@ -285,11 +271,8 @@ llvm::Expected<Cubins> cubinsIn(const Job &job, bool mayBeForOtherGpus) {
 
 llvm::Expected<std::unique_ptr<machine::Module>> readModule(llvm::StringRef cubin, const Job &job) {
   llvm::Expected<Strings> text = withTools(job, [&](Tools &tools) -> llvm::Expected<Strings> {
-    std::string path = tools.folder() + "/device.cubin";
-    if (llvm::Error error = writeOutput(path, [&](llvm::raw_ostream &out) { out << cubin; }))
-      return error;
-    llvm::Expected<std::string> listing = outputOf(
-        tools, [&](int output) { return disassemble(tools, path, job.source.toolkit, output); });
+    llvm::Expected<std::string> listing =
+        disassemble(tools, cubin, job.source.toolkit, job.settings.cacheDirectory);
     if (!listing)
       return listing.takeError();
     return Strings{*listing};

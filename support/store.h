@@ -2,7 +2,9 @@
 
 #include "support/observations.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <optional>
 
@@ -24,10 +26,25 @@ public:
 
   std::optional<Entry> find(llvm::StringRef key);
 
+  /// A value that is too large to copy. It is aligned to 16 bytes, and lives as long as `file`.
+  struct View {
+    std::unique_ptr<llvm::MemoryBuffer> file;
+    llvm::StringRef value;
+  };
+
+  /// As `find`, but `holds` judges the observations.
+  std::optional<View> view(llvm::StringRef key,
+                           llvm::function_ref<bool(llvm::StringRef)> holds) const;
+
   /// An entry that cannot be written is left out.
   void put(llvm::StringRef key, const Entry &entry) const;
 
-  /// Now and then, removes the entries that have not been used for a month.
+  /// Calls `make` once no other process is in such a call for `key`, or after half a minute. Does
+  /// nothing if the folder cannot be written.
+  void inTurn(llvm::StringRef key, llvm::function_ref<void()> make) const;
+
+  /// Now and then, removes the entries that have not been used for a month, and the least recently
+  /// used ones beyond a gibibyte.
   void prune() const;
 
 private:
@@ -37,5 +54,8 @@ private:
   /// Whether each observation still holds, found once for all entries.
   llvm::StringMap<bool> checked;
 };
+
+/// Tells this build of warplint from any other. Empty if its file cannot be read.
+const std::string &hashOfThisProgram();
 
 } // namespace warplint

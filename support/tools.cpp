@@ -103,4 +103,19 @@ llvm::Error Tools::run(llvm::ArrayRef<std::string> words, const std::string &dir
       " failed: " + (cause.empty() ? "exit status " + std::to_string(WEXITSTATUS(status)) : cause));
 }
 
+llvm::Expected<std::string> Tools::outputOf(llvm::ArrayRef<std::string> words) {
+  std::string path = scratch + "/output";
+  int descriptor = -1;
+  if (std::error_code error = llvm::sys::fs::openFileForWrite(path, descriptor))
+    return llvm::createFileError(path, error);
+  llvm::Error error = run(words, scratch, descriptor);
+  close(descriptor);
+  if (error)
+    return error;
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    return llvm::createFileError(path, file.getError());
+  return (*file)->getBuffer().str();
+}
+
 } // namespace warplint

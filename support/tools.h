@@ -25,6 +25,9 @@ public:
   /// one. An error quotes what the program gave as the cause.
   llvm::Error run(llvm::ArrayRef<std::string> words, const std::string &directory, int output = -1);
 
+  /// Runs `words` in `folder`, and returns their standard output.
+  llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words);
+
 private:
   Tools(std::string scratch, unsigned secondsLimit);
 

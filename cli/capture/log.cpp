@@ -90,15 +90,17 @@ private:
 
 } // namespace
 
-std::vector<CompileCommand> commandsInLog(llvm::StringRef log) {
+std::vector<CompileCommand> commandsInLog(llvm::StringRef log, std::optional<int> process) {
   llvm::SmallVector<llvm::StringRef> fields;
   log.split(fields, '\0');
   LogReader reader;
-  constexpr size_t variables = 5, others = 2 + variables;
+  constexpr size_t variables = 5, others = 3 + variables;
   size_t count = 0;
   for (llvm::ArrayRef rest = fields; rest.size() > others && !rest[1].getAsInteger(10, count) &&
                                      count > 0 && count <= rest.size() - others;
        rest = rest.drop_front(others + count)) {
+    if (process && rest[2 + count + variables] != std::to_string(*process))
+      continue;
     CompileCommand command{.directory = rest[0].str(),
                            .program = rest[2].str(),
                            .arguments = {rest.begin() + 3, rest.begin() + 2 + count}};

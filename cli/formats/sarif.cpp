@@ -3,8 +3,8 @@
 #include "analysis/report/names.h"
 #include "cli/formats/source_cache.h"
 #include "cli/formats/wording.h"
-#include "cli/jobs/watched_files.h"
 #include "generated/build_info.h"
+#include "plugin/parse/watched_files.h"
 #include "support/json.h"
 #include "support/paths.h"
 

@@ -1,6 +1,6 @@
 #include "cli/jobs/cache.h"
 
-#include "cli/jobs/watched_files.h"
+#include "plugin/parse/watched_files.h"
 
 #include "analysis/report/packed.h"
 #include "driver/binary.h"
@@ -71,11 +71,8 @@ struct Key {
 
 } // namespace
 
-Cache::Cache(const std::string &directory) : directory(directory), store(directory) {
-  if (!store.isOn())
-    return;
-  if (auto program = llvm::MemoryBuffer::getFile("/proc/self/exe"))
-    programHash = hashOf((*program)->getBuffer());
+Cache::Cache(const std::string &directory)
+    : directory(directory), store(directory), programHash(store.isOn() ? hashOfThisProgram() : "") {
 }
 
 std::string Cache::keyOf(const Job &job) const {
@@ -115,7 +112,9 @@ std::optional<Outcome> Cache::find(const Job &job) {
 
 std::string Cache::lintBinaryAndStore(const Job &job) const {
   auto start = std::chrono::system_clock::now();
-  Outcome outcome = lintBinary(job);
+  Job withCache = job;
+  withCache.settings.cacheDirectory = directory;
+  Outcome outcome = lintBinary(withCache);
   std::string key = outcome.failed() ? "" : keyOf(job), packed = pack(outcome);
   // The comments in the sources that its lines name may suppress findings, which are then gone.
   std::set<std::string> files{job.source.file};

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "cli/jobs/recorded.h"
-#include "cli/jobs/watched_files.h"
 #include "cli/lsp/disk.h"
 #include "plugin/parse/preamble.h"
+#include "plugin/parse/watched_files.h"
 
 #include <set>
 

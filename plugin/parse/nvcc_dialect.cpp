@@ -169,7 +169,7 @@ public:
           name(token);
           allow(token);
         });
-    preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
+    defineImpliedMacros(preprocessor);
     restricts = llvm::is_contained(preprocessor.getPreprocessorOpts().Macros,
                                    std::pair(std::string(restrictMacro), false));
   }
@@ -213,6 +213,13 @@ void includeDialectHeaders(PreprocessorOptions &options) {
   options.Includes.insert(options.Includes.begin(), builtIn("before.h"));
 }
 
+size_t countOfCudaIncludes(const PreprocessorOptions &options) {
+  constexpr size_t count = 4;
+  return options.Includes.size() >= count && options.Includes[count - 1] == builtIn("after.h")
+             ? count
+             : 0;
+}
+
 std::string impliedMacroFlag(llvm::StringRef macro) {
   auto [name, value] = macro.split('=');
   bool isForAll = name.starts_with("__CUDA_ARCH") || !llvm::all_of(value, llvm::isDigit) ||
@@ -220,6 +227,10 @@ std::string impliedMacroFlag(llvm::StringRef macro) {
                                       "CUDA_API_PER_THREAD_DEFAULT_STREAM"},
                                      name);
   return ("-D" + (isForAll ? "" : usersOnly.str()) + macro).str();
+}
+
+void defineImpliedMacros(Preprocessor &preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(preprocessor));
 }
 
 std::unique_ptr<ASTConsumer> makeDialectConsumer(std::function<bool()> isCancelled) {

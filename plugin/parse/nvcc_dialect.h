@@ -11,6 +11,7 @@
 
 namespace clang {
 class ASTConsumer;
+class Preprocessor;
 class PreprocessorOptions;
 } // namespace clang
 
@@ -31,9 +32,15 @@ void addDialectHeaders(llvm::vfs::InMemoryFileSystem &files);
 /// Puts those headers around Clang's own, if the parse includes Clang's.
 void includeDialectHeaders(clang::PreprocessorOptions &options);
 
+/// How many of the first `Includes` are ours and Clang's; 0 unless all of those come first.
+size_t countOfCudaIncludes(const clang::PreprocessorOptions &options);
+
 /// The flag that defines `macro` ("NAME" or "NAME=VALUE"), which the user's compiler would define
 /// by itself. Most such macros are kept from libraries, which take them as promises of built-ins.
 std::string impliedMacroFlag(llvm::StringRef macro);
+
+/// Gives the flags of `impliedMacroFlag` their meaning. `makeDialectConsumer` does that too.
+void defineImpliedMacros(clang::Preprocessor &preprocessor);
 
 /// Adjusts what only nvcc accepts, and ends the parse once `isCancelled`, if set, says so. It
 /// changes the AST, so it has no place in a compile that generates the user's code.

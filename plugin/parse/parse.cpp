@@ -1,9 +1,11 @@
 #include "plugin/parse/parse.h"
 
 #include "plugin/parse/chevrons.h"
+#include "plugin/parse/cuda_headers.h"
 #include "plugin/parse/errors.h"
 #include "plugin/parse/lambda_layout.h"
 #include "plugin/parse/nvcc_dialect.h"
+#include "plugin/parse/precompile.h"
 #include "project/clang_versions.h"
 #include "project/flags/targets.h"
 #include "project/tools/clang_installation.h"
@@ -28,6 +30,8 @@ public:
              llvm::function_ref<Outcome(const Unit &)> use)
       : settings(settings), log(log), use(use) {}
 
+  /// False if Clang refused the precompiled headers.
+  bool hasStarted = false;
   std::optional<Outcome> outcome;
 
 private:
@@ -37,6 +41,8 @@ private:
 
   void ExecuteAction() override {
     CompilerInstance &compiler = getCompilerInstance();
+    hasStarted = true;
+    hidePrecompiledLibraries(compiler);
     if (settings.analysis.compiler == Compiler::Nvcc)
       layOutLambdasAsNvcc(compiler.getASTContext());
     ASTFrontendAction::ExecuteAction();
@@ -134,15 +140,23 @@ llvm::Expected<Parse> prepare(const Source &source) {
 Outcome withUnit(const Parse &parse, const Settings &settings,
                  llvm::function_ref<Outcome(const Unit &)> use) {
   ErrorLog log;
-  CompilerInstance compiler(std::make_shared<CompilerInvocation>(*parse.invocation));
-  connect(compiler, parse.files, log);
-  // After a fatal error, such as a missing header, Clang would instantiate no more templates.
-  compiler.getDiagnostics().setFatalsAsError(true);
   UnitAction action(settings, log, use);
-  compiler.ExecuteAction(action);
+  auto run = [&](const Parse &chosen) {
+    log.errors.clear();
+    CompilerInstance compiler(std::make_shared<CompilerInvocation>(*chosen.invocation));
+    connect(compiler, chosen.files, log);
+    // After a fatal error, such as a missing header, Clang would instantiate no more templates.
+    compiler.getDiagnostics().setFatalsAsError(true);
+    compiler.ExecuteAction(action);
+  };
+  if (std::optional<Parse> quick = withCudaHeaders(parse, settings.cacheDirectory))
+    run(*quick);
+  if (!action.hasStarted)
+    run(parse);
   if (action.outcome)
     return std::move(*action.outcome);
-  return failure(compiler.getFrontendOpts().Inputs.front().getFile().str(), settings.analysis,
+  return failure(parse.invocation->getFrontendOpts().Inputs.front().getFile().str(),
+                 settings.analysis,
                  log.errors.empty() ? "the parse was stopped" : log.errors.front().message);
 }
 

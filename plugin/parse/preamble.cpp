@@ -1,34 +1,21 @@
 #include "plugin/parse/preamble.h"
 
+#include "plugin/parse/cuda_headers.h"
 #include "plugin/parse/errors.h"
 #include "plugin/parse/nvcc_dialect.h"
+#include "plugin/parse/precompile.h"
 #include "project/clang_versions.h"
 #include "support/paths.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/PrecompiledPreamble.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <clang/Sema/Sema.h>
 
 using namespace clang;
 
 namespace warplint {
 namespace {
-
-/// At the end of a CUDA parse, Clang loads every function that its preamble defines, in search of
-/// deferred errors. Those of system headers have none to give, and are a fifth of the parse's time.
-class DeferredErrorFilter : public SemaConsumer {
-  void InitializeSema(Sema &given) override { sema = &given; }
-
-  void HandleTranslationUnit(ASTContext &ast) override {
-    sema->DeclsToCheckForDeferredDiags.remove_if([&](const Decl *decl) {
-      return ast.getSourceManager().isInSystemHeader(decl->getLocation());
-    });
-  }
-
-  Sema *sema = nullptr;
-};
 
 /// Finds where a preamble should have ended, and then stops its parse.
 class Watcher : public PreambleCallbacks {
@@ -56,11 +43,8 @@ private:
 
   void BeforeExecute(CompilerInstance &compiler) override {
     sources = &compiler.getSourceManager();
-    std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(makeDialectConsumer([this] { return end || impossible; }));
-    consumers.push_back(std::make_unique<DeferredErrorFilter>());
-    consumers.push_back(compiler.takeASTConsumer());
-    compiler.setASTConsumer(std::make_unique<MultiplexConsumer>(std::move(consumers)));
+    compiler.setASTConsumer(
+        makeSavingConsumer(compiler.takeASTConsumer(), [this] { return end || impossible; }));
   }
 
   void AfterExecute(CompilerInstance &) override {
@@ -128,7 +112,8 @@ Preamble::~Preamble() = default;
 std::unique_ptr<Preamble>
 Preamble::build(const Parse &parse, llvm::function_ref<bool(StringRef)> mayChange, size_t end) {
   std::unique_ptr<llvm::MemoryBuffer> file = mainFileOf(parse);
-  if (!file || !parse.invocation->getPreprocessorOpts().ImplicitPCHInclude.empty())
+  if (!file || (!parse.invocation->getPreprocessorOpts().ImplicitPCHInclude.empty() &&
+                !hasCudaHeaders(parse)))
     return nullptr;
   CompilerInvocation invocation = *parse.invocation;
   invocation.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;

@@ -1,10 +1,12 @@
 #include "plugin/rewrite/conditionals.h"
 
 #include "plugin/parse/errors.h"
+#include "plugin/parse/nvcc_dialect.h"
 #include "project/clang_versions.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
@@ -79,17 +81,25 @@ private:
   std::vector<Branch> open;
 };
 
-class RecordAction : public PreprocessOnlyAction {
+/// It only preprocesses, but unlike a `PreprocessOnlyAction` it can start from precompiled headers.
+class RecordAction : public ASTFrontendAction {
 public:
   explicit RecordAction(SourceManager &target) : target(target) {}
 
   Conditionals found;
 
 private:
-  bool BeginSourceFileAction(CompilerInstance &compiler) override {
-    Preprocessor &preprocessor = compiler.getPreprocessor();
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    defineImpliedMacros(preprocessor);
     preprocessor.addPPCallbacks(std::make_unique<Recorder>(preprocessor, target, found));
-    return true;
+    preprocessor.IgnorePragmas();
+    preprocessor.EnterMainSourceFile();
+    preprocessor.LexTokensUntilEOF();
   }
 
   SourceManager &target;

@@ -14,8 +14,8 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-/// A preamble costs about two parses, and then saves most of each.
-constexpr size_t trialsWorthAPreamble = 3;
+/// A preamble costs less than two parses of its headers, and then saves nearly one in each trial.
+constexpr size_t trialsWorthAPreamble = 2;
 
 /// The offset in the main file of the first edit, or of the first include that leads to one.
 size_t firstChangeIn(const Unit &unit, llvm::ArrayRef<Candidate *> candidates) {

@@ -4,8 +4,9 @@
 
 namespace warplint {
 
-/// Writes the instructions of `cubin`, with their lines, to the descriptor `output`.
-llvm::Error disassemble(Tools &tools, const std::string &cubin, llvm::StringRef toolkit,
-                        int output);
+/// The instructions of `cubin`, with their lines. They are kept in `cacheDirectory`, if there is
+/// one, by the cubin's contents.
+llvm::Expected<std::string> disassemble(Tools &tools, llvm::StringRef cubin,
+                                        llvm::StringRef toolkit, const std::string &cacheDirectory);
 
 } // namespace warplint

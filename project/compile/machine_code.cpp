@@ -12,15 +12,13 @@
 #include "support/store.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace warplint {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 constexpr unsigned oldestRead = 75;
 
@@ -53,18 +51,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> contentsOf(int descriptor) {
       llvm::MemoryBuffer::getOpenFile(descriptor, "machine code", -1, false));
 }
 
-/// Writes the cubin and its listing to the two descriptors.
-llvm::Expected<std::optional<Observations>> compile(const Source &source,
-                                                    llvm::ArrayRef<std::string> inputs,
-                                                    const Settings &settings, int cubin,
-                                                    int disassembly) {
-  // Finding that out after the compile would waste it.
-  if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
-    return error;
-  llvm::Expected<std::unique_ptr<Tools>> opened = Tools::open(settings.compileSeconds);
-  if (!opened)
-    return opened.takeError();
-  Tools &tools = **opened;
+/// The cubin, and what it rests on. There are no observations if that is not known.
+llvm::Expected<Store::Entry> compile(const Source &source, llvm::ArrayRef<std::string> inputs,
+                                     const Settings &settings, Tools &tools) {
   Source onDisk = source;
   if (!source.contents.empty())
     if (llvm::Error error = writeEditedTree(source, inputs, tools.folder()).moveInto(onDisk))
@@ -75,44 +64,48 @@ llvm::Expected<std::optional<Observations>> compile(const Source &source,
   if (llvm::Error error =
           command ? runCompiler(tools, *command, source.directory) : command.takeError())
     return llvm::createStringError(withoutTree(llvm::toString(std::move(error)), tools.folder()));
-  if (std::error_code error = fs::copy_file(path, cubin))
-    return llvm::createStringError("the compiler left no cubin: " + error.message());
-  if (llvm::Error error = disassemble(tools, path, source.toolkit, disassembly))
-    return error;
+  auto cubin = llvm::MemoryBuffer::getFile(path);
+  if (!cubin)
+    return llvm::createStringError("the compiler left no cubin: " + cubin.getError().message());
   auto rule = llvm::MemoryBuffer::getFile(path + ".d");
-  return observeCompile(rule ? withoutWorkarounds((*rule)->getBuffer().str(), tools) : "", source,
-                        start);
+  std::string names = rule ? withoutWorkarounds((*rule)->getBuffer().str(), tools) : "";
+  return Store::Entry{observeCompile(names, source, start).value_or(Observations()),
+                      (*cubin)->getBuffer().str()};
 }
 
-/// A stored value is the cubin's size, a space, the cubin and its listing.
-bool restore(llvm::StringRef value, int cubin, int disassembly) {
-  auto [digits, rest] = value.split(' ');
-  size_t size = 0;
-  auto fill = [](int descriptor, llvm::StringRef bytes) {
-    return pwrite(descriptor, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
-  };
-  return !digits.getAsInteger(10, size) && fill(cubin, rest.take_front(size)) &&
-         fill(disassembly, rest.substr(size));
+llvm::Error fill(int descriptor, llvm::StringRef bytes) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  out << bytes;
+  std::error_code error = out.error();
+  out.clear_error();
+  return llvm::errorCodeToError(error);
 }
 
-/// As `compile`, but from the cache if it can.
-llvm::Expected<std::optional<Observations>> obtain(const Source &source,
-                                                   llvm::ArrayRef<std::string> inputs,
-                                                   const Settings &settings, int cubin,
-                                                   int disassembly) {
+/// Writes the cubin and its listing to the two descriptors, from the cache if it can.
+llvm::Expected<Observations> obtain(const Source &source, llvm::ArrayRef<std::string> inputs,
+                                    const Settings &settings, int cubin, int disassembly) {
+  // Finding that out after the compile would waste it.
+  if (llvm::Error error = findTool("nvdisasm", source.toolkit).takeError())
+    return error;
   Store store(settings.cacheDirectory);
-  std::string key = store.isOn() ? "machine code 1\n" + describeCompile(source, settings) : "";
-  if (std::optional entry = store.find(key); entry && restore(entry->value, cubin, disassembly))
-    return std::move(entry->observations);
-  llvm::Expected<std::optional<Observations>> observed =
-      compile(source, inputs, settings, cubin, disassembly);
-  if (observed && *observed && store.isOn())
-    if (std::optional code = llvm::expectedToOptional(contentsOf(cubin)))
-      if (std::optional listing = llvm::expectedToOptional(contentsOf(disassembly)))
-        store.put(key, {**observed, (llvm::Twine((*code)->getBufferSize()) + " " +
-                                     (*code)->getBuffer() + (*listing)->getBuffer())
-                                        .str()});
-  return observed;
+  std::string key = store.isOn() ? keyOfCubin(source, settings) : "";
+  llvm::Expected<std::unique_ptr<Tools>> tools = Tools::open(settings.compileSeconds);
+  if (!tools)
+    return tools.takeError();
+  std::optional<Store::Entry> code = store.find(key);
+  if (!code) {
+    if (llvm::Error error = compile(source, inputs, settings, **tools).moveInto(code))
+      return error;
+    if (!code->observations.empty())
+      store.put(key, *code);
+  }
+  llvm::Expected<std::string> listing =
+      disassemble(**tools, code->value, source.toolkit, settings.cacheDirectory);
+  if (!listing)
+    return listing.takeError();
+  if (llvm::Error error = llvm::joinErrors(fill(cubin, code->value), fill(disassembly, *listing)))
+    return error;
+  return std::move(code->observations);
 }
 
 } // namespace
@@ -130,6 +123,10 @@ std::string describeCompile(const Source &source, const Settings &settings) {
   command->push_back(describeCompiler(command->front(), compiler == Compiler::Nvcc, source,
                                       std::max(settings.compileSeconds, 1U)));
   return llvm::join(*command, llvm::StringRef("\0", 1));
+}
+
+std::string keyOfCubin(const Source &source, const Settings &settings) {
+  return "cubin 1\n" + describeCompile(source, settings);
 }
 
 MachineCodeJob::MachineCodeJob(const Source &source, const Settings &settings)
@@ -155,7 +152,7 @@ void MachineCodeJob::start(llvm::ArrayRef<std::string> inputs) {
   // The reply is "-" and an error, or "+" and the observations if there are any.
   auto started = Child::start([&] {
     auto obtained = obtain(source, inputs, settings, cubin, disassembly);
-    return obtained ? "+" + llvm::join(obtained->value_or(Observations()), "\n")
+    return obtained ? "+" + llvm::join(*obtained, "\n")
                     : "-" + llvm::toString(obtained.takeError());
   });
   if (llvm::Error error = std::move(started).moveInto(child))

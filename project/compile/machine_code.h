@@ -23,6 +23,9 @@ struct MachineCode {
 /// runs. If none would be run, it says why.
 std::string describeCompile(const Source &source, const Settings &settings);
 
+/// Under this key the cache has the source's cubin.
+std::string keyOfCubin(const Source &source, const Settings &settings);
+
 /// Gets a source's machine code in other processes, while this one parses. It writes only to a
 /// temporary folder, and to `Settings::cacheDirectory`.
 class MachineCodeJob {

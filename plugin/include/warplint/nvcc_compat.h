@@ -6,7 +6,12 @@
 
 #pragma clang system_header
 
+// nvcc includes these in every source.
+#include <assert.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
 
 // Everything here is a template, so that any overload of CUDA's, Clang's or the user's is
 // preferred. The functions carry no line information, which puts their accesses on the caller's

@@ -1,4 +1,4 @@
-#include "cli/jobs/watched_files.h"
+#include "plugin/parse/watched_files.h"
 
 #include "plugin/parse/nvcc_dialect.h"
 
