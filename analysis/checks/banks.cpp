@@ -31,7 +31,7 @@ void checkBanks(Context &context) {
     Finding &finding = draft->finding;
     finding.message = context.comparison(number);
     draft->isOnlyRemark = context.site(number).kind == Site::Kind::AsyncCopy ||
-                          bareStride(context, number).has_value();
+                          bareStride(context, number) || context.isSparse(number);
     finding.notes.push_back(
         {finding.location, "lanes meet in one bank, as " + describeSpacing(context, number)});
     context.noteLaunch(*draft, number);

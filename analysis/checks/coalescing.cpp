@@ -10,8 +10,6 @@ namespace {
 
 /// Below this ratio, an extra sector is only the edge of an array.
 constexpr double misalignedRatio = 1.05;
-/// Where data picks the active lanes, few may be left, and then a small stride wastes nothing.
-constexpr double guardedRatio = 4;
 /// The sectors of a split record are fetched once, and then found in L1.
 constexpr double splitWeight = 0.25;
 
@@ -133,11 +131,6 @@ std::optional<std::string> generalCondition(Context &context, unsigned number) {
          " >= " + std::to_string(llvm::divideCeil(32, std::abs(term->coefficient)));
 }
 
-bool isSparse(const Context &context, unsigned number) {
-  const Prediction &prediction = context.prediction(number);
-  return prediction.control.opaque != 0 && prediction.effort.ratio() < guardedRatio;
-}
-
 /// Whether lanes run along the items of a packed struct. The rest of its sectors serves others.
 bool sharesRecords(const Context &context, unsigned number) {
   std::optional<Record> record = context.written(number).record();
@@ -162,7 +155,7 @@ void reportUncoalesced(Context &context, Reruns &reruns, unsigned number) {
     draft->finding.message +=
         ", if " + (stride->empty() ? "its stride" : inQuotes(*stride)) + " is as assumed";
   }
-  draft->isOnlyRemark = stride || isSparse(context, number);
+  draft->isOnlyRemark = stride || context.isSparse(number);
   finish(context, std::move(*draft), diagnosis, number);
 }
 
@@ -178,7 +171,7 @@ void reportSplit(Context &context, llvm::ArrayRef<unsigned> numbers, const Sibli
     draft->finding.accesses.push_back(context.reportIndex(number));
   }
   draft->finding.waste = wasteOf(excess * splitWeight);
-  draft->isOnlyRemark = isSparse(context, numbers[0]);
+  draft->isOnlyRemark = context.isSparse(numbers[0]);
 
   unsigned first = numbers[0];
   std::optional<Record> record = context.written(first).record();

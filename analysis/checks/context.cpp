@@ -32,6 +32,12 @@ bool Context::reaches(unsigned number, double ratio) {
   return other.requests == 0 || other.ratio() >= ratio;
 }
 
+bool Context::isSparse(unsigned number, std::optional<double> ratio) const {
+  constexpr double guardedRatio = 4;
+  return prediction(number).control.opaque != 0 &&
+         ratio.value_or(prediction(number).effort.ratio()) < guardedRatio;
+}
+
 std::optional<Draft> Context::draft(Check check, unsigned number) const {
   const std::optional<Location> &location = description(number).place;
   if (!location)

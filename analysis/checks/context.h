@@ -18,6 +18,10 @@ public:
   /// for what is unknown.
   bool reaches(unsigned number, double ratio);
 
+  /// Whether data picks the active lanes, and the waste of all lanes is so small that the few which
+  /// may be left waste nothing. `ratio` is that waste, if the prediction does not tell it.
+  bool isSparse(unsigned number, std::optional<double> ratio = std::nullopt) const;
+
   /// Counts a search for the access's remedy, and tells whether it may take place. A trial visits
   /// all accesses to an array, so one for each of thousands of like accesses would take quadratic
   /// time.

@@ -6,9 +6,8 @@ namespace warplint::engine {
 namespace {
 
 void checkConstant(Context &context, unsigned number) {
-  // nvcc puts a `const` table into constant memory only if asked to, and the IR does not tell.
-  const ArrayShape &array = context.written(number).array();
-  if (array.isLocalTable || !context.reaches(number, 2))
+  // Clang keeps a `const` array of a function in constant memory, and nvcc does not.
+  if (context.written(number).array().isLocalTable || !context.reaches(number, 2))
     return;
   std::optional<Draft> draft = context.draft(Check::ConstantDivergence, number);
   if (!draft)
@@ -51,6 +50,7 @@ void checkAtomic(Context &context, unsigned number) {
     draft->advice = {{{remedy::CombineAtomics{most}, draft->array},
                       "combine the warp's values first, with shuffles or "
                       "cooperative_groups::reduce, and let one lane make the atomic"}};
+  finding.warnsIfCurePays = !draft->advice.empty();
   finding.warnsIfCurePays = !draft->advice.empty();
   context.findings.add(std::move(*draft));
 }

@@ -71,6 +71,7 @@ void checkRaggedRows(Context &context) {
     finding.message = "takes up to " + counted(most, context.unit(number)) + " per request where " +
                       std::to_string(ideal) + " would do";
     finding.waste = wasteOf(requests * (most - ideal));
+    draft->isOnlyRemark = context.isSparse(number, static_cast<double>(most) / ideal);
     unsigned perSector = sectorBytes / access.bytes;
     finding.notes = {
         {finding.location,

@@ -28,13 +28,15 @@ Sizes sizesOfShape(const symbolic::LaunchFunction &function, const Sizes &sizes)
 
 Allocations allocationsOf(const Kernel &kernel, const Scenario &scenario) {
   Allocations allocations{std::vector<double>(kernel.sites.size(), INFINITY)};
+  const std::optional<uint32_t> &recorded = scenario.launch->background.recordedSharedBytes;
+  allocations.dynamicSharedBytes = recorded.value_or(0);
   std::optional<symbolic::LaunchValues> values;
   for (const auto &function : scenario.launch->background.functions)
     if (!values && evaluate(*function, scenario.sizes))
       values = evaluate(*function, sizesOfShape(*function, scenario.sizes));
   if (!values)
     return allocations;
-  allocations.dynamicSharedBytes = values->sharedBytes.value_or(0);
+  allocations.dynamicSharedBytes = recorded.value_or(values->sharedBytes.value_or(0));
   // The size of a buffer does not follow values that the user gives for other things.
   if (scenario.launch->origin != LaunchOrigin::HostCode)
     return allocations;

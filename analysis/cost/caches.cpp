@@ -135,7 +135,8 @@ private:
             .dramReads = 2 * dram.pairs,
             .dramLines = dram.lines,
             .awaitedL2 = awaited,
-            .awaitedDram = awaited * std::min(fromDram, 1.0)};
+            .awaitedDram = awaited * std::min(fromDram, 1.0),
+            .sectorsOfPair = dram.pairs > 0 ? std::min(dram.sectors / dram.pairs, 2.0) : 1};
   }
 
   StreamTraffic ofStores(const Chains &chains) const {

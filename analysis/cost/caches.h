@@ -20,6 +20,8 @@ struct StreamTraffic {
   /// The sectors that a warp has to wait for, from L2 or beyond, and from DRAM. A warp that shares
   /// a miss with others waits like them.
   double awaitedL2 = 0, awaitedDram = 0;
+  /// How many of a pair of sectors from DRAM are used, in the mean.
+  double sectorsOfPair = 1;
 };
 
 struct ArrayUse {

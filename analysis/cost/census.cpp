@@ -81,6 +81,8 @@ std::optional<Census> CensusTaker::take(const Scenario &scenario,
     llvm::ArrayRef<Block> loop = llvm::ArrayRef(code.blocks).slice(number, header.loopEnd - number);
     if (!isRetryLoop(loop)) {
       census.guessesTrips = true;
+      for (const Block &block : loop)
+        seen[block.origin].hasGuessedTrips = true;
       continue;
     }
     double entries = 0;

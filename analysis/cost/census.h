@@ -12,6 +12,8 @@ struct Attendance {
   double warps = 0, blocks = 0;
   /// The block is in a loop that retries an atomic. The first try is assumed to succeed.
   bool isRetried = false;
+  /// The block is in another loop that ends on data, so `times` is made up.
+  bool hasGuessedTrips = false;
 };
 
 struct Census {

@@ -51,11 +51,8 @@ void stage(Cure &cure, llvm::ArrayRef<unsigned> sites) {
 /// as far as the device has had room for more.
 void addLanes(Workload &workload, double lanes, const Device &device) {
   Geometry &geometry = workload.geometry;
-  double blocks = geometry.blocks * lanes, resident = geometry.resident;
-  if (geometry.blocks <= geometry.wave)
-    resident = std::max(
-        resident, std::min<double>(device.blocksPerSm, device.warpsPerSm / geometry.warpsOfBlock));
-  double waves = std::max(blocks / (resident * device.sms), 1.0);
+  double blocks = geometry.blocks * lanes, wave = std::min(geometry.capacity * device.sms, blocks);
+  double waves = blocks / wave;
   double wavesBefore = geometry.blocks / geometry.wave;
   double serial = waves / (wavesBefore * lanes);
   double onSm = std::ceil(blocks / device.sms);
@@ -72,19 +69,7 @@ void addLanes(Workload &workload, double lanes, const Device &device) {
   workload.serialCycles = (workload.serialCycles - (wavesBefore - 1) * device.turnover) * serial +
                           (waves - 1) * device.turnover + waves * steps * exchangeCycles;
   geometry.blocks = blocks;
-}
-
-/// The same work, in a launch whose units are always busy.
-Workload saturated(Workload workload, const Device &device) {
-  double even = 1 / static_cast<double>(device.sms);
-  double scale = workload.geometry.blocks * even / std::ceil(workload.geometry.blocks * even);
-  for (SiteLoad &site : workload.sites)
-    site.smShare *= scale;
-  for (double &count : workload.instructions)
-    count *= scale;
-  workload.loadRounds.clear();
-  workload.serialCycles = 0;
-  return workload;
+  geometry.wave = wave;
 }
 
 } // namespace
@@ -112,18 +97,6 @@ Cure cureOf(Workload workload, const std::vector<unsigned> &sites, const Remedy 
     for (Pipe pipe : {Pipe::Shuffle, Pipe::Float})
       addInstructions(cure, sites, pipe, std::log2(atomics->lanes));
   return cure;
-}
-
-bool gainsElsewhere(const Workload &before, const Cure &cure, const Device &device, double least) {
-  auto gains = [&](const Workload &old, const Workload &changed, const Device &on, double start) {
-    return Timer(old, on).time().nanoseconds - start >=
-           least * (Timer(changed, on).time(cure.cured).nanoseconds - start);
-  };
-  return gains(saturated(before, device), saturated(cure.workload, device), device,
-               device.launchNanoseconds) ||
-         llvm::any_of(devices(), [&](const Device &other) {
-           return other.capability == device.capability && gains(before, cure.workload, other, 0);
-         });
 }
 
 } // namespace warplint::engine

@@ -19,8 +19,4 @@ struct Cure {
 Cure cureOf(Workload workload, const std::vector<unsigned> &sites, const Remedy &remedy,
             const CostShares &shares, const Device &device);
 
-/// Whether `cure` would gain `least` times on another device of the architecture, or in a launch so
-/// large that neither its start nor latency counts.
-bool gainsElsewhere(const Workload &before, const Cure &cure, const Device &device, double least);
-
 } // namespace warplint::engine

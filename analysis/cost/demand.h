@@ -23,6 +23,8 @@ struct Demand {
   double queuedAtomics = 0;
   /// The requests that wait for L2 or beyond, and for DRAM.
   double l2Waits = 0, dramWaits = 0;
+
+  bool operator==(const Demand &) const = default;
 };
 
 inline constexpr std::array demandFields{

@@ -50,18 +50,19 @@ Geometry geometryOf(const Kernel &kernel, const Scenario &scenario, const Run &r
   double blocks = static_cast<double>(scenario.grid[0]) * scenario.grid[1] * scenario.grid[2];
   unsigned warps =
       llvm::divideCeil(scenario.block[0] * scenario.block[1] * scenario.block[2], warpSize);
-  double used =
-      std::max<double>(kernel.work.sharedBytes + allocationsOf(kernel, scenario).dynamicSharedBytes,
-                       usedBytes(kernel, run, Space::Shared));
+  double used = std::max<double>(static_cast<double>(kernel.work.sharedBytes) +
+                                     allocationsOf(kernel, scenario).dynamicSharedBytes,
+                                 usedBytes(kernel, run, Space::Shared));
   auto bytes = static_cast<unsigned>(std::min(used, device.sharedKiB * kiB));
   double shared = std::min<double>(allocatedShared(device, bytes), device.sharedKiB * kiB);
-  double resident = std::clamp<double>(residentBlocks(device, warps, kernel.work.registers, bytes),
-                                       1, std::max(std::ceil(blocks / device.sms), 1.0));
+  double capacity = std::max(residentBlocks(device, warps, kernel.work.registers, bytes), 1U);
+  double resident = std::clamp(std::ceil(blocks / device.sms), 1.0, capacity);
   return {.grid = scenario.grid,
           .blocks = blocks,
           .warpsOfBlock = static_cast<double>(warps),
           .resident = resident,
           .wave = std::min(resident * device.sms, blocks),
+          .capacity = capacity,
           .l1Bytes = device.l1KiB * kiB - reservedL1 - resident * shared,
           .localBytes = usedBytes(kernel, run, Space::Local)};
 }

@@ -12,6 +12,8 @@ struct Geometry {
   double blocks = 1, warpsOfBlock = 1;
   /// The blocks that an SM holds at a time, and the blocks that all hold: a wave.
   double resident = 1, wave = 1;
+  /// The blocks that an SM could hold, if the grid had enough.
+  double capacity = 1;
   /// What shared memory leaves of an SM's L1.
   double l1Bytes = 0;
   /// The local memory of a thread, as far as it is used.

@@ -1,9 +1,11 @@
 #include "analysis/cost/prices.h"
 
+#include "analysis/cost/effect.h"
 #include "analysis/cost/runs.h"
 #include "analysis/cost/tensor_copies.h"
 #include "analysis/report/brief.h"
 #include "analysis/report/findings.h"
+#include "analysis/report/ranking.h"
 #include "support/wording.h"
 
 #include <cmath>
@@ -118,10 +120,22 @@ Note noteOn(const Finding &finding, const LaunchCost &cost, double gain, const s
   return note;
 }
 
-/// Whether a launch's estimate is sure enough to say that a cure gains nothing.
-bool isTelling(const LaunchCost &cost, const KernelInfo &kernel) {
-  return kernel.code == CodeKind::Machine && cost.limit != Limit::Launch && !cost.guessesTrips &&
-         cost.leastNanoseconds == cost.mostNanoseconds;
+/// For a finding from machine code that gains too little in each of its launches. Returns whether
+/// that holds in general. If it gains elsewhere, it gets that gain. Looking there takes time, so it
+/// is done only if `maySearch`.
+bool gainsNowhere(Finding &finding, llvm::ArrayRef<Effect> effects, bool maySearch) {
+  for (const Effect &effect : effects)
+    if (std::optional<OtherGain> other =
+            maySearch ? gainElsewhere(effect, worthwhileGain) : std::nullopt) {
+      finding.gain = rounded(other->gain, storedDigits);
+      finding.gainCondition = other->condition;
+      return false;
+    }
+  return llvm::none_of(effects, [&](const Effect &effect) {
+    const LaunchCost &cost = *effect.launch.cost;
+    bool hasGuesses = cost.guessesTrips || cost.leastNanoseconds != cost.mostNanoseconds;
+    return effect.isTooSmall() || (maySearch ? effect.restsOnData() : hasGuesses);
+  });
 }
 
 /// What the trial of the finding's remedy left of the accesses of `kernel`.
@@ -160,13 +174,20 @@ void Prices::add(const Forecast &forecast, const Report &report, unsigned firstA
       runs ? taker->take(runs->forecast.scenario, options) : std::nullopt;
   const Forecast &priced = ofRuns ? runs->forecast : forecast;
   bool isGuessed = census->guessesTrips || ofRuns;
-  if (ofRuns)
+  if (ofRuns) {
+    // A block that runs another number of times with the made-up ends depends on them.
+    for (auto [block, plain] : llvm::zip(ofRuns->blocks, census->blocks))
+      block.hasGuessedTrips |= plain.hasGuessedTrips || block.times != plain.times;
     census = std::move(ofRuns);
-  else
+  } else {
     runs.reset();
+  }
   RecordedSites recorded = recordedSitesOf(kernel->kernel, forecast);
-  if (correctCensus(*census, *kernel, forecast, recorded))
+  if (correctCensus(*census, *kernel, forecast, recorded)) {
     isGuessed = census->guessesTrips = false;
+    for (Attendance &block : census->blocks)
+      block.hasGuessedTrips = false;
+  }
   Workload workload = workloadOf(*kernel, priced, *census, recorded, *device);
   workload.guessesTrips = isGuessed;
   if (runs && isGuessed && runs->fillsArray)
@@ -220,52 +241,51 @@ void Prices::apply(Report &report, const TriedCosts &tried) const {
                                                                                      : nullptr);
 }
 
-/// The launch in which it saves the most time speaks for all.
 void Prices::priceFinding(Finding &finding, const Report &report,
                           const std::map<unsigned, Timer> &timers, const TriedCosts *tried) const {
-  double allSaved = 0, mostSaved = -1;
-  bool isSmallEverywhere = true;
-  Note note;
+  bool isOfRemedy = tried && !finding.remedies.empty(), isEachPriced = true, isOfMachineCode = true;
+  std::vector<Effect> effects;
+  double saved = 0;
   for (const auto &[number, sites] : sitesOf(finding.accesses, report)) {
-    const std::optional<LaunchCost> &cost = report.launches[number].cost;
+    const LaunchInfo &launch = report.launches[number];
+    const Workload *workload = launch.cost ? &launches.at(number).workload : nullptr;
     // Nothing is known of an access that only other arguments than the assumed ones would reach.
-    if (!cost || llvm::none_of(sites, [&](unsigned site) {
-          return launches.at(number).workload.sites[site].requests > 0;
-        })) {
-      isSmallEverywhere = false;
+    if (!workload ||
+        llvm::none_of(sites, [&](unsigned site) { return workload->sites[site].requests > 0; })) {
+      isEachPriced = false;
       continue;
     }
-    double before = timers.at(number).time().nanoseconds;
-    const Workload &workload = launches.at(number).workload;
-    unsigned kernel = report.launches[number].kernel;
-    bool isOfRemedy = tried && !finding.remedies.empty();
-    std::optional<Cure> cure;
-    if (isOfRemedy)
-      cure = cureOf(workload, sites, finding.remedies.back(),
-                    sharesOf(finding, kernel, report, *tried), *device);
-    double after = std::min(before, (cure ? Timer(cure->workload, *device).time(cure->cured)
-                                          : timers.at(number).time(sites))
-                                        .nanoseconds);
-    allSaved += (before - after) *
-                static_cast<double>(std::max<uint64_t>(report.launches[number].launch.times, 1));
-    isSmallEverywhere &=
-        rounded(before / after, storedDigits) < options.minGain.value_or(worthwhileGain);
-    if (isSmallEverywhere && !options.minGain)
-      isSmallEverywhere = options.severityOf(finding.check) == infoOf(finding.check).severity &&
-                          isTelling(*cost, report.kernels[kernel]) &&
-                          !(tried && gainsElsewhere(workload, cure ? *cure : Cure{workload, sites},
-                                                    *device, worthwhileGain));
-    if (before - after > mostSaved) {
-      mostSaved = before - after;
-      finding.gain = rounded(before / after, storedDigits);
-      note = noteOn(finding, *cost, before / after, reachOf(workload, sites), isOfRemedy);
+    isOfMachineCode &= report.kernels[launch.kernel].code == CodeKind::Machine;
+    Effect &effect = effects.emplace_back(Effect{launch, *workload, *device, sites});
+    if (isOfRemedy) {
+      effect.remedy = &finding.remedies.back();
+      effect.shares = sharesOf(finding, launch.kernel, report, *tried);
     }
+    effect.estimate(timers.at(number));
+    saved += effect.saved() * static_cast<double>(std::max<uint64_t>(launch.launch.times, 1));
   }
-  if (!finding.gain)
+  if (effects.empty())
     return;
-  finding.savedNanoseconds = stored(allSaved);
-  finding.notes.push_back(std::move(note));
-  finding.gainsTooLittle = isSmallEverywhere;
+
+  // Of the launches that gain enough, if any does, the one that saves most speaks for all.
+  auto isEnough = [&](const Effect &effect) {
+    return rounded(effect.gain(), storedDigits) >= options.minGain.value_or(worthwhileGain);
+  };
+  const Effect &best = *std::ranges::max_element(
+      effects, {}, [&](const Effect &it) { return std::pair(isEnough(it), it.saved()); });
+  finding.gain = rounded(best.gain(), storedDigits);
+  finding.savedNanoseconds = stored(saved);
+  if (finding.warnsIfCurePays && best.workload.guessesTrips)
+    finding.warnsIfCurePays = tried && gainWithFewTrips(best) >= payingGain;
+  if (!isEnough(best) && options.minGain)
+    finding.gainsTooLittle = isEachPriced;
+  else if (!isEnough(best) && isOfMachineCode &&
+           options.severityOf(finding.check) == infoOf(finding.check).severity)
+    finding.gainsTooLittle =
+        gainsNowhere(finding, effects, tried && finding.severity != Severity::Remark) &&
+        isEachPriced;
+  finding.notes.push_back(noteOn(finding, *best.launch.cost, best.gain(),
+                                 reachOf(best.workload, best.sites), isOfRemedy));
 }
 
 } // namespace warplint::engine

@@ -35,6 +35,13 @@ void addPasses(const Gpu &gpu, Request request, RequestSums &one) {
   }
 }
 
+unsigned placesInSector(const Request &request) {
+  uint32_t places = 0;
+  forEachLane(request.active,
+              [&](unsigned lane) { places |= 1U << request.address[lane] % sectorBytes; });
+  return std::popcount(places);
+}
+
 /// L1 has the banks of shared memory, and hands a warp 4 bytes for each lane in a cycle, even if
 /// all lanes want the same. Local memory is interleaved, so its lines are its cycles.
 RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
@@ -52,6 +59,8 @@ RequestSums ofRequest(const Gpu &gpu, const Site &site, Request request) {
     one.lines = std::max(one.lines, std::ceil(one.actual * sectorBytes / lineBytes));
     one.cycles = std::max(one.lines / linesPerCycle, one.idealCycles);
   } else {
+    if (one.lanes > 0 && one.actual == one.lanes)
+      one.morePhases = placesInSector(request) - 1;
     request.space = Space::Shared;
     request.op = Op::Load;
     request.bytes = std::min(request.bytes, widestAccess(gpu, Space::Shared));
@@ -65,7 +74,7 @@ void add(RequestSums &sum, const RequestSums &one, double times) {
   for (double RequestSums::*field :
        {&RequestSums::count, &RequestSums::lanes, &RequestSums::actual, &RequestSums::ideal,
         &RequestSums::lines, &RequestSums::cycles, &RequestSums::idealCycles, &RequestSums::words,
-        &RequestSums::repeatedSectors, &RequestSums::repeatedLines})
+        &RequestSums::repeatedSectors, &RequestSums::repeatedLines, &RequestSums::morePhases})
     sum.*field += one.*field * times;
 }
 

@@ -14,6 +14,8 @@ struct RequestSums {
   double cycles = 0, idealCycles = 0;
   /// For atomics: their different words, and what goes to L2 again for the lanes that share one.
   double words = 0, repeatedSectors = 0, repeatedLines = 0;
+  /// Where each lane has a sector of its own, the further places within a sector that lanes are at.
+  double morePhases = 0;
 };
 
 /// Of the requests whose addresses are known.

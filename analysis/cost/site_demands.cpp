@@ -122,6 +122,8 @@ void correct(SiteLoad &load, const Site &site, const RequestSums &counted, doubl
   load.requests = counted.count;
 }
 
+/// Where requests take one sector each, that for the second of a pair waits only for L2. By
+/// kernels/micro/mixes.cu.
 Demand behindL1(const StreamTraffic &traffic, double sectorsOfRequest) {
   return {.l2Reads = traffic.l2.sectors,
           .l2ReadLines = traffic.l2.lines,
@@ -129,7 +131,7 @@ Demand behindL1(const StreamTraffic &traffic, double sectorsOfRequest) {
           .dramWrites = traffic.dramWrites,
           .dramLines = traffic.dramLines,
           .l2Waits = traffic.awaitedL2 / sectorsOfRequest,
-          .dramWaits = traffic.awaitedDram / sectorsOfRequest};
+          .dramWaits = traffic.awaitedDram / std::max(sectorsOfRequest, traffic.sectorsOfPair)};
 }
 
 /// Gives each site its part of what the array needs at best by its ideal sectors, and its part of
@@ -142,12 +144,18 @@ void shareOut(const ArrayUse &use, const Kernel &kernel, llvm::ArrayRef<RequestS
     all.count += requests[number].count;
     all.actual += requests[number].actual;
     all.ideal += requests[number].ideal;
+    all.morePhases += requests[number].morePhases;
     if (kernel.sites[number].op == Op::Atomic) {
       atomicLanes += requests[number].lanes;
       atomicBytes += requests[number].lanes * kernel.sites[number].bytes;
     }
   }
   Demand actual = behindL1(use.actual, all.actual / all.count);
+  // A request waits if any lane misses. Lanes that walk rows of an odd length come to a new sector
+  // in different trips, and each such trip waits. By kernels/micro/rows.cu.
+  for (double *waits : {&actual.l2Waits, &actual.dramWaits})
+    *waits =
+        std::clamp(*waits * (1 + all.morePhases / all.count), *waits, std::max(*waits, all.count));
   Demand packed = behindL1(use.packed, all.ideal / all.count);
   double excess = all.actual - all.ideal;
   // A cure saves only what the excess sectors cause. Each causes at most three: itself, its pair in

@@ -33,14 +33,19 @@ double norm(llvm::ArrayRef<double> times, double power) {
   return std::pow(sum, 1 / power);
 }
 
+/// A scheduler loses slots when its warps wait for one pipe, so the schedulers and the slower pipes
+/// add up as units do. By kernels/micro/mixes.cu. The float pipe takes all that they can issue, and
+/// tensor cores and shuffles work on their own.
 double arithmeticCycles(const Workload &workload, const Device &device) {
   auto count = [&](Pipe pipe) { return workload.instructions[static_cast<size_t>(pipe)]; };
-  double cycles = std::max(sumOf(workload.instructions) / schedulers,
-                           (count(Pipe::Float) + count(Pipe::Multiply)) /
-                               device.perCycle[static_cast<size_t>(Pipe::Float)]);
-  for (auto [instructions, rate] : llvm::zip(workload.instructions, device.perCycle))
-    cycles = std::max(cycles, instructions / rate);
-  return cycles;
+  auto rate = [&](Pipe pipe) { return device.perCycle[static_cast<size_t>(pipe)]; };
+  auto cycles = [&](Pipe pipe) { return count(pipe) / rate(pipe); };
+  double issue = std::max(sumOf(workload.instructions) / schedulers,
+                          (count(Pipe::Float) + count(Pipe::Multiply)) / rate(Pipe::Float));
+  return std::max({norm({issue, cycles(Pipe::Multiply), cycles(Pipe::Logic), cycles(Pipe::Double),
+                         cycles(Pipe::Special)},
+                        unitOverlap),
+                   cycles(Pipe::Tensor), cycles(Pipe::Shuffle)});
 }
 
 Timing timeOf(const Workload &workload, const Device &device, const Demand &all, const Demand &sm,

@@ -6,6 +6,7 @@
 #include "support/wording.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 
 #include <cmath>
 
@@ -18,6 +19,15 @@ constexpr double fetchCycles = 5.4;
 /// `match.any` takes as long as a special function for each different value, by
 /// kernels/micro/atomics.cu. Data is taken to have so many.
 constexpr unsigned usualMatchedValues = 16;
+
+/// Shared memory has no atomic on floats. A loop compares and swaps instead, and each lane that
+/// meets another goes round again, for so many passes. By kernels/micro/atomics.cu.
+constexpr double passesOfRetry = 3;
+
+bool addsFloats(const Site &site) {
+  const auto *atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(site.at);
+  return atomic && atomic->isFloatingPointOperation();
+}
 
 /// Of all executions that an `Attendance` counts, the share on the busiest SM, and the share that
 /// runs one after another in one warp slot.
@@ -52,9 +62,14 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
   for (auto [work, seen] : llvm::zip(kernel.work.blocks, census.blocks)) {
     Shares shares = sharesOf(seen, geometry, device);
     byBlock[work.block] = seen;
-    for (auto [sum, each] : llvm::zip(workload.instructions, work.instructions))
-      sum += each * seen.times * shares.sm;
-    workload.serialCycles += work.cycles * seen.times * shares.serial;
+    auto addTo = [&](std::array<double, pipeCount> &instructions, double &cycles) {
+      for (auto [sum, each] : llvm::zip(instructions, work.instructions))
+        sum += each * seen.times * shares.sm;
+      cycles += work.cycles * seen.times * shares.serial;
+    };
+    addTo(workload.instructions, workload.serialCycles);
+    if (seen.hasGuessedTrips)
+      addTo(workload.guessedInstructions, workload.guessedCycles);
     workload.serialCycles += seen.times > 0 ? fetchCycles * sumOf(work.instructions) : 0;
   }
   for (const llvm::Instruction &instruction : llvm::instructions(*kernel.function))
@@ -79,11 +94,14 @@ Workload workloadOf(const PreparedKernel &prepared, const Forecast &forecast, co
     Shares shares = sharesOf(block, geometry, device);
     load.smShare = shares.sm;
     load.serialShare = shares.serial;
-    if (!block.isRetried || load.requests <= block.times)
-      continue;
-    for (Demand *demand : {&load.actual, &load.cured, &load.least, &load.most})
-      *demand = *demand * (block.times / load.requests);
-    load.requests = block.times;
+    load.hasGuessedTrips = block.hasGuessedTrips;
+    if (block.isRetried && load.requests > block.times)
+      load.scale(block.times / load.requests);
+    if (site.space == Space::Shared && site.op == Op::Atomic &&
+        (block.isRetried || addsFloats(site)))
+      for (Demand *demand : {&load.actual, &load.least, &load.most})
+        demand->sharedCycles +=
+            (passesOfRetry - 1) * std::max(demand->sharedCycles - load.cured.sharedCycles, 0.0);
   }
   for (const SiteGroup &group : prepared.groups)
     workload.accesses.push_back(group.sites);

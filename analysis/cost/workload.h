@@ -16,6 +16,16 @@ struct SiteLoad {
   Demand actual, cured;
   /// For addresses that depend on data, the best and the worst case. Else both are `actual`.
   Demand least, most;
+  /// It is in a loop that ends on data.
+  bool hasGuessedTrips = false;
+
+  bool isGather() const { return least != most; }
+  /// Multiplies the requests and their demands.
+  void scale(double factor) {
+    requests *= factor;
+    for (Demand *demand : {&actual, &cured, &least, &most})
+      *demand = *demand * factor;
+  }
 };
 
 /// All that a launch's time depends on. It refers to no IR, so it outlives its kernel.
@@ -30,6 +40,9 @@ struct Workload {
   /// The cycles of all warps that occupy one warp slot of an SM in turn, without the waits for
   /// `loadRounds`.
   double serialCycles = 0;
+  /// The parts of `instructions` and `serialCycles` that are in loops which end on data.
+  std::array<double, pipeCount> guessedInstructions{};
+  double guessedCycles = 0;
   std::vector<ArrayFootprint> arrays;
   /// What the time rests on.
   std::vector<std::string> assumptions;

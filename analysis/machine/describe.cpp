@@ -78,7 +78,8 @@ public:
         lines.insert(description.place->line);
       for (unsigned line : lines) {
         byKind[{site.space, site.op, line}].push_back(number);
-        // Clang puts a `__device__ const` table in constant memory, and nvcc in global memory.
+        // Clang puts a function's `const` table in constant memory, and nvcc may read it from
+        // global.
         if (site.space == Space::Constant)
           byKind[{Space::Global, site.op, line}].push_back(number);
       }

@@ -47,7 +47,7 @@ Pipe pipeOf(StringRef name) {
     return Pipe::Logic;
   if (isAmong({"DADD", "DMUL", "DFMA", "DSETP"}))
     return Pipe::Double;
-  if (isAmong({"MUFU", "F2F", "F2I", "I2F", "FRND", "POPC", "FLO", "BREV"}))
+  if (isAmong({"MUFU", "F2F", "F2I", "I2F", "FRND", "POPC", "FLO", "BREV", "REDUX"}))
     return Pipe::Special;
   return name == "SHFL" ? Pipe::Shuffle : Pipe::Other;
 }

@@ -6,9 +6,6 @@
 namespace warplint {
 namespace {
 
-/// From this gain on, a finding that `warnsIfCurePays` is a warning.
-constexpr double payingGain = 1.3;
-
 void rank(Finding &finding, const AnalysisOptions &options) {
   // A fix was compiled and priced, so its gain replaces the remedy's estimate.
   if (const Fix *best = chooseFix(finding, {.reorders = true, .unsafe = true});

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace warplint::engine {
 namespace {
 
-constexpr std::array markNames{"warplint.fixed", "warplint.moved", "warplint.forwarded"};
+constexpr std::array markNames{"warplint.fixed", "warplint.moved", "warplint.forwarded",
+                               "warplint.field"};
 
 MDNode *markOf(const Instruction &access, Mark mark) {
   return access.getMetadata(markNames[static_cast<size_t>(mark)]);

@@ -19,6 +19,9 @@ enum class Mark {
   /// The load of a struct that is only stored again, and that became one copy with that store. The
   /// mark holds the location of the other of the two.
   Forwarded,
+  /// It loads one field in the copy of a struct that is aligned for a wider access. nvcc loads such
+  /// a struct at once, so the field does not move away from the others.
+  Field,
 };
 
 void setMark(llvm::Instruction &access, Mark mark, const llvm::DILocation *where = nullptr);

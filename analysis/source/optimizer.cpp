@@ -61,6 +61,28 @@ void registerAliasAnalyses(FunctionAnalysisManager &functions, Compiler compiler
   functions.registerPass([] { return SpaceAlias(); });
 }
 
+/// No pass moves or drops these loads while it lasts.
+class PinnedLoads {
+public:
+  PinnedLoads() = default;
+  PinnedLoads(const PinnedLoads &) = delete;
+  PinnedLoads &operator=(const PinnedLoads &) = delete;
+  ~PinnedLoads() {
+    for (Value *value : loads)
+      if (auto *load = cast_or_null<LoadInst>(value))
+        load->setVolatile(false);
+  }
+
+  void add(LoadInst &load) {
+    if (!load.isVolatile())
+      loads.emplace_back(&load);
+    load.setVolatile(true);
+  }
+
+private:
+  std::vector<WeakVH> loads;
+};
+
 } // namespace
 
 struct Optimizer::Passes : PassRunner {
@@ -73,7 +95,7 @@ struct Optimizer::Passes : PassRunner {
   LoopInfo &loopsOf(Function &function) { return functions.getResult<LoopAnalysis>(function); }
 
   void splitCopies(Function &function) {
-    forwardCopies(function, [&] { run(function, MemCpyOptPass()); });
+    forwardCopies(function, compiler, [&] { run(function, MemCpyOptPass()); });
     if (compiler == Compiler::Nvcc)
       splitCopiesByField(function);
     changed(function);
@@ -135,19 +157,14 @@ struct Optimizer::Passes : PassRunner {
     changed(function);
     Provenance provenance(function);
     // nvcc unrolls a loop first, and then no longer sees what its last iteration stored.
-    std::vector<WeakVH> kept;
+    PinnedLoads pinned;
     if (compiler == Compiler::Nvcc)
-      for (LoadInst *load : redundancy.loadsOfLoopResults) {
-        load->setVolatile(true);
-        kept.emplace_back(load);
-      }
+      for (LoadInst *load : redundancy.loadsOfLoopResults)
+        pinned.add(*load);
     // Only a load that a loop carries is worth PRE, which also makes an index that both arms of a
     // branch compute depend on the branch.
     run(function, GVNPass(GVNOptions().setPRE(redundancy.hasInvariant)), DSEPass());
     provenance.restore();
-    for (Value *value : kept)
-      if (auto *load = cast_or_null<LoadInst>(value))
-        load->setVolatile(false);
   }
 
   /// Every compiler moves a load to its only user, if that is just behind the next branch.
@@ -156,6 +173,10 @@ struct Optimizer::Passes : PassRunner {
       return;
     run(function, LoopSimplifyPass());
     Provenance provenance(function);
+    PinnedLoads pinned;
+    for (Instruction &instruction : instructions(function))
+      if (auto *load = dyn_cast<LoadInst>(&instruction); load && hasMark(*load, Mark::Field))
+        pinned.add(*load);
     run(function, SinkingPass());
     provenance.restore([&](Instruction &access, bool) {
       if (compiler == Compiler::Clang)

@@ -96,6 +96,9 @@ void replaceByPieces(MemIntrinsic &copy, ArrayRef<Piece> pieces, bool isFixed) {
           piece.type, at(transfer->getRawSource(), piece),
           commonAlignment(transfer->getSourceAlign().valueOrOne(), piece.offset),
           copy.isVolatile())));
+      if (!isFixed && transfer->getSourceAlign().valueOrOne() >
+                          copy.getDataLayout().getTypeStoreSize(piece.type).getFixedValue())
+        setMark(*cast<Instruction>(values.back()), Mark::Field);
       continue;
     }
     auto *byte = dyn_cast<ConstantInt>(cast<MemSetInst>(copy).getValue());
@@ -143,7 +146,7 @@ void copyWrittenArguments(Function &kernel) {
   }
 }
 
-void forwardCopies(Function &function, function_ref<void()> forward) {
+void forwardCopies(Function &function, Compiler compiler, function_ref<void()> forward) {
   DenseMap<const Value *, const DILocation *> reads;
   for (MemIntrinsic *copy : copiesOfConstantSize(function))
     if (auto *transfer = dyn_cast<MemTransferInst>(copy))
@@ -151,7 +154,23 @@ void forwardCopies(Function &function, function_ref<void()> forward) {
         reads[transfer->getSource()] = copy->getDebugLoc();
   if (reads.empty())
     return;
+  // nvcc loads a struct once, however many use it. The pass leaves a volatile copy alone.
+  std::vector<WeakVH> pinned;
+  auto setVolatile = [&](MemIntrinsic &copy, bool value) {
+    copy.setVolatile(ConstantInt::getBool(function.getContext(), value));
+  };
+  for (MemIntrinsic *copy : copiesOfConstantSize(function))
+    if (auto *transfer = dyn_cast<MemTransferInst>(copy);
+        transfer && compiler == Compiler::Nvcc && !copy->isVolatile() &&
+        isa<AllocaInst>(copy->getDest()) && copy->getDest()->hasNUsesOrMore(3) &&
+        reads.contains(transfer->getSource())) {
+      setVolatile(*copy, true);
+      pinned.emplace_back(copy);
+    }
   forward();
+  for (Value *copy : pinned)
+    if (copy)
+      setVolatile(*cast<MemIntrinsic>(copy), false);
   for (MemIntrinsic *copy : copiesOfConstantSize(function))
     if (auto *transfer = dyn_cast<MemTransferInst>(copy))
       if (const DILocation *read = reads.lookup(transfer->getSource());

@@ -18,7 +18,7 @@ void copyWrittenArguments(llvm::Function &kernel);
 
 /// Runs `forward`, which makes `T v = in[i]; out[j] = v;` one copy, and keeps the place of the
 /// first for the load. Does nothing in a function without struct variables that are copied.
-void forwardCopies(llvm::Function &function, llvm::function_ref<void()> forward);
+void forwardCopies(llvm::Function &function, Compiler compiler, llvm::function_ref<void()> forward);
 
 /// Turns copies between memory and a struct variable into loads and stores of its fields, as nvcc
 /// does.

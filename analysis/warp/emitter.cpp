@@ -45,6 +45,16 @@ bool isTable(const Value *object) {
   return table && table->isConstant() && table->hasDefinitiveInitializer();
 }
 
+/// What an atomic adds to a counter in global memory, if that is a constant.
+const ConstantInt *stepOfCounter(const Instruction &instruction) {
+  const auto *atomic = dyn_cast<AtomicRMWInst>(&instruction);
+  return atomic && atomic->getOperation() == AtomicRMWInst::Add &&
+                 Emitter::bitsOf(atomic->getType()) != 0 &&
+                 pointeeOf(atomic->getPointerOperand()).space == Space::Global
+             ? dyn_cast<ConstantInt>(atomic->getValOperand())
+             : nullptr;
+}
+
 } // namespace
 
 Emitter::Emitter(Code &code, const Kernel &kernel)
@@ -61,6 +71,8 @@ unsigned Emitter::bitsOf(const Type *type) {
 }
 
 SmallVector<const Value *, 3> Emitter::inputsOf(const Instruction &instruction) {
+  if (stepOfCounter(instruction))
+    return {instruction.getOperand(0)};
   if (isa<AllocaInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
     return {};
   if (const auto *call = dyn_cast<CallBase>(&instruction))
@@ -179,9 +191,22 @@ Register Emitter::ofLoad(const Instruction &load) {
   return unknown(Opcode::Load, load, address);
 }
 
+/// Where all lanes name one counter, the compiler lets one add for all, and hands the others
+/// consecutive values. Different counters leave each lane's value unknown.
+Register Emitter::ofCounter(const Instruction &atomic, int64_t step) {
+  unsigned bits = bitsOf(atomic.getType());
+  Register before = add(Opcode::And, 32, add(Opcode::Ballot, 32, 0, constant(-1)),
+                        ofSpecialRegister({SpecialRegister::Kind::MaskLt}));
+  Register rank = add(Opcode::Bits, 32, before, 0, 0, static_cast<uint32_t>(BitFunction::PopCount));
+  return add(Opcode::Add, bits, unknown(Opcode::Load, atomic, registerOf(atomic.getOperand(0))),
+             add(Opcode::Mul, bits, resized(rank, 32, bits, false), constant(step)));
+}
+
 Register Emitter::ofInstruction(const Instruction &instruction) {
   if (isa<AllocaInst>(instruction))
     return constant(addresses::ofObject(Space::Local, ++objects));
+  if (const ConstantInt *step = stepOfCounter(instruction))
+    return ofCounter(instruction, step->getSExtValue());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
     return newRegister(opaqueLanes(source::data));
   if (isa<LoadInst>(instruction))

@@ -58,6 +58,7 @@ private:
   Register ofInstruction(const llvm::Instruction &instruction);
   Register ofAddress(const llvm::GEPOperator &address);
   Register ofLoad(const llvm::Instruction &load);
+  Register ofCounter(const llvm::Instruction &atomic, int64_t step);
   std::optional<Register> ofFloat(const llvm::Instruction &instruction);
   std::optional<Register> ofCall(const llvm::CallBase &call);
   std::optional<Register> ofWarpIntrinsic(const llvm::CallBase &call, llvm::StringRef name);

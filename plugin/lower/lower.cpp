@@ -4,6 +4,7 @@
 #include "plugin/lower/kernels.h"
 #include "plugin/lower/names.h"
 #include "plugin/lower/reach.h"
+#include "plugin/lower/tables.h"
 #include "plugin/parse/errors.h"
 
 #include <clang/AST/ASTContext.h>
@@ -119,6 +120,8 @@ Lowered lower(const Unit &unit, llvm::ArrayRef<const FunctionDecl *> kernels, Co
     }
   generator->HandleTranslationUnit(unit.ast);
   declareNames(*generator, needed.getArrayRef());
+  if (compiler == Compiler::Nvcc)
+    placeTablesAsNvcc(*generator);
   lowered.module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
 
   for (auto [decl, kernel, name] : llvm::zip(kernels, lowered.kernels, names)) {

@@ -30,7 +30,8 @@ Parse parseOf(const Unit &unit) {
 struct Outlook {
   Outlook(const Finding &finding, const Report &report) {
     constexpr double noticeable = 1.03;
-    mayGainFromAccesses = finding.gain.value_or(noticeable) >= noticeable;
+    mayGainFromAccesses =
+        finding.gainCondition.empty() && finding.gain.value_or(noticeable) >= noticeable;
     for (unsigned index : finding.accesses) {
       const Access &access = report.accesses[index];
       const std::optional<LaunchCost> &cost = report.launches[access.launch].cost;

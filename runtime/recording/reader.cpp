@@ -92,7 +92,10 @@ bool readCall(const Value &value, Launch &out, Path path) {
   std::vector<uint64_t> grid;
   std::vector<uint64_t> block;
   std::vector<std::string> arguments;
+  std::optional<uint64_t> sharedBytes;
   out.origin = LaunchOrigin::Recording;
+  if (fields && fields.map("shared_bytes", sharedBytes) && sharedBytes)
+    out.background.recordedSharedBytes = std::min<uint64_t>(*sharedBytes, UINT32_MAX);
   return fields && fields.map("grid", grid) && fields.map("block", block) &&
          fields.map("arguments", arguments) &&
          readExtents(grid, INT32_MAX, out.grid, path.field("grid")) &&

@@ -2,6 +2,10 @@
 // it defines touches the same memory as nvcc's originals, but does not mean the same.
 #pragma clang system_header
 
+// Clang leaves it empty, so `#if __CUDACC__` would not parse.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 #undef __managed__
 #define __managed__ __device__
 

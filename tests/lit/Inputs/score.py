@@ -4,6 +4,7 @@ score.py counts   TABLE... --reports REPORT...   are the numbers right?
 score.py warnings TABLE... --reports REPORT...   are the right lines warned about?
 score.py gains    TABLE... --reports REPORT...   do cures gain what was predicted?
 score.py pairs    TABLE... --reports REPORT...   is the ratio of two kernels' times right?
+score.py times    TABLE... --reports REPORT...   is each time right?
 """
 
 import argparse
@@ -200,11 +201,26 @@ def gains(args, reports):
     return sided >= pairs - args.wrong and near >= args.at_least * pairs
 
 
+def times(args: argparse.Namespace, reports: list[dict]) -> bool:
+    """Each launch of the reports must take its measured time, within a factor."""
+    measured = {row["kernel"]: int(row["nanoseconds"]) for t in args.tables for row in read(t)}
+    factors = []
+    for report in reports:
+        for launch in report["launches"]:
+            symbol = report["kernels"][launch["kernel"]]["symbol"]
+            ratio = launch["cost"]["nanoseconds"] / measured[symbol]
+            factors.append(max(ratio, 1 / ratio))
+            if args.verbose:
+                print(symbol, f"predicted {ratio:.2f} times the measured time")
+    return bool(factors) and max(factors) <= args.within
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("mode", choices=["counts", "warnings", "gains", "pairs"])
+    modes = {mode.__name__: mode for mode in (counts, warnings, gains, times)} | {"pairs": gains}
+    parser.add_argument("mode", choices=list(modes))
     parser.add_argument("tables", nargs="+")
     parser.add_argument("--reports", nargs="+", required=True)
     parser.add_argument("--spaces", nargs="+", choices=list(MEASURED), default=list(MEASURED))
@@ -214,16 +230,11 @@ def main():
     parser.add_argument(
         "--wrong", type=int, default=0, help="wrong counts, or false alarms, allowed"
     )
+    parser.add_argument("--within", type=float, default=1.5, help="factor that a time may be off")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every miss")
     args = parser.parse_args()
     reports = [json.loads(Path(path).read_text()) for path in args.reports]
-    return (
-        0
-        if {"counts": counts, "warnings": warnings, "gains": gains, "pairs": gains}[args.mode](
-            args, reports
-        )
-        else 1
-    )
+    return 0 if modes[args.mode](args, reports) else 1
 
 
 if __name__ == "__main__":

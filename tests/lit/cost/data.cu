@@ -4,6 +4,7 @@
 // RUN: %{lint} --code source -- %tiny > source.txt
 // RUN: FileCheck %s --check-prefix SPLAT < source.txt
 // RUN: FileCheck %s --check-prefix SLOTS < source.txt
+// RUN: FileCheck %s --check-prefix TRIPS < source.txt
 // RUN: FileCheck %s --check-prefix TABLE < source.txt
 // RUN: FileCheck %s --check-prefix RUNS < source.txt
 // RUN: FileCheck %s --check-prefix QUIET < source.txt
@@ -29,6 +30,18 @@ __global__ void splat(const int *ids, const float *strength, const unsigned *las
 __global__ void takeSlots(float *next, const float *sizes, float *slots) {
   if (float size = sizes[GID]; size > 0)
     slots[GID] = __atomic_fetch_add(next, size, __ATOMIC_RELAXED);
+}
+
+// The atomics on 'few' outweigh the others only if data gives their loop many trips. Those on 'only'
+// are all that their kernel does, however few.
+// TRIPS-DAG: remark: atomic on 'few'
+// TRIPS-DAG: warning: atomic on 'only'
+__global__ void beside(float *few, float *all, const int *trips, const float *in) {
+  for (int k = 0; k < (trips[GID] & 7); ++k) add(few, in[GID]);
+  add(all, in[GID]), add(all + 64, in[GID]), add(all + 128, in[GID]), add(all + 192, in[GID]);
+}
+__global__ void alone(float *only, const int *trips, const float *in) {
+  for (int k = 0; k < (trips[GID] & 7); ++k) add(only, in[GID]);
 }
 
 // The compiler joins the first, and the hardware the second.
@@ -77,6 +90,8 @@ __global__ void byWarp(float *out, const int *start, const float *values) {
 
 void run(int *integers, unsigned *words, float *floats, float *more) {
   takeSlots<<<4096, 256>>>(floats, more, more);
+  beside<<<4096, 256>>>(floats, more, integers, more);
+  alone<<<4096, 256>>>(floats, integers, more);
   splat<<<4096, 256>>>(integers, floats, words, more, 256);
   checksum<<<4096, 256>>>(words, words, words, words);
   byThread<<<16, 256>>>(floats, integers, more);

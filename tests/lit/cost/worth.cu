@@ -1,9 +1,14 @@
 // From machine code, a finding whose remedy gains nothing is a remark.
 // RUN: %exits 1 %warplint %s --format json -o machine.json -- -arch=sm_90
 // RUN: jq -r '.findings[] | select(.check == "uncoalesced") | "\(.line) \(.severity)"' machine.json | sort -n | FileCheck %s
+// A warning that is kept for a gain elsewhere has that gain, and says where.
+// DEFINE: %{gains} = jq -r '.findings | sort_by(.line)[] | select(.gain_condition and .gain >= 1.1) \
+// DEFINE:   | .gain_condition as $where | .notes[].message | select(contains($where))'
+// RUN: %{gains} machine.json | FileCheck %s --check-prefix=WHERE
 // RUN: %exits 1 %warplint %s --format json --min-gain 1 -o all.json -- -arch=sm_90
 // RUN: %exits 1 %warplint %s --format json --code source -o source.json -- -arch=sm_90
 // RUN: jq -se 'all(.[].findings[] | select(.check == "uncoalesced"); .severity == "warning")' all.json source.json
+// RUN: jq -se 'all(.[].findings[]; .gain_condition == null)' all.json source.json
 
 #define GID (blockIdx.x * blockDim.x + threadIdx.x)
 
@@ -19,6 +24,11 @@ __global__ void busy(float *out, const float *in) { out[GID] = iterate(in[GID * 
 // The launch is too small to tell.
 // CHECK-NEXT: [[@LINE+1]] warning
 __global__ void tiny(float *out, const float *in) { out[GID] = in[GID * 8]; }
+
+// More blocks like this one would be limited by DRAM.
+// WHERE: times as fast in a launch that keeps the GPU busy
+// CHECK-NEXT: [[@LINE+1]] warning
+__global__ void small(float *out, const float *in) { out[GID] = in[GID * 8]; }
 
 // Data says how long the loop is.
 // CHECK-NEXT: [[@LINE+2]] warning
@@ -39,9 +49,32 @@ __global__ void rows(float *out, const float *in, int n) {
   out[GID] = sum;
 }
 
+// Starting its 2^20 blocks takes 0.64 ms, whatever their two lanes load, and at any size.
+// CHECK-NEXT: [[@LINE+1]] remark
+__global__ void starts(float *out, const float *in) { out[blockIdx.x] = in[threadIdx.x * 8]; }
+
+// A gather makes the time uncertain, but arithmetic hides the load whatever the data is.
+// CHECK-NEXT: [[@LINE+2]] remark
+__global__ void gathers(float *out, const float *in, const float *table, const int *at) {
+  out[GID] = iterate(in[GID * 8], 100000) + table[at[GID]];
+}
+
+// Data says how often the wasteful load itself is made.
+// CHECK-NEXT: [[@LINE+4]] warning
+__global__ void inside(float *out, const float *in, const int *times) {
+  float sum = 0;
+  for (int k = 0; k < times[blockIdx.x]; ++k)
+    sum += iterate(in[GID * 8 + k * 4096], 4096);
+  out[GID] = sum;
+}
+
 void run(float *a, float *b, int *c) {
   busy<<<65536, 256>>>(a, b);
   tiny<<<1, 32>>>(a, b);
+  small<<<1, 256>>>(a, b);
   open<<<65536, 256>>>(a, b, c);
   rows<<<16, 32>>>(a, b, 8192);
+  starts<<<1 << 20, 2>>>(a, b);
+  gathers<<<65536, 256>>>(a, b, b, c);
+  inside<<<65536, 256>>>(a, b, c);
 }
