@@ -18,6 +18,7 @@ endif()
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_TESTS "Build the tests" OFF)
+option(WARPLINT_UNITY "Compile each folder in one piece; OFF rebuilds less after an edit" ON)
 option(WARPLINT_STANDALONE "Link LLVM into the command, and install all else that it needs" OFF)
 
 set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

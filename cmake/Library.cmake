@@ -61,6 +61,13 @@ function(warplint_library folder)
   list(TRANSFORM used PREPEND warplint_)
 
   add_library(${target} STATIC ${sources})
+  # A folder compiles twice as fast in one piece, so private names must differ within a folder.
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH group)
+    cmake_path(GET group FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WARPLINT_UNITY} UNITY_BUILD_MODE GROUP)
   target_link_libraries(${target} PUBLIC warplint_options warplint_llvm ${used})
   if(arg_HEADERS STREQUAL clang OR arg_SYSTEM MATCHES clang/)
     target_link_libraries(${target} PUBLIC warplint_clang)

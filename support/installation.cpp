@@ -9,11 +9,11 @@
 namespace warplint {
 namespace {
 
-namespace fs = std::filesystem;
+namespace stdfs = std::filesystem;
 
-void addEnvironment(const fs::path &prefix, std::vector<fs::path> &roots) {
+void addEnvironment(const stdfs::path &prefix, std::vector<stdfs::path> &roots) {
   roots.push_back(prefix);
-  for (const fs::path &packages : packageFoldersOf(prefix))
+  for (const stdfs::path &packages : packageFoldersOf(prefix))
     // The wheels of CUDA 13 share a folder. Those of CUDA 12 have one each, and no nvcc.
     for (const char *wheel : {"cu13", "cuda_cupti"})
       roots.push_back(packages / "nvidia" / wheel);
@@ -21,10 +21,10 @@ void addEnvironment(const fs::path &prefix, std::vector<fs::path> &roots) {
 
 } // namespace
 
-std::vector<fs::path> packageFoldersOf(const fs::path &prefix) {
-  std::vector<fs::path> folders;
+std::vector<stdfs::path> packageFoldersOf(const stdfs::path &prefix) {
+  std::vector<stdfs::path> folders;
   std::error_code ignored;
-  for (const fs::directory_entry &python : fs::directory_iterator(prefix / "lib", ignored))
+  for (const stdfs::directory_entry &python : stdfs::directory_iterator(prefix / "lib", ignored))
     if (python.path().filename().string().starts_with("python3"))
       for (const char *packages : {"site-packages", "dist-packages"})
         folders.push_back(python.path() / packages);
@@ -32,7 +32,7 @@ std::vector<fs::path> packageFoldersOf(const fs::path &prefix) {
   return folders;
 }
 
-fs::path installationRoot() {
+stdfs::path installationRoot() {
   Dl_info symbol{};
   link_map *object = nullptr;
   dladdr1(reinterpret_cast<void *>(&addEnvironment), &symbol, reinterpret_cast<void **>(&object),
@@ -40,11 +40,11 @@ fs::path installationRoot() {
   // The dynamic linker gives the program itself no name.
   const char *file = *object->l_name == '\0' ? "/proc/self/exe" : object->l_name;
   std::error_code ignored;
-  return fs::weakly_canonical(file, ignored).parent_path().parent_path();
+  return stdfs::weakly_canonical(file, ignored).parent_path().parent_path();
 }
 
-std::vector<fs::path> packagedCudaRoots() {
-  std::vector<fs::path> roots;
+std::vector<stdfs::path> packagedCudaRoots() {
+  std::vector<stdfs::path> roots;
   addEnvironment(installationRoot(), roots);
   for (const char *variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
     if (const char *prefix = std::getenv(variable); prefix != nullptr && *prefix != '\0')

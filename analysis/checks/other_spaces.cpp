@@ -51,7 +51,6 @@ void checkAtomic(Context &context, unsigned number) {
                       "combine the warp's values first, with shuffles or "
                       "cooperative_groups::reduce, and let one lane make the atomic"}};
   finding.warnsIfCurePays = !draft->advice.empty();
-  finding.warnsIfCurePays = !draft->advice.empty();
   context.findings.add(std::move(*draft));
 }
 

@@ -11,7 +11,7 @@ namespace warplint::engine {
 namespace {
 
 /// A sample does for an estimate, so the census gets only a part of the counts' budget.
-constexpr uint64_t knownShare = 20, nominalShare = 500, stepsOfValue = 16, retryFactor = 8;
+constexpr uint64_t knownShare = 20, nominalShare = 500, retryFactor = 8;
 constexpr size_t mostRetryBlocks = 6;
 
 std::vector<Site> sitesOf(const Kernel &kernel) {

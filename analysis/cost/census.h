@@ -25,6 +25,9 @@ struct Census {
   std::vector<AssumedValue> assumed;
 };
 
+/// What a sampled run gets for each value of its code, beside its share of the budget.
+inline constexpr uint64_t stepsOfValue = 16;
+
 /// Counts the warps that run each basic block. A kernel's own `Code` leaves out the loops that no
 /// address depends on, and its steps belong to the counts. So this is a run of its own, with a site
 /// in each block and no addresses.

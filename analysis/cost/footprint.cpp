@@ -10,7 +10,6 @@ namespace {
 
 using Axis = Lattice::Axis;
 
-constexpr unsigned sectorsOfLine = lineBytes / sectorBytes;
 /// Each sample is held against all lattices, so many of those get fewer.
 constexpr size_t fewestSamples = 16, mostSamples = 128, comparisons = 16384;
 /// No array is longer. It keeps sums of steps in range, whatever a kernel computes.

@@ -1,5 +1,7 @@
 #include "analysis/cost/runs.h"
 
+#include "analysis/cost/census.h"
+
 #include "analysis/cost/allocations.h"
 #include "analysis/kernel/addresses.h"
 #include "analysis/kernel/indices.h"
@@ -23,7 +25,7 @@ constexpr int64_t usualLength = 63;
 /// An array with room for longer runs is likely to be a pool that they do not fill.
 constexpr int64_t longestLength = 1 << 16;
 /// A sample does for an estimate.
-constexpr uint64_t budgetShare = 50, stepsOfValue = 16;
+constexpr uint64_t budgetShare = 50;
 constexpr unsigned mostPhis = 8;
 
 /// What the loads that delimit runs would find, for runs of one element.

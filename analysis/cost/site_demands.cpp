@@ -12,7 +12,6 @@
 namespace warplint::engine {
 namespace {
 
-constexpr double sectorsOfLine = 4;
 /// Warps that work in local memory take turns in long runs, so they miss less than the sum of their
 /// frames suggests. By kernels/rates.cu.
 constexpr double localMisses = 0.25;

@@ -12,6 +12,7 @@ namespace warplint {
 inline constexpr unsigned wordBytes = 4;
 inline constexpr unsigned sectorBytes = 32;
 inline constexpr unsigned lineBytes = 128;
+inline constexpr unsigned sectorsOfLine = lineBytes / sectorBytes;
 
 /// Calls `visit` with the number of each lane in `lanes`, lowest first.
 template <class Visit> void forEachLane(LaneMask lanes, Visit visit) {

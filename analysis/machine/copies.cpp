@@ -78,7 +78,7 @@ void liftWait(Step &step) {
 
 /// SYNCS. An arrival's last operand is the bytes to expect, unless a modifier such as A1T0 or ART0
 /// says that there are none, or A0TX that they have come.
-void liftBarrier(Step &step) {
+void liftMbarrier(Step &step) {
   Builder &b = step.builder;
   if (step.has("PHASECHK"))
     return liftWait(step);
@@ -98,7 +98,7 @@ void liftBarrier(Step &step) {
 ArrayRef<Meaning> copyMeanings() {
   static constexpr Meaning meanings[] = {{"UBLKCP", liftBulkCopy},     {"UBLKRED", liftBulkCopy},
                                          {"UTMALDG", liftTensorCopy},  {"UTMASTG", liftTensorCopy},
-                                         {"UTMAREDG", liftTensorCopy}, {"SYNCS", liftBarrier}};
+                                         {"UTMAREDG", liftTensorCopy}, {"SYNCS", liftMbarrier}};
   return meanings;
 }
 

@@ -119,7 +119,7 @@ void liftArithmetic(Step &step) {
   });
 }
 
-void liftExtreme(Step &step) {
+void liftHalfExtreme(Step &step) {
   Builder &b = step.builder;
   HalfType type = pairTypeOf(step);
   const Operand &result = step.next();
@@ -132,7 +132,7 @@ void liftExtreme(Step &step) {
 }
 
 /// HSETP2 gives a result for each half.
-void liftCompare(Step &step) {
+void liftHalfCompare(Step &step) {
   HalfType type = pairTypeOf(step);
   const Operand &lower = step.next(), &upper = step.next();
   Halves x = nextHalves(step, type), y = nextHalves(step, type);
@@ -173,9 +173,9 @@ Value *toHalf(Builder &builder, Value *value, HalfType type) {
 }
 
 ArrayRef<Meaning> halfMeanings() {
-  static constexpr Meaning meanings[] = {{"HFMA2", liftArithmetic}, {"HADD2", liftArithmetic},
-                                         {"HMUL2", liftArithmetic}, {"HMNMX2", liftExtreme},
-                                         {"HSETP2", liftCompare},   {"F2FP", liftPack}};
+  static constexpr Meaning meanings[] = {{"HFMA2", liftArithmetic},   {"HADD2", liftArithmetic},
+                                         {"HMUL2", liftArithmetic},   {"HMNMX2", liftHalfExtreme},
+                                         {"HSETP2", liftHalfCompare}, {"F2FP", liftPack}};
   return meanings;
 }
 

@@ -23,7 +23,7 @@ Function *Parameters::declare(llvm::Module &module, StringRef name,
   Function *function = Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),
                                         Function::ExternalLinkage, name, module);
   for (auto [argument, parameter] : zip(function->args(), parameters))
-    argument.addAttr(Attribute::getWithByValType(
+    argument.addAttr(llvm::Attribute::getWithByValType(
         context, ArrayType::get(Type::getInt8Ty(context), parameter.bytes)));
   BasicBlock::Create(context, "", function);
   return function;

@@ -20,7 +20,7 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
-std::string builtIn(const llvm::Twine &name) { return (builtInFolder + ("/cuda-" + name)).str(); }
+std::string cudaFile(const llvm::Twine &name) { return (builtInFolder + ("/cuda-" + name)).str(); }
 
 StringRef nameOf(StringRef macro) {
   return macro.take_until([](char c) { return c == '=' || c == '('; });
@@ -30,7 +30,7 @@ class HeaderFinder {
 public:
   HeaderFinder(const Parse &parse, const std::string &cacheDirectory)
       : parse(parse), store(cacheDirectory) {
-    memory->addFile(builtIn("headers.cu"), 0, llvm::MemoryBuffer::getMemBuffer(""));
+    memory->addFile(cudaFile("headers.cu"), 0, llvm::MemoryBuffer::getMemBuffer(""));
     auto overlay = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(parse.files);
     overlay->pushOverlay(memory);
     files = overlay;
@@ -50,7 +50,7 @@ public:
       Parse headers = parseOfHeaders();
       std::string key = hashOfThisProgram() + getClangFullVersion() +
                         llvm::join(headers.invocation->getCC1CommandLine(), StringRef("\0", 1));
-      std::string path = builtIn(hashOf(key));
+      std::string path = cudaFile(hashOf(key));
       // The parse of a neighbouring file has the files of the first parse.
       if (!files->exists(path) && !load(key, path))
         store.inTurn(key, [&] {
@@ -86,7 +86,7 @@ private:
     headers.invocation = std::make_shared<CompilerInvocation>(*parse.invocation);
     CompilerInvocation &invocation = *headers.invocation;
     FrontendOptions &frontend = invocation.getFrontendOpts();
-    frontend.Inputs = {{builtIn("headers.cu"), frontend.Inputs.front().getKind()}};
+    frontend.Inputs = {{cudaFile("headers.cu"), frontend.Inputs.front().getKind()}};
     frontend.DisableFree = false;
     invocation.getFileSystemOpts().WorkingDir = builtInFolder;
     invocation.getLangOpts().CUID.clear();
@@ -184,7 +184,7 @@ std::optional<Parse> withCudaHeaders(const Parse &parse, const std::string &cach
 }
 
 bool hasCudaHeaders(const Parse &parse) {
-  return parse.invocation->getPreprocessorOpts().ImplicitPCHInclude.starts_with(builtIn(""));
+  return parse.invocation->getPreprocessorOpts().ImplicitPCHInclude.starts_with(cudaFile(""));
 }
 
 } // namespace warplint

@@ -8,7 +8,7 @@ namespace warplint {
 namespace {
 
 /// What some or all lanes of a row do to memory in one statement.
-struct Step {
+struct Stage {
   const Stmt *statement;
   std::vector<Touch> touches;
   bool isFirstLane = false;
@@ -64,13 +64,13 @@ private:
     });
   }
 
-  void record(Step step) {
-    std::erase_if(step.touches, [&](const Touch &it) {
-      return !it.isMemory() || (step.loop && llvm::any_of(step.loop->reductions, [&](auto &own) {
+  void record(Stage stage) {
+    std::erase_if(stage.touches, [&](const Touch &it) {
+      return !it.isMemory() || (stage.loop && llvm::any_of(stage.loop->reductions, [&](auto &own) {
                                   return own.explains(it);
                                 }));
     });
-    steps.push_back(std::move(step));
+    stages.push_back(std::move(stage));
   }
 
   bool isForOneLane(const Stmt &statement) {
@@ -80,10 +80,10 @@ private:
   }
 
   void leaveToOneLane(llvm::ArrayRef<const Stmt *> statements) {
-    Step step{statements.front(), {}, true};
+    Stage stage{statements.front(), {}, true};
     for (const Stmt *statement : statements)
-      llvm::append_range(step.touches, effectsOf(statement, kernel.reader).touches);
-    record(std::move(step));
+      llvm::append_range(stage.touches, effectsOf(statement, kernel.reader).touches);
+    record(std::move(stage));
     Draft::Surrounding &around = kernel.draft.around(*statements.front(), code);
     around.condition = row.lane(*statements.front()) + " == 0";
     around.last = statements.back();
@@ -167,7 +167,7 @@ private:
   }
 
   /// Whether the lane that touches an element in one loop also does so in the other.
-  bool isSameLane(const Step &first, const Touch &a, const Step &second, const Touch &b) {
+  bool isSameLane(const Stage &first, const Touch &a, const Stage &second, const Touch &b) {
     if (!first.loop || !second.loop)
       return first.isFirstLane && second.isFirstLane;
     if (&first == &second && !isRepeated(first, second))
@@ -175,18 +175,18 @@ private:
     const CountedLoop &one = first.loop->outer(), &other = second.loop->outer();
     if (!one.bound || !other.bound)
       return false;
-    std::optional<Form> step = a.place.offset.stepOf(one.atom);
+    std::optional<Form> stage = a.place.offset.stepOf(one.atom);
     FormReader &reader = kernel.reader;
-    Form rest = a.place.offset - step.value_or(0) * one.atom;
+    Form rest = a.place.offset - stage.value_or(0) * one.atom;
     // An outer loop that shifts the row by a few elements hands them to other lanes.
-    return step && first.loop->nest.size() + second.loop->nest.size() == 2 &&
-           rest == b.place.offset - *step * other.atom &&
+    return stage && first.loop->nest.size() + second.loop->nest.size() == 2 &&
+           rest == b.place.offset - *stage * other.atom &&
            one.stride(reader) == other.stride(reader) &&
            reader.of(*one.start) == reader.of(*other.start) &&
            llvm::none_of(reader.of(*one.start).leaves(),
                          [&](const Atom *it) { return isSerial(it); }) &&
            llvm::none_of(rest.leaves(),
-                         [&](const Atom *it) { return isSerial(it) && rest.stepOf(it) == step; });
+                         [&](const Atom *it) { return isSerial(it) && rest.stepOf(it) == stage; });
   }
 
   /// Whether it changes while a thread stays with one row.
@@ -195,14 +195,14 @@ private:
   }
 
   /// Whether a loop runs both again for the same row.
-  bool isRepeated(const Step &first, const Step &second) {
+  bool isRepeated(const Stage &first, const Stage &second) {
     return llvm::any_of(loopsAround(*first.statement, code), [&](const Stmt *outer) {
       const CountedLoop *loop = countedLoop(outer, kernel.reader);
       return code.encloses(outer, *second.statement) && (!loop || isSerial(loop->atom));
     });
   }
 
-  bool conflict(const Step &first, const Step &second) {
+  bool conflict(const Stage &first, const Stage &second) {
     for (const Touch &a : first.touches)
       for (const Touch &b : second.touches)
         if ((a.writes || b.writes) && !(a.isAtomic && b.isAtomic) &&
@@ -214,15 +214,15 @@ private:
 
   void addWaits() {
     llvm::DenseSet<std::pair<const Stmt *, int>> waiting;
-    for (const Step &step : steps) {
-      bool waits = llvm::any_of(steps, [&](const Step &other) {
-        return (&other < &step || isRepeated(step, other)) && conflict(step, other);
+    for (const Stage &stage : stages) {
+      bool waits = llvm::any_of(stages, [&](const Stage &other) {
+        return (&other < &stage || isRepeated(stage, other)) && conflict(stage, other);
       });
-      if (!waits || !waiting.insert({step.statement, step.isBehind}).second)
+      if (!waits || !waiting.insert({stage.statement, stage.isBehind}).second)
         continue;
-      Draft::Surrounding &around = kernel.draft.around(*step.statement, code);
-      std::string wait = "__syncwarp(" + row.mask(*step.statement) + ");";
-      if (step.isBehind)
+      Draft::Surrounding &around = kernel.draft.around(*stage.statement, code);
+      std::string wait = "__syncwarp(" + row.mask(*stage.statement) + ");";
+      if (stage.isBehind)
         around.after.insert(around.after.begin(), wait);
       else
         around.before.push_back(wait);
@@ -235,7 +235,7 @@ private:
   llvm::ArrayRef<ParallelLoop> loops;
   /// The functions that hold a shared loop, or call one that does.
   llvm::SetVector<const FunctionDecl *> sharing, entered;
-  std::vector<Step> steps;
+  std::vector<Stage> stages;
 };
 
 } // namespace
