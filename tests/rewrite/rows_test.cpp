@@ -121,6 +121,31 @@ TEST(Rows, ALaunchThatAMacroRepeatsIsEditedOnce) {
                   "    k<T><<<count * 32, threads>>>((T *)a, 512);\n"));
 }
 
+TEST(Rows, OtherLoopsThanForAreSharedToo) {
+  for (const char *body :
+       {"int s = 0, j = 0;\n  while (j < n) { s += int(row[j]); ++j; }\n  out[i] = s;",
+        "int s = 0;\n  for (int j = n - 1; j >= 0; --j) s += int(row[j]);\n  out[i] = s;",
+        "int s = 0;\n  for (int j = 0; j < n; ++j) s += int(*row++);\n  out[i] = s;",
+        "int s = 0;\n  for (int j = 0; j < n && j < 400; j = j + 1) s += int(row[j]);\n  out[i] = "
+        "s;",
+        "int at = 0;\n  for (int j = 1; j < n; ++j) if (row[j] > row[at]) at = j;\n  out[i] = "
+        "at;"}) {
+    Rewritten rewritten = shared(rowKernel(body));
+    EXPECT_EQ(rewritten.objection, "") << body;
+    EXPECT_TRUE(has(rewritten.text, "__shfl_xor_sync"));
+  }
+}
+
+TEST(Rows, AStepThatDataDecidesIsNoCounter) {
+  for (const char *body :
+       {"int s = 0, j = 0;\n  while (j < n) { s += int(row[j]); if (s > 9) continue; ++j; }\n  "
+        "out[i] = s;",
+        "int at = i * n;\n  for (int j = 0; j < n; ++j) if (row[j] > 0) out[at++] = 1;",
+        "int s = 0;\n  for (int j = 0; j < n && s < 9; ++j) s += int(row[j]);\n  out[i] = s;"})
+    for (const Rewritten &each : rewritesOf(rowKernel(body), "share each row"))
+      EXPECT_TRUE(has(each.objection, "refused")) << each.text;
+}
+
 TEST(Rows, NewNamesAreFree) {
   EXPECT_TRUE(has(
       shared(rowKernel("int lane = 1;\n  " + rowSum + " out[i] += lane;", "#define lanes 3")).text,

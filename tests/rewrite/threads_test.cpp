@@ -115,6 +115,24 @@ TEST(Indices, AChunkBecomesAStrideUnlessTheThreadMatters) {
   EXPECT_TRUE(rewritesOf(line("for (int j = 0; j < 9; ++j) out[i * 9 + j] = i;"), "chunk").empty());
 }
 
+TEST(Indices, AFlatIndexIsDealtOutInStripsAlsoIfItChanges) {
+  for (const char *body :
+       {"out[i % n * n + i / n] = in[i];",
+        "int at = i, column = i % n;\n  i /= n;\n  out[column * n + i] = in[at];"}) {
+    EXPECT_EQ(objectionTo(line(body), "strips"), "") << body;
+    EXPECT_TRUE(has(firstText(line(body), "strips"), "k<<<256, 256>>>"));
+  }
+}
+
+TEST(Tables, LeaveConstantMemoryIfLanesReadThemApart) {
+  std::string body = "out[i] = table[i % 32];";
+  EXPECT_TRUE(has(cured(line(body, "__constant__ float table[32];"), "constant to global"),
+                  "\n__device__ float table[32];"));
+  EXPECT_TRUE(has(objectionTo(line(body, "#define SPACE __constant__\nSPACE float table[32];"),
+                              "constant to global"),
+                  "refused: a macro"));
+}
+
 TEST(Tiles, ServeATransposeWithItsGuards) {
   std::string text =
       cured(plane("if (x >= n || y >= n) return;\n  out[x * n + y] = in[y * n + x];"), "transpose");

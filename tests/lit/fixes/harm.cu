@@ -21,10 +21,20 @@ __global__ void runs(int *out, const int *in, const int *ends) {
   out[i] = sum;
 }
 
-int main() {
+// These fill an array of 1,024 elements for each.
+// CHECK-DAG: harm.cu:[[@LINE+4]]:{{.*}}; fix: let {{.*}} share each row in 'long_runs'
+__global__ void long_runs(int *out, const int *in, const int *ends) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int sum = 0;
+  for (int k = ends[i]; k < ends[i + 1]; ++k) sum += in[k];
+  out[i] = sum;
+}
+
+int main(int, char **argv) {
   float *out, *in;
   int *ends;
   cudaMalloc(&out, 1 << 24), cudaMalloc(&in, 1 << 24), cudaMalloc(&ends, 1 << 24);
   repeated<<<8, dim3(32, 8)>>>(out, in, 256);
-  runs<<<16, 256>>>((int *)out, (int *)in, ends);
+  runs<<<16, 256>>>((int *)out, (int *)argv[1], ends);
+  long_runs<<<16, 256>>>((int *)out, (int *)in, ends);
 }
