@@ -16,8 +16,6 @@
 #include <time.h>
 #include <unistd.h>
 
-extern char **environ;
-
 /// Those that stand for flags. The reader of the log knows their number.
 static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",
                                         "CPATH", "CPLUS_INCLUDE_PATH"};
@@ -33,6 +31,8 @@ static int isCompiler(const char *path) {
 
 static pid_t compiler;
 static struct timespec start;
+/// As nvcc found it. It adds the variables of its profile to its own.
+static char **environment;
 
 static void keepObject(int status, void *unused) {
   (void)unused;
@@ -42,12 +42,12 @@ static void keepObject(int status, void *unused) {
   snprintf(digits, sizeof digits, "%lld%09ld", (long long)start.tv_sec, start.tv_nsec);
   char *words[] = {keeper, "capture", "--keep", digits, NULL};
   pid_t process = 0;
-  if (posix_spawn(&process, keeper, NULL, NULL, words, environ) == 0)
+  if (posix_spawn(&process, keeper, NULL, NULL, words, environment) == 0)
     waitpid(process, NULL, 0);
 }
 
 /// glibc passes constructors the arguments of `main`.
-__attribute__((constructor)) static void noteCompiler(int count, char **words) {
+__attribute__((constructor)) static void noteCompiler(int count, char **words, char **given) {
   const char *log = getenv("WARPLINT_CAPTURE");
   const char *program = (const char *)getauxval(AT_EXECFN);
   if (!log || !program || count < 2)
@@ -61,7 +61,13 @@ __attribute__((constructor)) static void noteCompiler(int count, char **words) {
   if (first == 0 && strcmp(nameOf(program), "nvcc") == 0) {
     compiler = getpid();
     clock_gettime(CLOCK_REALTIME, &start);
-    on_exit(keepObject, NULL);
+    size_t entries = 0;
+    while (given[entries++]) {
+    }
+    if ((environment = calloc(entries, sizeof *given))) {
+      memcpy(environment, given, entries * sizeof *given);
+      on_exit(keepObject, NULL);
+    }
   }
   // A script's words follow those of its interpreter.
   for (int n = 1; n < count && n < 3 && first == 0; ++n)

@@ -1,6 +1,5 @@
 #include "cli/lsp/linter.h"
 
-#include "cli/jobs/cache.h"
 #include "cli/lsp/project.h"
 #include "plugin/lint.h"
 #include "plugin/validate/apply.h"
@@ -83,10 +82,8 @@ Outcome Linter::run(bool proveFixes) {
 Outcome Linter::refine(bool proveFixes) {
   Source saved = job->source;
   saved.contents.clear();
-  return withRecording(proveFixes, [&](Settings settings) {
-    settings.cacheDirectory = defaultCacheDirectory();
-    return lint(saved, settings, &observations);
-  });
+  return withRecording(
+      proveFixes, [&](const Settings &settings) { return lint(saved, settings, &observations); });
 }
 
 /// An unsaved document counts only if the unit reads it, which only a parse can tell.

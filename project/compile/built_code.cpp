@@ -57,13 +57,14 @@ std::string dependenciesOf(const Source &source, Tools &tools) {
 void keepBuiltCode(const Source &source, const Settings &settings, llvm::sys::TimePoint<> start) {
   if (!hasUsableObject(source, settings) || !hasChangedSince(source.output, start))
     return;
+  // `Tools` changes the environment, which a compiler that is a script shows in the key.
+  std::string key = keyOfCubin(source, settings);
   auto tools = llvm::expectedToOptional(Tools::open(settings.compileSeconds));
   std::unique_ptr<llvm::MemoryBuffer> cubin = tools ? extractCubin(source, **tools) : nullptr;
   if (!cubin)
     return;
   if (std::optional observations = observeCompile(dependenciesOf(source, **tools), source, start))
-    Store(settings.cacheDirectory)
-        .put(keyOfCubin(source, settings), {*observations, cubin->getBuffer().str()});
+    Store(settings.cacheDirectory).put(key, {*observations, cubin->getBuffer().str()});
 }
 
 } // namespace warplint

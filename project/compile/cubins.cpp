@@ -32,8 +32,8 @@ llvm::Expected<std::string> disassemble(Tools &tools, llvm::StringRef cubin,
   llvm::Expected<std::string> nvdisasm = findTool("nvdisasm", toolkit);
   if (!nvdisasm)
     return nvdisasm;
-  // Each function has a section of this name. A source without device code has none.
-  if (!cubin.contains(".text."))
+  // Each cubin has the first section, and each function one like the second.
+  if (cubin.contains(".nv.info") && !cubin.contains(".text."))
     return "";
   Store store(cacheDirectory);
   std::string key = store.isOn() ? "listing 1 " + hashOf(cubin) + describeFile(*nvdisasm) : "";
