@@ -81,6 +81,9 @@ Cure cureOf(Workload workload, const std::vector<unsigned> &sites, const Remedy 
     for (unsigned number : cure.workload.accesses[access]) {
       SiteLoad &site = cure.workload.sites[number];
       site.cured = demandAt(site, share);
+      // Fewer lanes in a request make no fewer atomics on a word.
+      if (!remedy.as<remedy::CombineAtomics>())
+        site.cured.queuedAtomics = site.actual.queuedAtomics;
       cure.cured.push_back(number);
     }
   llvm::sort(cure.cured);

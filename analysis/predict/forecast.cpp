@@ -12,7 +12,7 @@ namespace warplint::engine {
 namespace {
 
 /// Where a launch's size is unknown there are no totals to get right, and a sample will do.
-constexpr uint64_t nominalShare = 500;
+constexpr uint64_t nominalShare = 500, retryShare = 8;
 
 /// Where counts can be exact they are worth more steps, and most of all beside a measurement.
 constexpr uint64_t exactFactor = 8, recordedFactor = 64;
@@ -124,7 +124,12 @@ Forecast PreparedKernel::forecast(const Launch &launch, const std::function<bool
   auto [scenario, counted] = sizeLaunch(kernel, axes, launch, [&](const Scenario &sized) {
     return run(sized, /*isCoarse=*/false, isCancelled);
   });
-  Forecast result{std::move(scenario), std::move(counted)};
+  // Not even one warp came to its end, so the launch would have no price.
+  bool mayRetry = counted.cutShort && !counted.endlessLoop && !hasKnownSize(launch);
+  Forecast result{scenario, mayRetry ? runLaunch(code, kernel.sites, scenario,
+                                                 {options.stepBudget / retryShare,
+                                                  options.shortcuts, isCancelled})
+                                     : std::move(counted)};
   result.sites = predict(kernel, code, result.scenario, result.run, options.gpus);
   weighReconvergence(result);
   weighTraps(kernel, options, result);

@@ -217,7 +217,9 @@ void Draft::dropUnused(const FunctionDecl &function, const Code &code, StringRef
       declarations.push_back(&cast<DeclStmt>(part));
     return !isa<Expr>(part);
   });
+  // A use may have moved into the place of other code.
   Lines coming{added.str()};
+  llvm::append_range(coming, llvm::make_second_range(replaced));
   for (const Pending &entry : llvm::make_second_range(pending)) {
     const auto &[before, after, condition, last, replacement] = entry.change;
     llvm::append_range(coming, llvm::concat<const std::string>(before, after));

@@ -224,6 +224,19 @@ Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, Kern
   return bytes;
 }
 
+/// Whether a `dim3` comes straight from a function that is not seen. An edit would give its
+/// unknowns names, and nothing would tie them to the old ones.
+bool hasNamelessExtent(const Launch &launch) {
+  return llvm::any_of(launch.background.functions, [](const auto &function) {
+    return llvm::any_of(llvm::concat<const symbolic::TermId>(function->grid, function->block),
+                        [&](auto extent) {
+                          const symbolic::Term &term = function->terms[extent];
+                          return term.kind == symbolic::Term::Kind::Unknown &&
+                                 function->unknowns[term.value].name.empty();
+                        });
+  });
+}
+
 } // namespace
 
 bool Extent::isMultipleOf(uint64_t divisor) const {
@@ -279,7 +292,7 @@ bool LaunchText::assertMultiple(const Extent &extent, uint64_t divisor) {
 bool canEditLaunches(KernelDraft &kernel) {
   const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
   return mentions.addressTaken.isInvalid() && !mentions.launches.empty() &&
-         !mentions.mayBeLaunchedUnseen &&
+         !mentions.mayBeLaunchedUnseen && llvm::none_of(kernel.launches, hasNamelessExtent) &&
          llvm::all_of(mentions.launches, [&](const CUDAKernelCallExpr *launch) {
            Proof trial(kernel.subject);
            requireWritten(*launch, trial);
@@ -293,6 +306,8 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
     kernel.proof.refuse(mentions.addressTaken, "the kernel's address is taken");
   else if (mentions.launches.empty())
     kernel.refuse(nullptr, "its launches would have to change, and none is in this file");
+  else if (llvm::any_of(kernel.launches, hasNamelessExtent))
+    kernel.refuse(nullptr, "its launch comes from a function of another file; -p shows that");
   if (mayHaveClusterShape(kernel.kernel, kernel.subject.unit.preprocessor))
     kernel.refuse(nullptr, "the kernel's clusters have a shape");
   if (mentions.mayBeLaunchedUnseen)

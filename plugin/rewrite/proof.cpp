@@ -30,12 +30,13 @@ void Proof::markUnsafe(SourceLocation where, const llvm::Twine &why) {
         (", at " + llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line)).str();
 }
 
-void Proof::restOnLaunches(const FunctionDecl &kernel) {
+void Proof::restOnLaunches(const FunctionDecl &kernel, bool withGrids) {
   const Mentions &mentions = subject.mentionsOf(kernel);
   if (mentions.mayBeLaunchedUnseen)
     markUnsafe({}, "launches that are not seen here may differ");
   for (const CUDAKernelCallExpr *launch : mentions.launches) {
-    restOn(*launch->getConfig()->getArg(0));
+    if (withGrids)
+      restOn(*launch->getConfig()->getArg(0));
     restOn(*launch->getConfig()->getArg(1));
   }
   for (const CallExpr *launch : mentions.indirectLaunches) {

@@ -35,8 +35,8 @@ public:
   void restOnNoUseOf(llvm::StringRef macro);
   /// On the macros that take `token` in an argument neither quoting nor pasting it.
   void restOnPlainArgument(clang::SourceLocation token);
-  /// On the launches of `kernel` that are seen being all, and on their grids and blocks.
-  void restOnLaunches(const clang::FunctionDecl &kernel);
+  /// On the launches of `kernel` that are seen being all, and on their blocks and maybe grids.
+  void restOnLaunches(const clang::FunctionDecl &kernel, bool withGrids = true);
   /// On left-out code in `code` having no word that `matters`.
   void restOnNoWord(const Code &code, llvm::function_ref<bool(llvm::StringRef)> matters);
 

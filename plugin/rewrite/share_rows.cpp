@@ -64,6 +64,12 @@ std::vector<CountedLoop> nestOf(CountedLoop inner, const Touch &touch, KernelDra
 std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool flattens) {
   std::vector<Touch> touches = kernel.found(/*inCallees=*/true);
   size_t found = touches.size();
+  // Of loops within each other only one can be shared, and the inner one makes more accesses.
+  auto deepest = std::ranges::max_element(touches, {}, [&](const Touch &it) {
+    return loopsAround(*it.expression, kernel.code).size();
+  });
+  if (deepest != touches.end())
+    std::rotate(touches.begin(), deepest, deepest + 1);
   for (const FunctionDecl *function : kernel.own)
     llvm::copy_if(effectsOf(function->getBody(), kernel.reader).touches,
                   std::back_inserter(touches),

@@ -39,6 +39,8 @@ bool followsData(const Expr &value, const Code &code, const ASTContext &ast,
     });
   };
   walk(&value, [&](const Stmt &part) {
+    if (const MSPropertyRefExpr *member = builtInMember(part))
+      seen.insert(threadVariableOf(*member)->getDecl());
     const auto *binary = dyn_cast<BinaryOperator>(&part);
     const auto *call = dyn_cast<CallExpr>(&part);
     const auto *load = dyn_cast<ImplicitCastExpr>(&part);
@@ -174,16 +176,19 @@ void restOnIndices(const SharedArray &array, const ElementUse &use, Proof &proof
   // The first index of several cannot leave its dimension without leaving the array.
   for (const Expr *step : llvm::drop_begin(use.steps, array.isFlat() || use.steps.empty() ? 0 : 1))
     indices.push_back(indexOf(step));
+  llvm::DenseSet<const Decl *> sources;
   for (const Expr *index : indices) {
     proof.restOn(*index);
     proof.restOnWayTo(*index, code);
-    if (llvm::DenseSet<const Decl *> seen; followsData(*index, code, proof.subject.ast, seen))
+    if (followsData(*index, code, proof.subject.ast, sources))
       proof.markUnsafe(index->getBeginLoc(), "changes the layout of '" + array.variable->getName() +
                                                  "', and data may take an index out of its row");
   }
   // Without any launch, the runs make up their own.
   if (const Mentions &seen = proof.subject.mentionsOf(*array.kernel); !seen.launches.empty())
-    proof.restOnLaunches(*array.kernel);
+    proof.restOnLaunches(*array.kernel, /*withGrids=*/llvm::any_of(sources, [](const Decl *it) {
+      return llvm::is_contained({"blockIdx", "gridDim"}, identifierOf(cast<NamedDecl>(it)));
+    }));
 }
 
 void requireOwnHelpers(llvm::ArrayRef<SharedArray> arrays, Proof &proof) {

@@ -117,6 +117,14 @@ std::vector<Word> wordsIn(SourceRange range, const Preprocessor &preprocessor) {
   return words;
 }
 
+/// As in a header without a guard.
+static bool repeatsEarlier(const DefMacroDirective &definition, Preprocessor &preprocessor) {
+  const auto *earlier = dyn_cast_or_null<DefMacroDirective>(definition.getPrevious());
+  const SourceManager &sources = preprocessor.getSourceManager();
+  return earlier && sources.getCharacterData(earlier->getLocation()) ==
+                        sources.getCharacterData(definition.getLocation());
+}
+
 std::vector<SourceRange> macrosNamed(StringRef name, Preprocessor &preprocessor) {
   std::vector<SourceRange> ranges;
   for (const MacroDirective *directive =
@@ -126,7 +134,8 @@ std::vector<SourceRange> macrosNamed(StringRef name, Preprocessor &preprocessor)
       const MacroInfo &macro = *definition->getInfo();
       // Those that stand in for nvcc's have no text.
       if (!macro.isBuiltinMacro() && macro.getDefinitionEndLoc().isValid() &&
-          !preprocessor.getSourceManager().isInSystemHeader(macro.getDefinitionLoc()))
+          !preprocessor.getSourceManager().isInSystemHeader(macro.getDefinitionLoc()) &&
+          !repeatsEarlier(*definition, preprocessor))
         ranges.emplace_back(macro.getDefinitionLoc(), macro.getDefinitionEndLoc());
     }
   return ranges;

@@ -19,6 +19,20 @@ const std::string flat = "  t[y * 32 + x] = 1; __syncthreads(); o[y * 32 + x] = 
 const std::string strided =
     "  t[y * 32 + x] = 1; __syncthreads(); int i = x * 32 + y; o[y * 32 + x] = t[i];";
 
+TEST(Padding, RestsOnTheGridOnlyIfAnIndexDoes) {
+  auto objection = [](const std::string &column) {
+    return objectionTo(
+        launched("__global__ void k(float *o) {\n  int x = threadIdx.x, y = threadIdx.y;\n  " +
+                     tile + "  t[y][x] = 1; __syncthreads(); o[y * 32 + x] = t[x][" + column +
+                     "];\n}",
+                 "int blocks = 1;\n#ifdef MORE\n  blocks = 99;\n#endif\n"
+                 "  k<<<blocks, dim3(32, 32)>>>(a)"),
+        "pad");
+  };
+  EXPECT_EQ(objection("y"), "");
+  EXPECT_TRUE(has(objection("y + blockIdx.x"), "left out may change 'blocks'"));
+}
+
 TEST(Padding, LengthensDeclaredRows) {
   EXPECT_TRUE(has(cured(tiled(tile + rows), "pad"),
                   "float t[32][32 + 1]; // padded against bank conflicts\n"));

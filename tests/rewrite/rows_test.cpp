@@ -146,6 +146,21 @@ TEST(Rows, AStepThatDataDecidesIsNoCounter) {
       EXPECT_TRUE(has(each.objection, "refused")) << each.text;
 }
 
+TEST(Rows, OfTwoLoopsWithRowsTheInnerIsShared) {
+  EXPECT_TRUE(
+      has(shared(rowKernel("for (int p = 0; p < 32; ++p) {\n    float v = in[i * 32 + p];\n"
+                           "    for (int q = 0; q < 32; ++q) out[(i * 32 + p) * 32 + q] = v;\n  }"))
+              .text,
+          "for (int q = lane; q < 32; q += lanes)"));
+}
+
+TEST(Rows, AGridFromAnotherFileIsLeftAsItIs) {
+  Rewritten sum = shared(
+      rowKernel(rowSum, "dim3 gridFor(int rows);", "k<<<gridFor(1000), 256>>>(a, b, 1000, 512)"));
+  EXPECT_TRUE(has(sum.text, "k<<<gridFor(1000), 256>>>"));
+  EXPECT_TRUE(has(sum.text, "share each of their rows in turn"));
+}
+
 TEST(Rows, NewNamesAreFree) {
   EXPECT_TRUE(has(
       shared(rowKernel("int lane = 1;\n  " + rowSum + " out[i] += lane;", "#define lanes 3")).text,

@@ -109,6 +109,15 @@ TEST(Indices, TheLanesTakeTheInnerLoop) {
       "for (int r = 0; r < 256; ++r)\n    for (int c = threadIdx.x; c < n; c += blockDim.x)\n"));
 }
 
+TEST(Indices, VariablesThatMoveToTheInnerLoopStay) {
+  std::string program =
+      launched("__global__ void k(float *out, int n) {\n  int first = threadIdx.x;\n"
+               "  for (int r = first; r < n; r += blockDim.x)\n"
+               "    for (int c = 0; c < n; ++c) out[r * n + c] = 1;\n}",
+               "k<<<1, 256>>>(a, 256)");
+  EXPECT_TRUE(has(cured(program, "stride over"), "int first = threadIdx.x;"));
+}
+
 TEST(Indices, AChunkBecomesAStrideUnlessTheThreadMatters) {
   EXPECT_TRUE(has(cured(line("for (int j = 0; j < 9; ++j) out[i * 9 + j] = 1;"), "chunk"),
                   "out[(blockIdx.x * 9 + j) * blockDim.x + threadIdx.x] = 1;"));
