@@ -16,12 +16,14 @@ HEADER = Path(__file__).resolve().with_name("generated.cuh")
 VARIABLES = 4
 MODES = ("rn", "rz", "ru", "rd")
 # In a form, $u, $l, $f, $d, $h and $b stand for expressions of these types, and $r for a rounding.
+# `__mul24` must not overflow: nvcc takes that to be undefined.
 TYPES = {"u": "unsigned", "l": "ull", "f": "float", "d": "double", "h": "__half", "b": "bf16"}
 FORMS = {
     "u": """$u + $u; $u - $u; $u * $u; $u ^ $u; $u & $u; $u | $u; ~$u; $u / ($u | 1); $u % ($u | 1)
     $u << ($u & 31); $u >> ($u & 31); int($u) >> ($u & 31); int($u) / int($u % 999 + 1)
     int($u) % int($u % 99 + 1); min($u, $u); max(int($u), int($u)); __popc($u); __clz($u); __ffs($u)
-    __brev($u); __umulhi($u, $u); __mulhi($u, $u); __mul24($u, $u); __umul24($u, $u)
+    __brev($u); __umulhi($u, $u); __mulhi($u, $u); __mul24($u & 0xff007fff, short($u))
+    __umul24($u, $u)
     __byte_perm($u, $u, $u & 0x7777); __funnelshift_l($u, $u, $u); __funnelshift_rc($u, $u, $u & 63)
     __sad($u, $u, $u); __hadd(int($u), int($u)); __urhadd($u, $u); short($u); (signed char)$u
     $u < $u ? $u : $u; int($u) <= int($u); $f < $f; $f >= $f; $f != $f; $d > $d; __hlt($h, $h)
