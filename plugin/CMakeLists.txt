@@ -18,7 +18,8 @@ warplint_library(plugin HEADERS clang USES plugin/validate)
 function(warplint_loadable target name)
   add_library(${target} MODULE ${ARGN} ${PROJECT_SOURCE_DIR}/plugin/entry/host_check.cpp)
   target_link_libraries(${target} PRIVATE warplint_plugin)
-  target_link_options(${target} PRIVATE LINKER:-z,initfirst)
+  # Looking up its own functions at run time would take a twentieth of the analysis.
+  target_link_options(${target} PRIVATE LINKER:-z,initfirst LINKER:-Bsymbolic-functions)
   warplint_precompiled(${target} clang)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX ""
     INSTALL_RPATH "${WARPLINT_LLVM_RPATH}")

@@ -23,10 +23,13 @@ struct Signature {
   int64_t constant = 0;
 };
 
+std::string keyOf(ArgumentPlace place) {
+  return std::to_string(place.first) + "+" + std::to_string(place.second);
+}
+
 std::string keyOf(const engine::Variable &variable) {
   if (variable.argument)
-    return std::to_string(variable.argument->first) + "+" +
-           std::to_string(variable.argument->second);
+    return keyOf(*variable.argument);
   return variable.special || variable.isBase ? variable.name : "";
 }
 
@@ -42,6 +45,13 @@ Signature signatureOf(const Kernel &kernel, unsigned site, bool hasNamedBases) {
     else if (hasNamedBases && !factors.contains(""))
       signature.bases.insert(*factors.begin());
   }
+  // What an unrolled loop leaves over goes on from pointers that no formula sees through.
+  if (const Value *address = kernel.sites[site].address;
+      address && hasNamedBases && signature.bases.empty())
+    if (Pointee pointee = pointeeOf(address);
+        pointee.object && !pointee.isAmbiguous && pointee.object->getType()->isPointerTy())
+      if (std::optional<ArgumentPlace> place = argumentPlaceOf(pointee.object))
+        signature.bases.insert(keyOf(*place));
   return signature;
 }
 

@@ -16,6 +16,11 @@ constexpr size_t mostKernels = 3;
 
 bool isWarning(const Finding &finding) { return finding.severity != Severity::Remark; }
 
+/// How many lanes meet in such an atomic is a guess, and it gets no remedy.
+bool restsOnRetries(const Finding &finding) {
+  return finding.check == Check::AtomicContention && finding.remedies.empty();
+}
+
 /// In the launch and on the device that were priced.
 std::optional<double> gainAsPriced(const Finding &finding) {
   return finding.gainCondition.empty() ? finding.gain : 1.0;
@@ -48,7 +53,7 @@ std::vector<Prospect> prospectsOf(const Report &report) {
   llvm::MapVector<unsigned, Prospect> byKernel;
   for (const Finding &finding : report.findings)
     if (std::optional<unsigned> kernel = mainKernel(finding, report);
-        kernel && (isWarning(finding) || finding.gain)) {
+        kernel && (isWarning(finding) || (finding.gain && !restsOnRetries(finding)))) {
       Prospect &prospect = byKernel.insert({*kernel, {*kernel, &finding}}).first->second;
       ++prospect.findings;
       prospect.savedNanoseconds += static_cast<double>(finding.savedNanoseconds);

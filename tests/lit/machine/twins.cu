@@ -1,5 +1,7 @@
 // An instruction is described by its own expression, where the two compilers disagree about it.
 // RUN: %expect-machine %s
+// RUN: %warplint %s --kernel leftover --exit-zero --format json |\
+// RUN:   jq -e '[.accesses[] | select(.op == "load") | [.array, .totals.requests]] == [["m", 63], ["v", 63]]'
 #define T threadIdx.x
 
 // nvcc reads this table from global memory, and Clang from constant memory.
@@ -36,7 +38,16 @@ __global__ void exchanged(short *out) {
   out[T] = ring[own]; //= shared load exact wavefronts=8
 }
 
+// nvcc unrolls the loop, and goes on through the rest with two pointers. `v` is the same in all lanes.
+__global__ void leftover(float *out, const short *m, const short *v, int n) {
+  float sum = 0;
+  for (int j = 0; j < n; ++j)
+    sum += m[int(T) * n + j] * v[j]; //! warning uncoalesced ~load from 'm'
+  out[T] = sum;
+}
+
 void run(double *a, short *b) {
+  leftover<<<1, 32>>>((float *)a, b, b + 16384, 63);
   weighed<<<1, 32>>>(a);
   paired<<<1, 32>>>(a);
   exchanged<<<1, 256>>>(b);
