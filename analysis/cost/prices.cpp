@@ -239,6 +239,32 @@ void Prices::apply(Report &report, const TriedCosts &tried) const {
     priceFinding(*finding, report, timers,
                  ++priced[report.accesses[finding->accesses[0]].launch] <= mostCures ? &tried
                                                                                      : nullptr);
+  if (!options.minGain)
+    keepJointGains(curables, report, timers);
+}
+
+void Prices::keepJointGains(llvm::ArrayRef<Finding *> findings, const Report &report,
+                            const std::map<unsigned, Timer> &timers) const {
+  std::map<unsigned, std::vector<Finding *>> byLaunch;
+  for (Finding *finding : findings)
+    if (finding->severity != Severity::Remark)
+      byLaunch[report.accesses[finding->accesses[0]].launch].push_back(finding);
+  for (const auto &[number, own] : byLaunch) {
+    if (own.size() < 2 || !timers.contains(number) ||
+        !llvm::all_of(own, [](const Finding *it) { return it->gainsTooLittle; }))
+      continue;
+    std::vector<unsigned> accesses;
+    for (const Finding *finding : own)
+      llvm::append_range(accesses, finding->accesses);
+    const Timer &timer = timers.at(number);
+    double gain =
+        timer.time().nanoseconds / timer.time(sitesOf(accesses, report)[number]).nanoseconds;
+    if (gain < payingGain)
+      continue;
+    own[0]->gainsTooLittle = false;
+    own[0]->gain = rounded(gain, storedDigits);
+    own[0]->gainCondition = "with " + counted(own.size() - 1, "other finding") + " cured too";
+  }
 }
 
 void Prices::priceFinding(Finding &finding, const Report &report,

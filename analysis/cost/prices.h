@@ -39,6 +39,10 @@ private:
   void priceFinding(Finding &finding, const Report &report, const std::map<unsigned, Timer> &timers,
                     const TriedCosts *tried) const;
 
+  /// Where each warning of a launch gains too little but all together pay, the first stays one.
+  void keepJointGains(llvm::ArrayRef<Finding *> findings, const Report &report,
+                      const std::map<unsigned, Timer> &timers) const;
+
   const AnalysisOptions &options;
   const Device *device;
   const PreparedKernel *kernel = nullptr;

@@ -68,7 +68,17 @@ __global__ void inside(float *out, const float *in, const int *times) {
   out[GID] = sum;
 }
 
-void run(float *a, float *b, int *c) {
+// Each of the eight arrays wastes a seventeenth of what the kernel moves, and all together nearly half.
+// RUN: jq -e '[.findings[] | select(.message | test("from .p[0-7]")) | select(.severity == "warning") \
+// RUN:   | .gain > 1.3 and .gain_condition == "with 7 other findings cured too"] == [true]' machine.json
+__global__ void together(float *out, const float *p0, const float *p1, const float *p2, const float *p3,
+                         const float *p4, const float *p5, const float *p6, const float *p7) {
+  int i = GID * 2;
+  out[GID] = p0[i] + p1[i] + p2[i] + p3[i] + p4[i] + p5[i] + p6[i] + p7[i];
+}
+
+void run(float *a, float *b, int *c, float **p) {
+  together<<<65536, 256>>>(a, p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7]);
   busy<<<65536, 256>>>(a, b);
   tiny<<<1, 32>>>(a, b);
   small<<<1, 256>>>(a, b);
