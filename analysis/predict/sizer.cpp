@@ -159,6 +159,9 @@ private:
   /// An extent that is an unknown of its own is chosen as if there were no host code.
   std::optional<Sizes> plausibleFor(const LaunchFunction &function, const Sizes &usual) const {
     Sizes given = launch.sizes;
+    for (const symbolic::Unknown &unknown : function.unknowns)
+      if (unknown.likely && !valueIn(given, unknown.key, unknown.name))
+        setSize(given, unknown.key, *unknown.likely);
     std::vector<symbolic::TermId> fields;
     fields.reserve(function.fields.size());
     for (const symbolic::Field &field : function.fields)
@@ -213,7 +216,6 @@ private:
   /// Gives the unknown bounds the values at which all threads are in range.
   void stretchBounds() {
     bool strides = llvm::any_of(bounds.all, [](auto &bound) { return bound.stridesByGrid; });
-    Values stretched;
     for (const Bounds::Bound &bound : bounds.all) {
       double reach = reachOf(bound, scenario.grid);
       if (bound.stridesByGrid || !(reach >= leastReach))
@@ -221,7 +223,7 @@ private:
       reach = std::ceil(reach / warpSize) * warpSize;
       bool followsGrid = reachOf(bound, {1, 1, 1}) < reachOf(bound, {2, 2, 2});
       if (strides && followsGrid && bounds.all.size() <= 2)
-        reach = std::max(reach, threads);
+        reach *= std::max(threads / (volumeOf(scenario.grid) * volumeOf(scenario.block)), 1.0);
       llvm::SmallVector<ArgumentPlace, 2> free;
       for (const llvm::Value *argument : bound.arguments) {
         ArgumentPlace place = *argumentPlaceOf(argument);
@@ -244,16 +246,37 @@ private:
       values[place] = value;
   }
 
-  /// Gives each host unknown that is passed as such a bound the bound's value, unless the grid
+  /// For a bound that the host computes from one unknown, as `(n + 511) / 512`: doubles the unknown
+  /// until the bound has the value `wanted`.
+  static void raiseTo(int64_t wanted, symbolic::TermId bound, const LaunchFunction &function,
+                      Sizes &sizes) {
+    std::vector<bool> isUsed = unknownsOf(function, {bound});
+    if (llvm::count(isUsed, true) != 1)
+      return;
+    size_t own = llvm::find(isUsed, true) - isUsed.begin();
+    const symbolic::Unknown &unknown = function.unknowns[own];
+    std::vector<std::optional<int64_t>> point(isUsed.size());
+    for (int64_t size = valueIn(sizes, unknown.key).value_or(0); size > 0 && size <= 1 << 30;
+         size *= 2) {
+      point[own] = size;
+      std::optional<uint64_t> value = evaluateTerms(function, point)[bound];
+      if (value && *value <= INT32_MAX && std::cmp_greater_equal(*value, wanted))
+        return setSize(sizes, unknown.key, size);
+    }
+  }
+
+  /// Gives each host unknown behind such a bound the value that the bound needs, unless the grid
   /// follows from that unknown.
   void passOnBounds(const LaunchFunction &function, Sizes sizes) {
     Sizes usual = sizes;
     for (const symbolic::Field &field : function.fields)
-      if (const symbolic::Unknown *unknown = unknownAt(function, field.term))
-        if (auto value = values.find({field.parameter, field.offset});
-            value != values.end() && value->second != valueIn(sizes, unknown->key) &&
-            unknown->format.kind != symbolic::Format::Kind::Float)
+      if (auto value = stretched.find({field.parameter, field.offset}); value != stretched.end()) {
+        const symbolic::Unknown *unknown = unknownAt(function, field.term);
+        if (!unknown)
+          raiseTo(value->second, field.term, function, usual);
+        else if (unknown->format.kind != symbolic::Format::Kind::Float)
           setSize(usual, unknown->key, value->second);
+      }
     if (usual != sizes)
       sizes = plausibleFor(function, usual).value_or(sizes);
     adopt(function, sizes);
@@ -268,6 +291,8 @@ private:
   Scenario scenario;
   /// The arguments that do not simply have their usual values.
   Values values;
+  /// Those of them that are bounds, with the values at which all threads are in range.
+  Values stretched;
 };
 
 } // namespace

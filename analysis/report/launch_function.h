@@ -27,6 +27,8 @@ struct Unknown {
   /// "run/n#2".
   std::string key;
   Format format;
+  /// What it is on the device that is priced, such as the number of SMs.
+  std::optional<int64_t> likely;
 
   bool operator==(const Unknown &) const = default;
 };

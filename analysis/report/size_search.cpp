@@ -44,7 +44,7 @@ SizeSearch::SizeSearch(Functions functions, const Sizes &given, const Sizes &usu
   };
   for (const LaunchFunction *function : functions) {
     std::vector<unsigned> &own = variableOf.emplace_back();
-    for (const auto &[name, key, format] : function->unknowns) {
+    for (const auto &[name, key, format, likely] : function->unknowns) {
       own.push_back(variableFor(joinsNames && !name.empty() ? name : key, key));
       if (const Variable &joined = variables[own.back()];
           joined.use == Use::Given && valueIn(given, key).value_or(*joined.start) != joined.start) {

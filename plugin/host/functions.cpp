@@ -83,7 +83,7 @@ private:
   }
 
   TermId unknown(const Origins::Label &label, Format format) {
-    function.unknowns.push_back({label.name, label.key, format});
+    function.unknowns.push_back({label.name, label.key, format, label.likely});
     return push({.kind = Exported::Kind::Unknown, .value = function.unknowns.size() - 1});
   }
 

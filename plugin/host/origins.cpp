@@ -55,6 +55,7 @@ const Origins::Label &Origins::labelOf(Value value) {
     label.name = nameOf(*read);
     label.key = read->function->getNameAsString();
   }
+  label.likely = likelyValues.lookup(value->value);
   label.key += "/" + label.name;
   if (unsigned count = ++occurrences[label.key]; count > 1)
     label.key += "#" + std::to_string(count);

@@ -26,12 +26,14 @@ public:
 
   struct Label {
     std::string name, key;
+    std::optional<int64_t> likely;
   };
 
   /// The first variable of the outermost function gives the name, and failing that a call.
   void noteRead(Value value, const Read &read, unsigned levels = 6);
   /// `bytes` is null if the size is not known.
   void noteAllocation(Value allocation, Value bytes) { sizes[allocation->value] = bytes; }
+  void noteLikely(Value unknown, int64_t number) { likelyValues[unknown->value] = number; }
 
   /// Each takes an unknown, or a pointer into an allocation.
   const Read *readOf(Value value) const;
@@ -45,6 +47,7 @@ private:
   /// All by `Term::value`, which unknowns and allocations take from one count.
   llvm::DenseMap<uint64_t, Read> reads;
   llvm::DenseMap<uint64_t, Value> sizes;
+  llvm::DenseMap<uint64_t, std::optional<int64_t>> likelyValues;
   llvm::DenseMap<uint64_t, Label> labels;
   llvm::StringMap<unsigned> occurrences;
 };

@@ -12,6 +12,7 @@ constexpr double sourceMargin = 1.35, countsMargin = 1.8;
 /// A request has 32 lanes, so a larger gain in the same launch comes from another guess at the
 /// data.
 constexpr double mostGuessedGain = 32;
+constexpr double surestGain = 1.3, mostAddedTransactions = 1.05;
 constexpr double priceOfIdleWarps = 0.05;
 constexpr double fewestElementsOfLane = 1.9;
 constexpr uint64_t largestBlock = 1024, registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
@@ -102,6 +103,15 @@ bool restsOnRuns(const Measure &measure) {
              fewestElementsOfLane * threadsOf(after.launch);
 }
 
+/// A small gain in spite of more transactions comes from the model's guess at the instructions'
+/// order. On a GPU such a kernel was slower.
+bool addsTransactions(const Measure &measure) {
+  const auto &[before, after] = *measure.pair;
+  return measure.gain() < surestGain && before.transactions != 0 &&
+         static_cast<double>(after.transactions) >
+             mostAddedTransactions * static_cast<double>(before.transactions);
+}
+
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
   for (const Measure &each : all)
     if (!each.costs->gap.empty() && (best.isTime || !each.pair->before.incomplete.empty()))
@@ -153,6 +163,9 @@ llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
       return llvm::createStringError("it slows a launch of " +
                                      inQuotes(shortName(each.costs->after.name)) + ": " +
                                      each.text());
+    if (minGain > 1 && addsTransactions(each))
+      return llvm::createStringError("it adds transactions to a launch of " +
+                                     inQuotes(shortName(each.costs->after.name)));
     if (each.isTime == best.isTime)
       worth.saved += each.saved();
   }

@@ -101,6 +101,18 @@ TEST(Worth, NeedsAGainAndNoLoss) {
   EXPECT_EQ(judged(costsOf(CodeKind::Source, {{1500, 1000}})), "pays");
 }
 
+TEST(Worth, ASmallGainMayAddNoTransactions) {
+  auto with = [](uint64_t nanoseconds, uint64_t transactions) {
+    Costs costs = costsOf(CodeKind::Machine, {{nanoseconds, 1000}});
+    costs.launches[0].before.transactions = 100;
+    costs.launches[0].after.transactions = transactions;
+    return judged(costs);
+  };
+  EXPECT_EQ(with(1150, 100), "pays");
+  EXPECT_EQ(with(1150, 115), "it adds transactions to a launch of 'k'");
+  EXPECT_EQ(with(2000, 115), "pays");
+}
+
 TEST(Worth, NeedsALaunchThatStarts) {
   Costs costs = costsOf(CodeKind::Machine, {{9000, 1000}});
   costs.launches[0].after.launch.block = {1024, 1, 1};

@@ -13,7 +13,9 @@ struct Property {
   /// Its member of `cudaDeviceProp`, and for an array the index.
   StringRef member;
   unsigned index;
-  std::optional<uint64_t> value;
+  uint64_t value;
+  /// Otherwise `value` is only that of the device which is priced.
+  bool isKnown = true;
 };
 
 /// The number of SMs is known only from `--gpu`, as the products of one architecture differ in it.
@@ -28,8 +30,7 @@ std::vector<Property> propertiesOf(const AnalysisOptions &options) {
   const Device *device = options.device ? options.device : usualDevice(options.gpus[0]);
   if (!device)
     return {};
-  properties.push_back({16, "multiProcessorCount", 0,
-                        options.device ? std::optional<uint64_t>(device->sms) : std::nullopt});
+  properties.push_back({16, "multiProcessorCount", 0, device->sms, options.device != nullptr});
   if (!options.device && llvm::any_of(options.gpus, [&](const Gpu &gpu) {
         return gpu.capability != device->capability;
       }))
@@ -58,10 +59,12 @@ bool LibraryCall::invokeDeviceQuery() {
     return false;
   memory.write(arguments[0], interpreter.sizeOf(type), {});
   for (const Property &property : propertiesOf(interpreter.settings.analysis)) {
-    Value value = property.value ? terms.constant(*property.value)
-                                 : remembered(property.member, arguments.back());
-    if (!property.value)
+    Value value = property.isKnown ? terms.constant(property.value)
+                                   : remembered(property.member, arguments.back());
+    if (!property.isKnown) {
       interpreter.inputs.insert(value);
+      interpreter.origins.noteLikely(value, static_cast<int64_t>(property.value));
+    }
     if (asksOne && arguments[1]->isConstant(property.attribute))
       memory.store(arguments[0], 4, value);
     if (asksOne)
