@@ -140,6 +140,10 @@ Prices price(const Version &version, const Version::Kernel &kernel, std::vector<
   AnalysisOptions first = options;
   first.gpus.resize(1);
   first.code = CodeChoice::Auto;
+  // The few warps that a warning needs of an assumed launch cannot tell two kernels apart.
+  if (llvm::all_of(own.launches,
+                   [](const Launch &it) { return llvm::is_contained(it.grid, std::nullopt); }))
+    first.stepBudget = llvm::SaturatingMultiply<uint64_t>(first.stepBudget, 16);
   Report report = analyze(program, first);
 
   Prices prices{report.kernels.front()};

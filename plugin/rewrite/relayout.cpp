@@ -136,6 +136,10 @@ std::vector<Rewrite> layOutAnew(const Occurrence &occurrence) {
     if (!padding && (!pattern || hasLongerRows))
       continue;
     Relayout layout(occurrence, remedy.subject);
+    if (llvm::any_of(layout.arrays, isSwizzled)) {
+      layout.proof.refuse(layout.arrays.front().variable->getLocation(), "it is swizzled already");
+      layout.arrays.clear();
+    }
     if (layout.arrays.empty()) {
       rewrites.push_back(layout.finish((padding ? "pad '" : "swizzle '") + layout.name + "'"));
     } else if (pattern) {

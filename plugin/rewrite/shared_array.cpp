@@ -170,6 +170,21 @@ std::vector<SharedArray> findArray(StringRef name, const FunctionDecl &kernel, P
   return arrays;
 }
 
+bool isSwizzled(const SharedArray &array) {
+  return llvm::any_of(array.uses, [](const ElementUse &use) {
+    const auto *call = use.steps.empty()
+                           ? nullptr
+                           : dyn_cast<CallExpr>(indexOf(use.steps.back())->IgnoreParenImpCasts());
+    bool found = false;
+    if (const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr)
+      walk(callee->getBody(), [&](const Stmt &part) {
+        found |= isa<BinaryOperator>(part) && cast<BinaryOperator>(part).getOpcode() == BO_Xor;
+        return true;
+      });
+    return found;
+  });
+}
+
 void restOnIndices(const SharedArray &array, const ElementUse &use, Proof &proof) {
   const Code &code = proof.subject.codeOf(*array.kernel);
   std::vector<const Expr *> indices = use.offsets;

@@ -77,4 +77,7 @@ void requireOwnHelpers(llvm::ArrayRef<SharedArray> arrays, Proof &proof);
 /// The last pair of brackets in a declaration; null if there is none, or a typedef hides it.
 clang::ArrayTypeLoc lastDimensionOf(const clang::VarDecl &array);
 
+/// Whether a function with an XOR gives the index, as after an earlier fix.
+bool isSwizzled(const SharedArray &array);
+
 } // namespace warplint

@@ -107,9 +107,11 @@ bool restsOnRuns(const Measure &measure) {
 /// order. On a GPU such a kernel was slower.
 bool addsTransactions(const Measure &measure) {
   const auto &[before, after] = *measure.pair;
-  return measure.gain() < surestGain && before.transactions != 0 &&
-         static_cast<double>(after.transactions) >
-             mostAddedTransactions * static_cast<double>(before.transactions);
+  auto countOf = [](const LaunchCost &cost) {
+    return static_cast<double>(cost.traffic.l1 + cost.traffic.sharedWavefronts);
+  };
+  return measure.isTime && measure.gain() < surestGain &&
+         countOf(*after.cost) > mostAddedTransactions * countOf(*before.cost);
 }
 
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {

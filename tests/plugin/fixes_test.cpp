@@ -104,8 +104,8 @@ TEST(Worth, NeedsAGainAndNoLoss) {
 TEST(Worth, ASmallGainMayAddNoTransactions) {
   auto with = [](uint64_t nanoseconds, uint64_t transactions) {
     Costs costs = costsOf(CodeKind::Machine, {{nanoseconds, 1000}});
-    costs.launches[0].before.transactions = 100;
-    costs.launches[0].after.transactions = transactions;
+    costs.launches[0].before.cost->traffic.sharedWavefronts = 100;
+    costs.launches[0].after.cost->traffic.sharedWavefronts = transactions;
     return judged(costs);
   };
   EXPECT_EQ(with(1150, 100), "pays");

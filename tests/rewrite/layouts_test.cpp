@@ -33,6 +33,15 @@ TEST(Padding, RestsOnTheGridOnlyIfAnIndexDoes) {
   EXPECT_TRUE(has(objection("y + blockIdx.x"), "left out may change 'blocks'"));
 }
 
+TEST(Swizzles, AreNotStacked) {
+  EXPECT_EQ(
+      objectionTo(tiled("__shared__ float t[1024];\n  t[at(y * 32 + x)] = 1; __syncthreads(); "
+                        "o[y * 32 + x] = t[at(x * 32 + y)];",
+                        "__device__ int at(int i) { return i ^ (i / 32 % 2); }"),
+                  "'t'"),
+      "refused: it is swizzled already");
+}
+
 TEST(Padding, LengthensDeclaredRows) {
   EXPECT_TRUE(has(cured(tiled(tile + rows), "pad"),
                   "float t[32][32 + 1]; // padded against bank conflicts\n"));
