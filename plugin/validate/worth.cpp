@@ -12,7 +12,7 @@ constexpr double sourceMargin = 1.35, countsMargin = 1.8;
 /// A request has 32 lanes, so a larger gain in the same launch comes from another guess at the
 /// data.
 constexpr double mostGuessedGain = 32;
-constexpr double surestGain = 1.3, mostAddedTransactions = 1.05;
+constexpr double surestGain = 1.3, mostAddedTransactions = 1.05, leastKeptOccupancy = 0.6;
 constexpr double priceOfIdleWarps = 0.05;
 constexpr double fewestElementsOfLane = 1.9;
 constexpr uint64_t largestBlock = 1024, registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
@@ -103,15 +103,21 @@ bool restsOnRuns(const Measure &measure) {
              fewestElementsOfLane * threadsOf(after.launch);
 }
 
-/// A small gain in spite of more transactions comes from the model's guess at the instructions'
-/// order. On a GPU such a kernel was slower.
-bool addsTransactions(const Measure &measure) {
+/// What makes a launch with a small estimated gain likely to lose; empty if nothing does. Such a
+/// gain rests on the model's guess at latencies, and on a GPU both kinds were slower.
+std::string riskTo(const Measure &measure) {
   const auto &[before, after] = *measure.pair;
+  if (!measure.isTime || measure.gain() >= surestGain || after.cost->limit == Limit::Launch)
+    return "";
   auto countOf = [](const LaunchCost &cost) {
     return static_cast<double>(cost.traffic.l1 + cost.traffic.sharedWavefronts);
   };
-  return measure.isTime && measure.gain() < surestGain &&
-         countOf(*after.cost) > mostAddedTransactions * countOf(*before.cost);
+  if (countOf(*after.cost) > mostAddedTransactions * countOf(*before.cost))
+    return "it adds transactions to";
+  if (before.launch.block == after.launch.block &&
+      after.cost->occupancy < leastKeptOccupancy * before.cost->occupancy)
+    return "it halves the occupancy of";
+  return "";
 }
 
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
@@ -165,8 +171,8 @@ llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
       return llvm::createStringError("it slows a launch of " +
                                      inQuotes(shortName(each.costs->after.name)) + ": " +
                                      each.text());
-    if (minGain > 1 && addsTransactions(each))
-      return llvm::createStringError("it adds transactions to a launch of " +
+    if (std::string risk = minGain > 1 ? riskTo(each) : ""; !risk.empty())
+      return llvm::createStringError(risk + " a launch of " +
                                      inQuotes(shortName(each.costs->after.name)));
     if (each.isTime == best.isTime)
       worth.saved += each.saved();

@@ -101,16 +101,23 @@ TEST(Worth, NeedsAGainAndNoLoss) {
   EXPECT_EQ(judged(costsOf(CodeKind::Source, {{1500, 1000}})), "pays");
 }
 
-TEST(Worth, ASmallGainMayAddNoTransactions) {
-  auto with = [](uint64_t nanoseconds, uint64_t transactions) {
+TEST(Worth, ASmallGainMayCostNoTransactionsOrOccupancy) {
+  auto with = [](uint64_t nanoseconds, uint64_t transactions, double occupancy,
+                 Limit limit = Limit::Shared) {
     Costs costs = costsOf(CodeKind::Machine, {{nanoseconds, 1000}});
-    costs.launches[0].before.cost->traffic.sharedWavefronts = 100;
-    costs.launches[0].after.cost->traffic.sharedWavefronts = transactions;
+    LaunchCost &before = *costs.launches[0].before.cost, &after = *costs.launches[0].after.cost;
+    before.traffic.sharedWavefronts = 100;
+    before.occupancy = 1;
+    after.traffic.sharedWavefronts = transactions;
+    after.occupancy = occupancy;
+    after.limit = limit;
     return judged(costs);
   };
-  EXPECT_EQ(with(1150, 100), "pays");
-  EXPECT_EQ(with(1150, 115), "it adds transactions to a launch of 'k'");
-  EXPECT_EQ(with(2000, 115), "pays");
+  EXPECT_EQ(with(1150, 100, 0.75), "pays");
+  EXPECT_EQ(with(1150, 115, 1), "it adds transactions to a launch of 'k'");
+  EXPECT_EQ(with(1150, 50, 0.5), "it halves the occupancy of a launch of 'k'");
+  EXPECT_EQ(with(2000, 115, 0.5), "pays");
+  EXPECT_EQ(with(1150, 115, 0.5, Limit::Launch), "pays");
 }
 
 TEST(Worth, NeedsALaunchThatStarts) {
