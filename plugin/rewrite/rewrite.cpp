@@ -16,6 +16,9 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
       shared != rewrites.end())
     if (std::optional<Rewrite> own = inOwnHelpers(occurrence, *shared))
       rewrites.push_back(std::move(*own));
+  for (size_t number = 0, count = rewrites.size(); number < count; ++number)
+    if (std::optional<Rewrite> bounded = withOldRegisters(occurrence, rewrites[number]))
+      rewrites.push_back(std::move(*bounded));
   for (const Remedy &remedy : occurrence.finding.remedies) {
     const auto *alignment = remedy.as<remedy::AlignStruct>();
     // Vectors may pay where another remedy is advised, but then their refusal is no news.

@@ -19,6 +19,8 @@ struct Occurrence {
 
 /// For each padding and swizzle among the remedies, the best first.
 std::vector<Rewrite> layOutAnew(const Occurrence &occurrence);
+/// The same with launch bounds, where one more register would halve the occupancy; else none.
+std::optional<Rewrite> withOldRegisters(const Occurrence &occurrence, Rewrite rewrite);
 /// The same edits in copies of the helpers that other kernels use too; none if it edits more.
 std::optional<Rewrite> inOwnHelpers(const Occurrence &occurrence, const Rewrite &rewrite);
 Rewrite alignStruct(const Occurrence &occurrence, llvm::StringRef record, unsigned bytes);
