@@ -152,7 +152,7 @@ double lengthThatFills(const Allocations &allocations, const Run &shorter, const
   double length = INFINITY;
   for (auto [bytes, less, more] :
        zip(allocations.ofSites, shorter.tally.sweeps.sites, longer.tally.sweeps.sites))
-    if (used(more) > usualLength / 2 * used(less) && used(more) > 0)
+    if (used(more) > usualLength * used(less) / 2 && used(more) > 0)
       length = std::min(length, usualLength * bytes / used(more));
   return length;
 }

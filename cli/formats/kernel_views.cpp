@@ -99,9 +99,9 @@ KernelViews viewByKernel(const Report &report, llvm::ArrayRef<Measurement> measu
     view.interest = interestOf(view, report);
   llvm::sort(views.kernels, [](const KernelView &a, const KernelView &b) {
     return std::tuple(a.interest, b.savedNanoseconds(), b.waste, b.findings.size(),
-                      a.instances[0]->location, a.instances[0]) < std::tuple(b.interest, a.savedNanoseconds(),
-                                                             a.waste, a.findings.size(),
-                                                             b.instances[0]->location, b.instances[0]);
+                      a.instances[0]->location, a.instances[0]) <
+           std::tuple(b.interest, a.savedNanoseconds(), a.waste, a.findings.size(),
+                      b.instances[0]->location, b.instances[0]);
   });
   return views;
 }

@@ -78,21 +78,25 @@ void RowLanes::stride(const ParallelLoop &parallel) {
   for (const auto &[variable, change, amount, start, decreases, step] : all) {
     if (amount && !kernel.isNamedOutside(*amount, loop.body))
       kernel.refuse(amount, "this step is computed in the loop");
-    std::string sign = decreases ? " -" : " +", name = variable->getNameAsString();
+    std::string sign = decreases ? " -" : " +";
     std::string each =
         amount && draft.text(*amount) != "1" ? " * " + asOperand(draft.text(*amount)) : "";
+    auto moveBy = [&](const std::string &turns) {
+      return llvm::formatv("{0}{1}= {2}{3}", variable->getName(), sign, turns, each).str();
+    };
     if (std::string old = start ? draft.text(*start) : ""; start)
-      draft.replace(*start,
-                    (old == "0" && !decreases ? "" : asTerm(old) + sign + " ") + lane(at) + each);
+      draft.replace(
+          *start, llvm::join_items(
+                      "", old == "0" && !decreases ? "" : asTerm(old) + (decreases ? " - " : " + "),
+                      lane(at), each));
     else
-      draft.around(at, kernel.code).before.push_back(name + sign + "= " + lane(at) + each + ";");
+      draft.around(at, kernel.code).before.push_back(moveBy(lane(at)) + ";");
     // A step within the turn stays as it is, and those of the other lanes are added at its end.
     const Stmt &end = *statementsOf(loop.turn).back();
-    std::string rest = name + sign + "= " +
-                       (!each.empty() ? asOperand(lanes(at) + " - 1") : lanes(at) + " - 1") + each;
+    std::string rest = moveBy(!each.empty() ? asOperand(lanes(at) + " - 1") : lanes(at) + " - 1");
     if ((change == &end && !last) ||
         (kernel.code.encloses(last, *change) && kernel.code.isDiscarded(*change)))
-      draft.replace(*change, name + sign + "= " + lanes(at) + each);
+      draft.replace(*change, moveBy(lanes(at)));
     else if (last)
       more += ", " + rest;
     else
