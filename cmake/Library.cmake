@@ -23,6 +23,9 @@ set(clang_prefixes llvm/ clang/ clang-tidy/)
 
 # The build type Check compiles fastest: it optimises only the engine, which works on IR.
 set(ir_options $<$<CONFIG:Check>:-O1>)
+# Outside the engine little time is spent, and -O2 would only lengthen the first build.
+set(support_options $<$<CONFIG:Release>:-O1>)
+set(clang_options ${support_options})
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cpp CONTENT "")
 file(WRITE ${PROJECT_BINARY_DIR}/layers.txt "")
@@ -45,7 +48,9 @@ endfunction()
 # Optimises a library without IR even under Check, as the engine calls it for every request.
 function(warplint_optimised target)
   set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM warplint_ir_headers)
-  target_compile_options(${target} PRIVATE ${ir_options})
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  list(REMOVE_ITEM options ${support_options})
+  set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options};${ir_options}")
 endfunction()
 
 function(warplint_library folder)
