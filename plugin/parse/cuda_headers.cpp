@@ -73,8 +73,9 @@ public:
 private:
   std::string absolute(StringRef folder) const {
     llvm::SmallString<128> path(folder);
-    if (const std::string &base = parse.invocation->getFileSystemOpts().WorkingDir; !base.empty())
-      llvm::sys::path::make_absolute(base, path);
+    if (const std::string &base = parse.invocation->getFileSystemOpts().WorkingDir;
+        !base.empty() && llvm::sys::path::is_relative(folder))
+      path = {base, "/", folder};
     std::ignore = files->makeAbsolute(path);
     return path.str().str();
   }

@@ -5,6 +5,7 @@
 #include "plugin/rewrite/shared_buffer.h"
 #include "plugin/rewrite/thread_rewriters.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
@@ -16,7 +17,8 @@ namespace {
 /// How two values of the atomic become one, with {0} and {1} for them; null if they cannot.
 const char *combinationOf(StringRef atomic) {
   return llvm::StringSwitch<const char *>(atomic)
-      .Cases({"atomicAdd", "atomicSub"}, "{0} += {1};")
+      .Case("atomicAdd", "{0} += {1};")
+      .Case("atomicSub", "{0} += {1};")
       .Case("atomicMax", "{0} = max({0}, {1});")
       .Case("atomicMin", "{0} = min({0}, {1});")
       .Case("atomicAnd", "{0} &= {1};")
