@@ -16,7 +16,7 @@ namespace {
 /// Its definition must be written out, and say all that there is to say of it.
 bool canBeCopied(const FunctionDecl &pattern) {
   return pattern.getLocation().isFileID() && pattern.getEndLoc().isFileID() &&
-         pattern.getQualifier() == std::nullopt &&
+         !pattern.getQualifier() &&
          pattern.getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
          !pattern.isFunctionTemplateSpecialization() &&
          llvm::none_of(pattern.attrs(), [](const Attr *attribute) {
