@@ -46,6 +46,7 @@ void join(Fix &fix, const Fix &other) {
   fix.editsSharedCode |= other.editsSharedCode;
   fix.needsAllLaunches |= other.needsAllLaunches;
   llvm::append_range(fix.checkedIn, other.checkedIn);
+  llvm::append_range(fix.launchedFrom, other.launchedFrom);
 }
 
 } // namespace
@@ -71,7 +72,8 @@ void Agreement::settle(Fix &fix, const std::set<Location> &kernels) const {
   };
   auto touchSources = [&](const Fix &editing) {
     for (const Edit &edit : editing.edits)
-      touch(bySource, edit.range.file);
+      if (!llvm::is_contained(editing.launchedFrom, edit.range.file))
+        touch(bySource, edit.range.file);
   };
   for (const Location &kernel : kernels)
     touch(byKernel, kernel);
@@ -93,8 +95,10 @@ void Agreement::settle(Fix &fix, const std::set<Location> &kernels) const {
     touchSources(*partner);
   }
   llvm::sort(joined.edits, [](const Edit &a, const Edit &b) { return a.range < b.range; });
-  llvm::sort(joined.checkedIn);
-  joined.checkedIn.erase(llvm::unique(joined.checkedIn), joined.checkedIn.end());
+  for (std::vector<std::string> *files : {&joined.checkedIn, &joined.launchedFrom}) {
+    llvm::sort(*files);
+    files->erase(llvm::unique(*files), files->end());
+  }
   fix = std::move(joined);
 }
 

@@ -166,6 +166,7 @@ void fields(auto &io, Fix &fix) {
   io.optional("edits_shared_code", fix.editsSharedCode);
   io.optional("needs_all_launches", fix.needsAllLaunches);
   io.optional("checked_in", fix.checkedIn);
+  io.optional("launched_from", fix.launchedFrom);
   io.optional("new_names", fix.newNames);
   io.required("edits", fix.edits);
 }

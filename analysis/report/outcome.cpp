@@ -62,7 +62,7 @@ void shortenPaths(Outcome &outcome) {
     file = pathBelow(file, here);
   for (Finding &finding : outcome.report.findings)
     for (Fix &fix : finding.fixes)
-      for (std::string &file : fix.checkedIn)
+      for (std::string &file : llvm::concat<std::string>(fix.checkedIn, fix.launchedFrom))
         file = pathBelow(file, here);
 }
 

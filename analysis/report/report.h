@@ -146,6 +146,8 @@ struct Fix {
   bool needsAllLaunches = false;
   /// The translation units in which it was compared and priced.
   std::vector<std::string> checkedIn;
+  /// The others whose launches of its kernel were among those, and are edited if they must be.
+  std::vector<std::string> launchedFrom;
   /// What it declares outside its kernel. Two fixes that share a name cannot be applied at once.
   std::vector<std::string> newNames;
 

@@ -65,9 +65,9 @@ public:
 
   /// Empty if the fix may be applied.
   std::string doubtAbout(const Fix &fix, const KernelInfo &kernel) {
-    if (fix.needsAllLaunches && !isWhole)
-      return "it changes the launch, and other files may launch the kernel too; -p rules that out";
-    std::set<std::string> checked, seen, edited;
+    std::set<std::string> checked, launchers, seen, edited;
+    for (const std::string &file : fix.launchedFrom)
+      launchers.insert(identityOf(file));
     for (const std::string &file : fix.checkedIn) {
       checked.insert(identityOf(file));
       llvm::set_union(seen, closures[identityOf(file)].files);
@@ -83,11 +83,15 @@ public:
       // A neighbour that a checked source includes is a part of that.
       if (checked.contains(source) || (seen.contains(source) && !paths.contains(source)))
         continue;
+      // A launcher was parsed with the edits, but its own kernels were not compared.
+      bool isCovered =
+          analysed.contains(source) ||
+          (launchers.contains(source) && !closure.files.contains(identityOf(kernel.location.file)));
       for (const std::string &file : edited)
-        if (closure.files.contains(file) && (fix.editsSharedCode || !analysed.contains(source)))
+        if (closure.files.contains(file) && (fix.editsSharedCode || !isCovered))
           return shown(source) + " includes " + shown(file) + " too, and " +
                  (analysed.contains(source) ? "may use it in other ways" : "was not analysed");
-      if (mayLaunch(closure, seen, kernel))
+      if (!launchers.contains(source) && mayLaunch(closure, seen, kernel))
         return shown(source) + " declares the kernel, and may launch it in other ways";
     }
     return "";

@@ -37,6 +37,8 @@ struct State {
   Cure cure;
   /// The paths by which compiles name the edited files.
   std::set<std::string> names;
+  /// The sources with a fix that rests on the launches in others.
+  std::set<std::string> launchedElsewhere;
 };
 
 class Rounds {
@@ -70,6 +72,11 @@ private:
   void analyse(State &state) const {
     state.cure.outcome = runJobs(state.jobs, running);
     checkOtherFiles(state.cure.outcome, sources, state.jobs);
+    for (const Finding &finding : state.cure.outcome.report.findings)
+      for (const Fix &fix : finding.fixes)
+        if (!fix.launchedFrom.empty())
+          for (const std::string &file : fix.checkedIn)
+            state.launchedElsewhere.insert(absolutePath(file));
   }
 
   /// Of a kernel's fixes, the one that gains most.
@@ -122,16 +129,20 @@ private:
     return llvm::Error::success();
   }
 
-  /// A job that reads no edited file keeps its place in the cache.
+  /// A job that reads no edited file keeps its place in the cache. Any other gets them all, as it
+  /// may look for launches in them.
   void giveContents(Job &job, const State &state) {
     if (job.isBinary)
       return;
     Closure closure;
     scanner.scan(job.source.file, {job.source.flags, job.source.directory}, closure);
-    for (const std::string &name : state.names)
-      if (std::string file = realPath(name);
-          closure.files.contains(file) || (!closure.unclear.empty() && !file.ends_with(".cu")))
-        job.source.contents[name] = state.cure.files.at(file).after;
+    if (state.launchedElsewhere.contains(job.source.file) ||
+        llvm::any_of(llvm::make_first_range(state.cure.files), [&](const std::string &file) {
+          return closure.files.contains(file) ||
+                 (!closure.unclear.empty() && !file.ends_with(".cu"));
+        }))
+      for (const std::string &name : state.names)
+        job.source.contents[name] = state.cure.files.at(realPath(name)).after;
   }
 
   const SourceOptions &sources;

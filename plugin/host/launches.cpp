@@ -3,6 +3,7 @@
 #include "plugin/host/explore.h"
 #include "plugin/host/functions.h"
 #include "plugin/host/neighbours.h"
+#include "project/settings.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/FileManager.h>
@@ -59,24 +60,6 @@ LaunchesByKernel collect(Interpreter &interpreter, const Program &program) {
   return launches;
 }
 
-/// The word by which a file would name it; empty for an operator.
-StringRef wordFor(const NamedDecl &declaration) {
-  const auto *constructor = dyn_cast<CXXConstructorDecl>(&declaration);
-  const NamedDecl &named = constructor ? *constructor->getParent() : declaration;
-  return named.getIdentifier() ? named.getName() : "";
-}
-
-/// The kernels that other files may launch.
-llvm::SmallVector<const FunctionDecl *> sharedKernels(const Part &part) {
-  llvm::SmallVector<const FunctionDecl *> kernels;
-  for (const NamedDecl *definition : part.survey.definitions)
-    if (const auto *kernel = dyn_cast<FunctionDecl>(definition);
-        kernel && kernel->hasAttr<CUDAGlobalAttr>() && kernel->isExternallyVisible() &&
-        kernel->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
-      kernels.push_back(kernel->getCanonicalDecl());
-  return kernels;
-}
-
 bool isKnown(const SymbolicLaunch &launch) {
   auto isFixed = [](Value value) { return value->isConstant() || value->isPointer(); };
   return llvm::all_of(launch.grid, isFixed) && llvm::all_of(launch.block, isFixed) &&
@@ -85,13 +68,21 @@ bool isKnown(const SymbolicLaunch &launch) {
          });
 }
 
-/// Runs the file alone, and then with more of its neighbours for as long as they may tell more:
-/// first those on the way from `main`, then those that define what a size may come from.
+/// Runs the file with those that launch its kernels, and then with more of its neighbours for as
+/// long as they may tell more: first those on the way from `main`, then those that define what a
+/// size may come from.
 class Search {
 public:
   Search(const Unit &unit, const Settings &settings, const Part &own)
       : settings(settings), neighbours(unit, settings, own) {}
 
+  LaunchesByKernel find() {
+    if (!widen(neighbours.launching()))
+      run();
+    return std::move(launches);
+  }
+
+private:
   void run() {
     Program program(neighbours.parts);
     program.isNamedElsewhere = [&](StringRef word) { return !neighbours.naming(word).empty(); };
@@ -110,9 +101,6 @@ public:
       launches = collect(interpreter, program);
   }
 
-  LaunchesByKernel launches;
-
-private:
   bool widen(const Neighbours::Files &files) {
     if (!neighbours.mayParse(files))
       return false;
@@ -168,6 +156,7 @@ private:
 
   const Settings &settings;
   Neighbours neighbours;
+  LaunchesByKernel launches;
 };
 
 } // namespace
@@ -177,9 +166,22 @@ LaunchesByKernel findLaunches(const Unit &unit, const Settings &settings,
                               const Handovers &handovers) {
   host::HostMacros macros(unit.preprocessor, settings, /*isCuda=*/true);
   host::Part own{unit.ast, unit.preprocessor, host::survey(unit, macros, handovers)};
-  host::Search search(unit, settings, own);
-  search.run();
-  return std::move(search.launches);
+  return host::Search(unit, settings, own).find();
+}
+
+void withLaunchers(const Unit &unit, const Settings &settings,
+                   llvm::function_ref<void(Launchers)> use) {
+  if (!settings.otherFiles)
+    return use({});
+  host::HostMacros macros(unit.preprocessor, settings, /*isCuda=*/true);
+  host::Part own{unit.ast, unit.preprocessor, host::survey(unit, macros, Handovers())};
+  host::Neighbours neighbours(unit, settings, own);
+  host::Neighbours::Files files = neighbours.launching();
+  if (!neighbours.mayParse(files))
+    return use({});
+  neighbours.with(files, [&] {
+    use(neighbours.units.size() == files.size() ? Launchers(neighbours.units) : Launchers());
+  });
 }
 
 } // namespace warplint

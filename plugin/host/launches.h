@@ -2,8 +2,10 @@
 
 #include "analysis/report/launch.h"
 #include "plugin/host/handover.h"
+#include "plugin/parse/unit.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <vector>
 
@@ -14,7 +16,6 @@ class FunctionDecl;
 namespace warplint {
 
 struct Settings;
-struct Unit;
 
 /// By the kernel's canonical declaration.
 using LaunchesByKernel = llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>;
@@ -27,5 +28,10 @@ using LaunchesByKernel = llvm::DenseMap<const clang::FunctionDecl *, std::vector
 ///   launch     code, abstractly is not known         choice made   to analyse
 LaunchesByKernel findLaunches(const Unit &unit, const Settings &settings,
                               const Handovers &handovers = Handovers());
+
+/// Calls `use` with the other sources of the database that seem to launch a kernel of `unit`, as
+/// `findLaunches` reads them. There are none if they are too many, or if one does not parse.
+void withLaunchers(const Unit &unit, const Settings &settings,
+                   llvm::function_ref<void(Launchers)> use);
 
 } // namespace warplint

@@ -5,6 +5,7 @@
 #include "support/inputs.h"
 #include "support/words.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -36,7 +37,31 @@ bool seemsToDefine(StringRef text, StringRef function) {
   return false;
 }
 
+bool seemsToLaunch(StringRef text, StringRef kernel) {
+  for (size_t at = 0; (at = findWord(text, kernel, at)) != StringRef::npos; ++at)
+    if (StringRef rest = text.substr(at + kernel.size()).ltrim();
+        rest.starts_with("<") && rest.take_front(rest.find(';')).contains("<<<"))
+      return true;
+  return false;
+}
+
 } // namespace
+
+StringRef wordFor(const NamedDecl &declaration) {
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(&declaration);
+  const NamedDecl &named = constructor ? *constructor->getParent() : declaration;
+  return named.getIdentifier() ? named.getName() : "";
+}
+
+llvm::SmallVector<const FunctionDecl *> sharedKernels(const Part &part) {
+  llvm::SmallVector<const FunctionDecl *> kernels;
+  for (const NamedDecl *definition : part.survey.definitions)
+    if (const auto *kernel = dyn_cast<FunctionDecl>(definition);
+        kernel && kernel->hasAttr<CUDAGlobalAttr>() && kernel->isExternallyVisible() &&
+        kernel->getTemplateSpecializationKind() != TSK_ImplicitInstantiation)
+      kernels.push_back(kernel->getCanonicalDecl());
+  return kernels;
+}
 
 Neighbours::Neighbours(const Unit &unit, const Settings &settings, const Part &own)
     : parts{&own}, unit(unit), settings(settings) {
@@ -67,6 +92,15 @@ Neighbours::Files Neighbours::naming(StringRef word) {
 Neighbours::Files Neighbours::defining(StringRef function) {
   Files files = naming(function);
   std::erase_if(files, [&](size_t file) { return !seemsToDefine(textOf(file), function); });
+  return files;
+}
+
+Neighbours::Files Neighbours::launching() {
+  Files files;
+  for (const FunctionDecl *kernel : sharedKernels(*parts[0]))
+    for (size_t file : naming(wordFor(*kernel)))
+      if (seemsToLaunch(textOf(file), wordFor(*kernel)))
+        files.insert(file);
   return files;
 }
 
@@ -110,7 +144,9 @@ void Neighbours::with(Files files, llvm::function_ref<void()> use) {
         HostMacros macros(other.preprocessor, settings, isCuda(command));
         Part part{other.ast, other.preprocessor, survey(other, macros, Handovers())};
         parts.push_back(&part);
+        units.push_back(&other);
         with(files, use);
+        units.pop_back();
         parts.pop_back();
       }
       return Outcome();

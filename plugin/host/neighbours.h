@@ -11,6 +11,12 @@ struct Settings;
 
 namespace warplint::host {
 
+/// The word by which a file would name it; empty for an operator.
+llvm::StringRef wordFor(const clang::NamedDecl &declaration);
+
+/// The kernels that other files may launch.
+llvm::SmallVector<const clang::FunctionDecl *> sharedKernels(const Part &part);
+
 /// The other files of the compilation database. Their words tell which are worth a parse.
 class Neighbours {
 public:
@@ -24,6 +30,8 @@ public:
   Files naming(llvm::StringRef word);
   /// Those of them that seem to define a function of that name.
   Files defining(llvm::StringRef function);
+  /// Those that seem to launch one of the unit's `sharedKernels`.
+  Files launching();
   /// Whether some file, parsed or not, seems to define `main`.
   bool hasMain();
 
@@ -34,6 +42,8 @@ public:
 
   /// The unit's own comes first.
   std::vector<const Part *> parts;
+  /// Those of the other parts.
+  std::vector<const Unit *> units;
   /// Whether there are files that were not searched, or could not be parsed.
   bool hasGaps = false;
 

@@ -22,4 +22,7 @@ struct Unit {
   clang::CompilerInstance *compiler = nullptr;
 };
 
+/// The other translation units that launch the kernels of one.
+using Launchers = llvm::ArrayRef<const Unit *>;
+
 } // namespace warplint

@@ -143,6 +143,12 @@ void Editor::requireWritten(llvm::ArrayRef<SourceLocation> tokens, const llvm::T
       proof.refuse(token, "a macro builds " + what + ", and may serve other code too");
 }
 
+void Editor::requireWritten(const CUDAKernelCallExpr &launch) {
+  requireWritten(
+      {launch.getCallee()->IgnoreParenImpCasts()->getExprLoc(), launch.getConfig()->getRParenLoc()},
+      "this launch");
+}
+
 void Editor::add(CharSourceRange characters, const std::string &text) {
   const SourceManager &sources = proof.subject.ast.getSourceManager();
   SourceLocation start = characters.getBegin();
@@ -158,11 +164,21 @@ void Editor::add(CharSourceRange characters, const std::string &text) {
   proof.subject.files.remember(start);
   Location range{proof.subject.files.absolute(begin.getFilename()), begin.getLine(),
                  begin.getColumn(), end.getLine(), end.getColumn()};
-  auto same = llvm::find_if(edits, [&](const Edit &edit) { return edit.range == range; });
+  add({range, text});
+}
+
+void Editor::add(const Edit &edit) {
+  auto same = llvm::find_if(edits, [&](const Edit &it) { return it.range == edit.range; });
   if (same == edits.end())
-    edits.push_back({range, text});
-  else if (same->text != text)
-    proof.refuse(start, "the instantiations of this text need different edits");
+    edits.push_back(edit);
+  else if (same->text != edit.text)
+    proof.refuse(proof.subject.files.find(edit.range),
+                 "the instantiations of this text need different edits");
+}
+
+void Editor::take(const Editor &other) {
+  for (const Edit &edit : other.edits)
+    add(edit);
 }
 
 Rewrite Editor::finish(std::string action, bool affectsAllKernels) {

@@ -27,9 +27,16 @@ public:
   /// macro's argument. Text that a macro builds on may serve other code too.
   void requireWritten(llvm::ArrayRef<clang::SourceLocation> tokens, const llvm::Twine &what);
 
+  /// The same for the text of a launch.
+  void requireWritten(const clang::CUDAKernelCallExpr &launch);
+
+  /// Adds the edits of `other`, which may be for another translation unit.
+  void take(const Editor &other);
+
   Rewrite finish(std::string action, bool affectsAllKernels = false);
 
 private:
+  void add(const Edit &edit);
   void insertAfter(clang::SourceRange statement, llvm::ArrayRef<std::string> lines);
   std::string separatorBefore(clang::SourceLocation &start) const;
 

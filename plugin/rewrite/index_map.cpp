@@ -61,15 +61,16 @@ public:
         layout.proof.refuse(mentions.addressTaken, "the kernel's address is taken");
       if (mentions.mayBeLaunchedUnseen)
         layout.proof.markUnsafe({}, "launches that are not seen here need more shared memory");
-      for (const CUDAKernelCallExpr *launch : mentions.launches) {
-        const Expr &bytes = *launch->getConfig()->getArg(2);
-        layout.proof.restOn(bytes);
-        if (Expr::EvalResult result; !bytes.EvaluateAsInt(result, layout.subject.ast) ||
+      for (const LaunchSite &site : mentions.launches) {
+        const Expr &bytes = site.sharedBytes();
+        Proof &proof = layout.proof.in(*site.subject);
+        proof.restOn(bytes);
+        if (Expr::EvalResult result; !bytes.EvaluateAsInt(result, site.subject->ast) ||
                                      !suffices(result.Val.getInt().getLimitedValue())) {
-          layout.editor.requireWritten({launch->getCallee()->IgnoreParenImpCasts()->getExprLoc(),
-                                        launch->getConfig()->getRParenLoc()},
-                                       "this launch");
-          layout.editor.replace(bytes.getSourceRange(), resized(layout.editor.factorOf(bytes)));
+          Editor editor(proof);
+          editor.requireWritten(*site.call);
+          editor.replace(bytes.getSourceRange(), resized(editor.factorOf(bytes)));
+          layout.editor.take(editor);
         }
       }
     }

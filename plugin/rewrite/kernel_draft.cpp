@@ -83,14 +83,13 @@ const Stmt *findIn(const Code &code, llvm::function_ref<bool(const Stmt &)> matt
 }
 
 /// Makes the grid or the block of the launches at `site` unknown, if left-out code may change it.
-void forgetIfOpen(const CUDAKernelCallExpr &site, unsigned position, Extents Launch::*part,
+void forgetIfOpen(const LaunchSite &site, const Expr &argument, Extents Launch::*part,
                   KernelDraft &kernel) {
-  const Expr &argument = *site.getConfig()->getArg(position);
-  Proof trial(kernel.subject);
+  Proof trial(*site.subject);
   trial.restOn(argument);
   bool isNumber = argument.IgnoreUnlessSpelledInSource()->getType()->isArithmeticType();
   for (Launch &launch : kernel.launches)
-    if (!trial.unsafe.empty() && isAt(launch, site, kernel.subject.ast.getSourceManager()))
+    if (!trial.unsafe.empty() && site.makes(launch))
       std::fill_n((launch.*part).begin(), isNumber ? 1 : 3, std::nullopt);
 }
 
@@ -134,10 +133,12 @@ KernelDraft::KernelDraft(const Occurrence &occurrence, const FunctionDecl &kerne
     if (isSameText(*instance, kernel))
       llvm::append_range(launches, subject.launchesOf(*instance));
   if (!trustsExtents)
-    for (const CUDAKernelCallExpr *site : subject.mentionsOf(kernel).launches) {
-      forgetIfOpen(*site, 0, &Launch::grid, *this);
-      forgetIfOpen(*site, 1, &Launch::block, *this);
+    for (const LaunchSite &site : subject.mentionsOf(kernel).launches) {
+      forgetIfOpen(site, site.grid(), &Launch::grid, *this);
+      forgetIfOpen(site, site.block(), &Launch::block, *this);
     }
+  if (occurrence.ignoresLaunches)
+    launches = {Launch()};
 }
 
 bool KernelDraft::isFound(const Stmt &expression) const {
@@ -310,6 +311,14 @@ void KernelDraft::prepareToRepeat(const Effects &effects) {
   }
 }
 
+HostDraft &KernelDraft::hostOf(const LaunchSite &site) {
+  const FunctionDecl *function = site.subject->program.functionOf(*site.call);
+  // A launch in the initialiser of a global stands in no function.
+  if (!function)
+    function = site.call->getDirectCallee();
+  return hosts.try_emplace(function, proof.in(*site.subject), *function).first->second;
+}
+
 Rewrite KernelDraft::finish(std::string action) {
   for (const FunctionDecl *function : own)
     draft.dropUnused(*function, code);
@@ -319,6 +328,11 @@ Rewrite KernelDraft::finish(std::string action) {
     copyHelper(*helper);
   Editor editor(proof);
   draft.commit(editor);
+  for (HostDraft &host : llvm::make_second_range(hosts)) {
+    Editor launching(host.proof);
+    host.draft.commit(launching);
+    editor.take(launching);
+  }
   if (!declarations.empty())
     editor.declareBefore(startOfOutermost(kernel), declarations);
   Rewrite rewrite = editor.finish(std::move(action));

@@ -6,6 +6,16 @@
 
 namespace warplint {
 
+/// A host function whose launches are being revised.
+struct HostDraft {
+  HostDraft(Proof &proof, const clang::FunctionDecl &function)
+      : proof(proof), style(&function, proof.subject.unit.preprocessor), draft(proof, style) {}
+
+  Proof &proof;
+  Style style;
+  Draft draft;
+};
+
 /// One instantiation of a kernel whose work is being dealt out to its threads anew.
 class KernelDraft {
 public:
@@ -51,6 +61,7 @@ public:
   /// Adds to `own` the helpers of the finding that others use too. Those that are then edited stay
   /// as they are, and the kernel calls a copy whose name ends in `suffix`.
   void borrowHelpers(llvm::StringRef suffix);
+  HostDraft &hostOf(const LaunchSite &site);
   /// Adds a declaration before the kernel.
   void declareBefore(Lines lines) { declarations = std::move(lines); }
   Rewrite finish(std::string action);
@@ -77,6 +88,7 @@ private:
   void copyHelper(const clang::FunctionDecl &helper);
 
   std::vector<const clang::FunctionDecl *> borrowed;
+  std::map<const clang::FunctionDecl *, HostDraft> hosts;
   std::string suffix;
   Lines declarations;
 };

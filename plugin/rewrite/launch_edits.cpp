@@ -29,34 +29,34 @@ std::optional<uint64_t> literalIn(StringRef text) {
   return text.getAsInteger(10, value) ? std::nullopt : std::optional(value);
 }
 
-/// Reads and writes the grid or the block of launches.
+/// Reads and writes the grid or the block of a launch.
 class ExtentsText {
 public:
-  explicit ExtentsText(KernelDraft &kernel)
-      : kernel(kernel), host(kernel.subject.ast, kernel.subject.program) {}
+  explicit ExtentsText(HostDraft &host)
+      : host(host), subject(host.proof.subject), reader(subject.ast, subject.program) {}
 
   std::array<Extent, 3> read(const Expr &argument, llvm::ArrayRef<Extents> known) {
     const Expr *value = argument.IgnoreUnlessSpelledInSource();
-    const Effects &effects = effectsOf(value, host);
+    const Effects &effects = effectsOf(value, reader);
     std::array<Extent, 3> extents;
     std::vector<const Expr *> parts = partsOf(*value);
     std::string name;
     if (effects.changesOuterVariable()) {
-      kernel.refuse(value, "these extents have side effects");
+      host.proof.refuse(value->getBeginLoc(), "these extents have side effects");
     } else if (effects.changesMemory() || (isa<CallExpr>(value) && isDim3(*value))) {
-      name = held[&argument] = kernel.style.fresh(held.empty() ? "extents" : "more_extents");
+      name = held[&argument] = host.style.fresh(held.empty() ? "extents" : "more_extents");
       parts.resize(value->getType()->isArithmeticType() ? 1 : 0);
     } else if (parts.empty()) {
       if (!isDim3(*value))
-        kernel.refuse(value, "these extents are converted from another type");
-      name = asOperand(kernel.draft.text(*value));
+        host.proof.refuse(value->getBeginLoc(), "these extents are converted from another type");
+      name = asOperand(host.draft.text(*value));
       const VarDecl *variable = variableIn(value);
-      if (const Expr *source = variable ? host.definitionOf(*variable) : nullptr)
+      if (const Expr *source = variable ? reader.definitionOf(*variable) : nullptr)
         parts = partsOf(*source);
     }
     for (unsigned axis = 0; axis < (parts.empty() ? 3 : parts.size()); ++axis) {
       Extent &extent = extents[axis];
-      extent.text = name.empty() ? kernel.draft.text(*parts[axis]) : name + "." + "xyz"[axis];
+      extent.text = name.empty() ? host.draft.text(*parts[axis]) : name + "." + "xyz"[axis];
       extent.constant = parts.empty() || !parts[axis] ? "" : constantIn(*parts[axis]);
       extent.values.clear();
       if (llvm::all_of(known, [&](const Extents &it) { return it[axis].has_value(); }))
@@ -71,16 +71,16 @@ public:
     auto isKept = [](const std::array<Extent, 3> &a, const std::array<Extent, 3> &b) {
       return std::ranges::equal(a, b, {}, &Extent::text, &Extent::text);
     };
-    const Code &program = kernel.subject.program;
+    const Code &program = subject.program;
     for (const auto &[argument, name] : held.takeVector()) {
       if (isKept(old.grid, fresh.grid) && isKept(old.block, fresh.block))
         break;
       const auto *whole = dyn_cast<Expr>(&statementOf(launch, program));
       if (!whole || whole->IgnoreImplicit() != &launch)
-        kernel.refuse(argument, "these extents have side effects");
-      kernel.draft.around(statementOf(launch, program), program)
-          .before.push_back("const dim3 " + name + " = " + kernel.draft.text(*argument) + ";");
-      kernel.draft.replace(*argument, name);
+        host.proof.refuse(argument->getBeginLoc(), "these extents have side effects");
+      host.draft.around(statementOf(launch, program), program)
+          .before.push_back("const dim3 " + name + " = " + host.draft.text(*argument) + ";");
+      host.draft.replace(*argument, name);
     }
   }
 
@@ -95,18 +95,19 @@ public:
       parts.pop_back();
     // A variable that serves only this launch gets the new numbers, and does not lose its use.
     const VarDecl *variable = variableIn(argument.IgnoreUnlessSpelledInSource());
-    const Expr *source = variable && kernel.subject.program.usesOf(*variable).size() == 1
-                             ? host.definitionOf(*variable)
+    const Expr *source = variable && !variable->isExternallyVisible() &&
+                                 subject.program.usesOf(*variable).size() == 1
+                             ? reader.definitionOf(*variable)
                              : nullptr;
     if (std::vector<const Expr *> given = source ? partsOf(*source) : std::vector<const Expr *>();
         given.size() > 1 &&
         llvm::all_of(parts, [](StringRef it) { return literalIn(it).has_value(); }) &&
         source->getEndLoc().isFileID())
-      return kernel.draft.replace(
-          kernel.draft.spanOf({given.front()->getBeginLoc(), given.back()->getEndLoc()}),
+      return host.draft.replace(
+          host.draft.spanOf({given.front()->getBeginLoc(), given.back()->getEndLoc()}),
           llvm::join(parts, ", "));
-    kernel.draft.replace(argument,
-                         parts.size() == 1 ? parts[0] : "dim3(" + llvm::join(parts, ", ") + ")");
+    host.draft.replace(argument,
+                       parts.size() == 1 ? parts[0] : "dim3(" + llvm::join(parts, ", ") + ")");
   }
 
 private:
@@ -126,40 +127,34 @@ private:
 
   std::string constantIn(const Expr &extent) {
     const Expr *value = extent.IgnoreParenImpCasts();
-    if (value->isIntegerConstantExpr(kernel.subject.ast) && kernel.draft.isWritten(*value)) {
-      std::string text = kernel.draft.text(*value);
+    if (value->isIntegerConstantExpr(subject.ast) && host.draft.isWritten(*value)) {
+      std::string text = host.draft.text(*value);
       return literalIn(text) ? "" : text;
     }
     const VarDecl *variable = variableIn(value);
-    const Expr *source = variable ? host.definitionOf(*variable) : nullptr;
+    const Expr *source = variable ? reader.definitionOf(*variable) : nullptr;
     return source ? constantIn(*source) : "";
   }
 
-  KernelDraft &kernel;
-  FormReader host;
+  HostDraft &host;
+  Subject &subject;
+  FormReader reader;
   /// The arguments that a call gives, each with the name of a variable for it.
   llvm::MapVector<const Expr *, std::string> held;
 };
 
-void requireWritten(const CUDAKernelCallExpr &launch, Proof &proof) {
-  Editor(proof).requireWritten(
-      {launch.getCallee()->IgnoreParenImpCasts()->getExprLoc(), launch.getConfig()->getRParenLoc()},
-      "this launch");
-}
-
 /// In a template, one launch may stand for overloads or specialisations of a name.
-void requireOwn(KernelDraft &kernel, const CUDAKernelCallExpr &launch) {
-  for (const CallExpr *other : kernel.subject.program.calls)
-    if (isa<CUDAKernelCallExpr>(other) && other->getRParenLoc() == launch.getRParenLoc() &&
-        (!other->getDirectCallee() || !isSameText(*other->getDirectCallee(), kernel.kernel)))
-      kernel.refuse(&launch, "this launch also starts another kernel");
+bool startsOtherKernel(const LaunchSite &site, const Mentions &mentions) {
+  return llvm::any_of(site.subject->program.calls, [&](const CallExpr *other) {
+    return isa<CUDAKernelCallExpr>(other) && other->getRParenLoc() == site.call->getRParenLoc() &&
+           llvm::none_of(mentions.launches, [&](const LaunchSite &it) { return it.call == other; });
+  });
 }
 
-std::vector<Launch> launchesAt(const CUDAKernelCallExpr &site, KernelDraft &kernel) {
+std::vector<Launch> launchesAt(const LaunchSite &site, KernelDraft &kernel) {
   std::vector<Launch> there;
-  llvm::copy_if(kernel.launches, std::back_inserter(there), [&](const Launch &launch) {
-    return isAt(launch, site, kernel.subject.ast.getSourceManager());
-  });
+  llvm::copy_if(kernel.launches, std::back_inserter(there),
+                [&](const Launch &launch) { return site.makes(launch); });
   return there.empty() ? std::vector<Launch>(1) : there;
 }
 
@@ -205,10 +200,10 @@ void declareThreads(KernelDraft &kernel, uint64_t threads) {
                                  kernel.draft.text(name));
 }
 
-Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, KernelDraft &kernel) {
+Extent sharedBytesOf(const Expr &argument, llvm::ArrayRef<Launch> launches, Draft &draft) {
   if (isa<CXXDefaultArgExpr>(argument))
     return Extent::literal(0);
-  Extent bytes{kernel.draft.text(argument), {}};
+  Extent bytes{draft.text(argument), {}};
   if (std::optional<uint64_t> value = literalIn(bytes.text))
     return Extent::literal(*value);
   for (const Launch &launch : launches) {
@@ -235,6 +230,45 @@ bool hasNamelessExtent(const Launch &launch) {
                                  function->unknowns[term.value].name.empty();
                         });
   });
+}
+
+/// Returns the launch before and after.
+std::pair<LaunchText, LaunchText> editLaunch(const LaunchSite &site, KernelDraft &kernel,
+                                             llvm::function_ref<std::string(LaunchText &)> change) {
+  HostDraft &host = kernel.hostOf(site);
+  Editor(host.proof).requireWritten(*site.call);
+  std::vector<Launch> there = launchesAt(site, kernel);
+  auto all = [&](Extents Launch::*part) {
+    return llvm::map_to_vector(there, [&](const Launch &it) { return it.*part; });
+  };
+  ExtentsText extents(host);
+  LaunchText old{extents.read(site.grid(), all(&Launch::grid)),
+                 extents.read(site.block(), all(&Launch::block)),
+                 sharedBytesOf(site.sharedBytes(), there, host.draft)};
+  LaunchText fresh = old;
+  std::string fault = change(fresh);
+  if (fault.empty())
+    fault = whyNotStarted(old, fresh);
+  if (!fault.empty())
+    host.proof.refuse(site.call->getBeginLoc(), fault);
+  // The new text holds for any values, but for those that `change` or the limits have asked about.
+  if (kernel.trustsExtents)
+    host.proof.restOn(site.block());
+  if (kernel.trustsExtents &&
+      (fresh.restsOnGrid || mayBeLonger(old, fresh, 1) || mayBeLonger(old, fresh, 2)))
+    host.proof.restOn(site.grid());
+  extents.hold(*site.call, old, fresh);
+  extents.write(site.grid(), old.grid, fresh.grid);
+  extents.write(site.block(), old.block, fresh.block);
+  if (fresh.sharedBytes.text != old.sharedBytes.text) {
+    host.proof.restOn(site.sharedBytes());
+    host.draft.replace(site.sharedBytes(), fresh.sharedBytes.text);
+  }
+  const Code &program = site.subject->program;
+  for (const auto &[condition, message] : fresh.assertions)
+    host.draft.around(statementOf(*site.call, program), program)
+        .before.push_back(llvm::formatv("static_assert({0}, \"{1}\");", condition, message));
+  return {std::move(old), std::move(fresh)};
 }
 
 } // namespace
@@ -291,11 +325,12 @@ bool LaunchText::assertMultiple(const Extent &extent, uint64_t divisor) {
 
 bool canEditLaunches(KernelDraft &kernel) {
   const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
-  return mentions.addressTaken.isInvalid() && !mentions.launches.empty() &&
-         !mentions.mayBeLaunchedUnseen && llvm::none_of(kernel.launches, hasNamelessExtent) &&
-         llvm::all_of(mentions.launches, [&](const CUDAKernelCallExpr *launch) {
-           Proof trial(kernel.subject);
-           requireWritten(*launch, trial);
+  return !kernel.occurrence.ignoresLaunches && mentions.addressTaken.isInvalid() &&
+         !mentions.launches.empty() && !mentions.mayBeLaunchedUnseen &&
+         llvm::none_of(kernel.launches, hasNamelessExtent) &&
+         llvm::all_of(mentions.launches, [&](const LaunchSite &site) {
+           Proof trial(*site.subject);
+           Editor(trial).requireWritten(*site.call);
            return !trial.isRefused();
          });
 }
@@ -304,8 +339,8 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
   const Mentions &mentions = kernel.subject.mentionsOf(kernel.kernel);
   if (mentions.addressTaken.isValid())
     kernel.proof.refuse(mentions.addressTaken, "the kernel's address is taken");
-  else if (mentions.launches.empty())
-    kernel.refuse(nullptr, "its launches would have to change, and none is in this file");
+  else if (mentions.launches.empty() || kernel.occurrence.ignoresLaunches)
+    kernel.refuse(nullptr, "its launches would have to change, and none is in sight");
   else if (llvm::any_of(kernel.launches, hasNamelessExtent))
     kernel.refuse(nullptr, "its launch comes from a function of another file; -p shows that");
   if (mayHaveClusterShape(kernel.kernel, kernel.subject.unit.preprocessor))
@@ -314,51 +349,21 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
     kernel.proof.markUnsafe({}, "launches that are not seen here would have to change too");
   kernel.restsOnLaunches = true;
 
-  ExtentsText extents(kernel);
   // A macro may expand its argument several times, and a template has several instantiations.
-  llvm::DenseSet<SourceLocation> done;
+  llvm::DenseSet<std::pair<const Subject *, SourceLocation>> done;
   uint64_t declared = 0, most = 0;
-  for (const CUDAKernelCallExpr *launch : mentions.launches) {
-    const CallExpr &configuration = *launch->getConfig();
+  for (const LaunchSite &site : mentions.launches) {
+    const SourceManager &sources = site.subject->ast.getSourceManager();
     if (kernel.proof.isRefused() ||
-        !done.insert(kernel.subject.ast.getSourceManager().getFileLoc(configuration.getRParenLoc()))
+        !done.insert({site.subject, sources.getFileLoc(site.call->getConfig()->getRParenLoc())})
              .second)
       continue;
-    requireOwn(kernel, *launch);
-    requireWritten(*launch, kernel.proof);
-    std::vector<Launch> there = launchesAt(*launch, kernel);
-    auto all = [&](Extents Launch::*part) {
-      return llvm::map_to_vector(there, [&](const Launch &it) { return it.*part; });
-    };
-    LaunchText old{extents.read(*configuration.getArg(0), all(&Launch::grid)),
-                   extents.read(*configuration.getArg(1), all(&Launch::block)),
-                   sharedBytesOf(*configuration.getArg(2), there, kernel)};
-    LaunchText fresh = old;
-    std::string fault = change(fresh);
-    if (fault.empty())
-      fault = whyNotStarted(old, fresh);
-    if (!fault.empty())
-      kernel.refuse(launch, fault);
-    // The new text holds for any values, but for those that `change` or the limits have asked
-    // about.
-    if (kernel.trustsExtents)
-      kernel.proof.restOn(*configuration.getArg(1));
-    if (kernel.trustsExtents &&
-        (fresh.restsOnGrid || mayBeLonger(old, fresh, 1) || mayBeLonger(old, fresh, 2)))
-      kernel.proof.restOn(*configuration.getArg(0));
-    extents.hold(*launch, old, fresh);
-    extents.write(*configuration.getArg(0), old.grid, fresh.grid);
-    extents.write(*configuration.getArg(1), old.block, fresh.block);
-    if (fresh.sharedBytes.text != old.sharedBytes.text) {
-      kernel.proof.restOn(*configuration.getArg(2));
-      kernel.draft.replace(*configuration.getArg(2), fresh.sharedBytes.text);
-    }
-    if (uint64_t threads = threadsToDeclare(old, fresh, kernel.kernel); threads != 0)
-      declared = std::max(declared, threads);
+    if (startsOtherKernel(site, mentions))
+      kernel.hostOf(site).proof.refuse(site.call->getBeginLoc(),
+                                       "this launch also starts another kernel");
+    auto [old, fresh] = editLaunch(site, kernel, change);
+    declared = std::max(declared, threadsToDeclare(old, fresh, kernel.kernel));
     most = std::max(most, fresh.mostThreads().value_or(mostThreadsAlong[0]));
-    for (const auto &[condition, message] : fresh.assertions)
-      kernel.draft.around(statementOf(*launch, kernel.subject.program), kernel.subject.program)
-          .before.push_back(llvm::formatv("static_assert({0}, \"{1}\");", condition, message));
   }
   if (declared == 0)
     return;
@@ -369,8 +374,9 @@ void editLaunches(KernelDraft &kernel, llvm::function_ref<std::string(LaunchText
 }
 
 unsigned limitThreads(KernelDraft &kernel) {
-  uint64_t most = canEditLaunches(kernel) ? 1 : mostThreadsAlong[0];
-  if (canEditLaunches(kernel))
+  bool isInSight = canEditLaunches(kernel);
+  uint64_t most = isInSight ? 1 : mostThreadsAlong[0];
+  if (isInSight)
     editLaunches(kernel, [&](LaunchText &launch) {
       most = std::max(most, launch.mostThreads().value_or(mostThreadsAlong[0]));
       return "";

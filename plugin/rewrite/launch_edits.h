@@ -39,7 +39,7 @@ struct LaunchText {
   bool assertMultiple(const Extent &extent, uint64_t divisor);
 };
 
-/// Whether the kernel's launches are written out in this file.
+/// Whether the kernel's launches are all in sight, and written out.
 bool canEditLaunches(KernelDraft &kernel);
 
 /// Lets `change` revise each launch of the kernel, or say why it cannot. Refuses a launch that a

@@ -4,6 +4,6 @@
 
 namespace warplint {
 
-Mentions findMentions(const clang::FunctionDecl &kernel, const Subject &subject);
+Mentions findMentions(const clang::FunctionDecl &kernel, Subject &subject);
 
 } // namespace warplint

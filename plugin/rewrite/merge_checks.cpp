@@ -50,9 +50,11 @@ void checkApart(const Atom *one, const Atom *other, const Touch &touch, const Fu
     if (isArgument(other)) {
       proof.needsAllLaunches = true;
       proof.restOnLaunches(kernel);
-      for (const CUDAKernelCallExpr *launch : proof.subject.mentionsOf(kernel).launches)
+      for (const LaunchSite &site : proof.subject.mentionsOf(kernel).launches)
         for (const Atom *base : {one, other})
-          proof.restOn(*launch->getArg(cast<ParmVarDecl>(base->variable)->getFunctionScopeIndex()));
+          proof.in(*site.subject)
+              .restOn(
+                  *site.call->getArg(cast<ParmVarDecl>(base->variable)->getFunctionScopeIndex()));
       return;
     }
   }

@@ -13,20 +13,32 @@ using namespace clang;
 
 namespace warplint {
 
+Proof &Proof::in(Subject &other) {
+  if (&other == &subject)
+    return *this;
+  std::unique_ptr<Proof> &part = parts[&other];
+  if (!part) {
+    part = std::make_unique<Proof>(other);
+    part->parent = &whole();
+  }
+  return *part;
+}
+
 void Proof::refuse(SourceLocation where, const llvm::Twine &why) {
-  if (refusal)
+  if (isRefused())
     return;
   Location location = subject.files.locate(where);
   location.file = subject.files.absolute(location.file);
-  refusal = Note{location, why.str()};
+  whole().refusal = Note{location, why.str()};
 }
 
 void Proof::markUnsafe(SourceLocation where, const llvm::Twine &why) {
-  if (!unsafe.empty())
+  std::string &reason = whole().unsafe;
+  if (!reason.empty())
     return;
-  unsafe = why.str();
+  reason = why.str();
   if (Location place = subject.files.locate(where); place.line != 0)
-    unsafe +=
+    reason +=
         (", at " + llvm::sys::path::filename(place.file) + ":" + llvm::Twine(place.line)).str();
 }
 
@@ -34,10 +46,10 @@ void Proof::restOnLaunches(const FunctionDecl &kernel, bool withGrids) {
   const Mentions &mentions = subject.mentionsOf(kernel);
   if (mentions.mayBeLaunchedUnseen)
     markUnsafe({}, "launches that are not seen here may differ");
-  for (const CUDAKernelCallExpr *launch : mentions.launches) {
+  for (const LaunchSite &site : mentions.launches) {
     if (withGrids)
-      restOn(*launch->getConfig()->getArg(0));
-    restOn(*launch->getConfig()->getArg(1));
+      in(*site.subject).restOn(site.grid());
+    in(*site.subject).restOn(site.block());
   }
   for (const CallExpr *launch : mentions.indirectLaunches) {
     restOn(*launch);

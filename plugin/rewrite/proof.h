@@ -15,11 +15,14 @@ class Proof {
 public:
   explicit Proof(Subject &subject) : subject(subject) {}
 
+  /// The part of this proof for the text of `other`, which may be its own subject.
+  Proof &in(Subject &other);
+
   /// The edit would break the program, or cannot be made. Of several reasons the first is kept.
   void refuse(clang::SourceLocation where, const llvm::Twine &why);
   /// The edit may break the program.
   void markUnsafe(clang::SourceLocation where, const llvm::Twine &why);
-  bool isRefused() const { return refusal.has_value(); }
+  bool isRefused() const { return whole().refusal.has_value(); }
 
   /// On the values that go into `statement`.
   void restOn(const clang::Stmt &statement);
@@ -48,10 +51,15 @@ public:
   bool needsAllLaunches = false;
 
 private:
+  Proof &whole() { return parent ? *parent : *this; }
+  const Proof &whole() const { return parent ? *parent : *this; }
   void restOnDefinition(llvm::StringRef name);
   void restOnVariable(const clang::VarDecl &variable);
   void restOnChange(const clang::Expr &use, const clang::VarDecl &variable);
 
+  /// Of a part, the proof that keeps what it finds.
+  Proof *parent = nullptr;
+  std::map<const Subject *, std::unique_ptr<Proof>> parts;
   llvm::DenseSet<const void *> visited;
   llvm::StringSet<> macros;
 };

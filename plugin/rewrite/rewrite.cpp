@@ -33,6 +33,14 @@ std::vector<Rewrite> rewritesOf(const Occurrence &occurrence) {
         rewrites.push_back(std::move(*moved));
   }
   llvm::append_range(rewrites, threadRewritesOf(occurrence));
+  // Where unknown files may launch the kernel, only an edit that suits any launch can be safe.
+  if (!occurrence.subject.hasDatabase && occurrence.subject.isLinkable(occurrence.kernel) &&
+      llvm::any_of(rewrites, std::mem_fn(&Rewrite::restsOnLaunches))) {
+    Occurrence forAnyLaunch = occurrence;
+    forAnyLaunch.ignoresLaunches = true;
+    llvm::copy_if(threadRewritesOf(forAnyLaunch), std::back_inserter(rewrites),
+                  [](const Rewrite &it) { return !it.refusal && !it.restsOnLaunches; });
+  }
   return rewrites;
 }
 

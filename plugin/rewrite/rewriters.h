@@ -15,6 +15,8 @@ struct Occurrence {
   /// The finding's accesses in the kernel and in its other instantiations. Never empty.
   std::vector<const Access *> accesses;
   const Report &report;
+  /// Asks for edits that suit any launch, as if none were in sight.
+  bool ignoresLaunches = false;
 };
 
 /// For each padding and swizzle among the remedies, the best first.

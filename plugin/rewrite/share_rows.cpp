@@ -167,8 +167,7 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
                    turn + ";"};
 }
 
-std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool flattens,
-                             bool mayEditLaunches) {
+std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool flattens) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     std::string count = std::to_string(lanes);
     std::string what = " share each row in '" + kernel.kernel.getNameAsString() + "'";
@@ -184,7 +183,7 @@ std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool 
     if (kernel.proof.isRefused())
       return "let lanes" + what;
 
-    bool keepsLaunches = !mayEditLaunches || !canEditLaunches(kernel);
+    bool keepsLaunches = !canEditLaunches(kernel);
     RowLanes row(kernel, lanes, keepsLaunches);
     if (keepsLaunches)
       takeRowsInTurn(kernel, row);
@@ -217,9 +216,10 @@ std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool 
 } // namespace
 
 std::optional<Rewrite> shareRows(const Occurrence &occurrence, unsigned lanes, bool flattens) {
-  std::optional<Rewrite> rewrite = share(occurrence, lanes, flattens, /*mayEditLaunches=*/true);
-  if (rewrite && rewrite->refusal)
-    if (std::optional<Rewrite> inTurn = share(occurrence, lanes, flattens, false);
+  std::optional<Rewrite> rewrite = share(occurrence, lanes, flattens);
+  Occurrence forAnyLaunch = occurrence;
+  if (rewrite && rewrite->refusal && !std::exchange(forAnyLaunch.ignoresLaunches, true))
+    if (std::optional<Rewrite> inTurn = share(forAnyLaunch, lanes, flattens);
         inTurn && !inTurn->refusal)
       return inTurn;
   return rewrite;

@@ -39,11 +39,10 @@ std::optional<uint64_t> mostDynamicBytes(const FunctionDecl &kernel, bool isUsed
   proof.needsAllLaunches |= isUsed;
   uint64_t most = 0;
   bool areConstant = !isUsed || mentions.indirectLaunches.empty();
-  for (const CUDAKernelCallExpr *launch : mentions.launches) {
-    const Expr &bytes = *launch->getConfig()->getArg(2);
-    proof.restOn(bytes);
-    if (Expr::EvalResult result; bytes.EvaluateAsInt(result, subject.ast))
-      most = std::max(most, declaresSameEntity(launch->getDirectCallee(), &kernel)
+  for (const LaunchSite &site : mentions.launches) {
+    proof.in(*site.subject).restOn(site.sharedBytes());
+    if (Expr::EvalResult result; site.sharedBytes().EvaluateAsInt(result, site.subject->ast))
+      most = std::max(most, declaresSameEntity(site.kernel, &kernel)
                                 ? result.Val.getInt().getLimitedValue()
                                 : 0);
     else

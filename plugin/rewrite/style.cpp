@@ -61,7 +61,7 @@ Style::Style(llvm::ArrayRef<const FunctionDecl *> functions, Preprocessor &prepr
   }
   isSnakeCase = snakes > 0;
   bracesOnOwnLine = ownLines > 0;
-  const auto *body = dyn_cast<CompoundStmt>(functions.front()->getBody());
+  const auto *body = dyn_cast_or_null<CompoundStmt>(functions.front()->getBody());
   if (body && !body->body_empty())
     if (StringRef inner = indentationAt(body->body_front()->getBeginLoc(), sources);
         inner.consume_front(indentationAt(body->getRBracLoc(), sources)) && !inner.empty())

@@ -1,12 +1,13 @@
 #include "plugin/rewrite/subject.h"
 
-#include "plugin/host/launches.h"
 #include "plugin/lower/library_kernels.h"
 #include "plugin/rewrite/mentions.h"
 #include "project/settings.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/Mangle.h>
 #include <clang/Basic/SourceManager.h>
 
 using namespace clang;
@@ -63,7 +64,21 @@ bool definesMain(ASTContext &ast) {
                       [](const NamedDecl *decl) { return decl->hasBody(); });
 }
 
+bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) {
+  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
+  return place.isValid() &&
+         launch.location == Location{place.getFilename(), place.getLine(), place.getColumn()};
+}
+
+std::string symbolOf(const FunctionDecl &kernel) {
+  return ASTNameGenerator(kernel.getASTContext()).getName(&kernel);
+}
+
 } // namespace
+
+bool LaunchSite::makes(const Launch &launch) const {
+  return isAt(launch, *call, subject->ast.getSourceManager());
+}
 
 Subject::Subject(const Unit &unit, const Parse &parse)
     : unit(unit), ast(unit.ast), files(ast.getSourceManager(), ast.getLangOpts()),
@@ -91,29 +106,52 @@ const Mentions &Subject::mentionsOf(const FunctionDecl &kernel) {
   return entry->second;
 }
 
-std::vector<Launch> Subject::launchesOf(const FunctionDecl &kernel) {
+const LaunchesByKernel &Subject::allLaunches() {
   if (!launches)
     launches = findLaunches(unit, Settings());
-  std::vector<Launch> own = launches->lookup(kernel.getCanonicalDecl());
-  auto holds = [&](llvm::ArrayRef<Launch> list, const Expr *site) {
-    return llvm::any_of(
-        list, [&](const Launch &launch) { return isAt(launch, *site, ast.getSourceManager()); });
-  };
-  const Mentions &seen = mentionsOf(kernel);
-  bool isComplete = !own.empty();
-  for (const CUDAKernelCallExpr *site : seen.launches)
-    isComplete &= !declaresSameEntity(site->getDirectCallee(), &kernel) || holds(own, site);
-  for (const CallExpr *site : seen.indirectLaunches)
-    isComplete &= llvm::any_of(*launches, [&](const auto &any) { return holds(any.second, site); });
-  if (!isComplete)
-    own.emplace_back();
-  return own;
+  return *launches;
 }
 
-bool isAt(const Launch &launch, const Expr &site, const SourceManager &sources) {
-  PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(site.getBeginLoc()));
-  return place.isValid() &&
-         launch.location == Location{place.getFilename(), place.getLine(), place.getColumn()};
+std::vector<Launch> Subject::launchesOf(const FunctionDecl &kernel) {
+  std::vector<Launch> all = allLaunches().lookup(kernel.getCanonicalDecl());
+  for (Subject *launcher : launchers)
+    if (const FunctionDecl *declaration = launcher->declarationOf(kernel))
+      llvm::append_range(all, launcher->allLaunches().lookup(declaration));
+  const Mentions &seen = mentionsOf(kernel);
+  bool isComplete = !all.empty();
+  for (const LaunchSite &site : seen.launches)
+    isComplete &= !declaresSameEntity(site.kernel, &kernel) ||
+                  llvm::any_of(all, [&](const Launch &it) { return site.makes(it); });
+  for (const CallExpr *site : seen.indirectLaunches)
+    isComplete &= llvm::any_of(allLaunches(), [&](const auto &any) {
+      return llvm::any_of(
+          any.second, [&](const Launch &it) { return isAt(it, *site, ast.getSourceManager()); });
+    });
+  if (!isComplete)
+    all.emplace_back();
+  return all;
+}
+
+const FunctionDecl *Subject::declarationOf(const FunctionDecl &kernel) {
+  if (!declaredKernels) {
+    declaredKernels.emplace();
+    for (const Decl *definition : program.definitions)
+      forEachStatement(*definition, [&](const Stmt &part) {
+        const auto *name = dyn_cast<DeclRefExpr>(&part);
+        const auto *used = name ? dyn_cast<FunctionDecl>(name->getDecl()) : nullptr;
+        if (used && used->hasAttr<CUDAGlobalAttr>() && !used->hasBody() && !used->isTemplated() &&
+            !used->isInvalidDecl())
+          declaredKernels->try_emplace(symbolOf(*used), used->getCanonicalDecl());
+      });
+  }
+  return kernel.isExternallyVisible() ? declaredKernels->lookup(symbolOf(kernel)) : nullptr;
+}
+
+bool Subject::isLinkable(const FunctionDecl &kernel) const {
+  return (!hasMain || !launchers.empty()) && llvm::any_of(kernels, [&](const FunctionDecl *it) {
+           return isSameText(*it, kernel) && it->isExternallyVisible() &&
+                  it->getTemplateSpecializationKind() != TSK_ImplicitInstantiation;
+         });
 }
 
 bool isSameText(const FunctionDecl &first, const FunctionDecl &second) {

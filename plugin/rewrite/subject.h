@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plugin/host/launches.h"
 #include "plugin/lower/reach.h"
 #include "plugin/rewrite/form_reader.h"
 #include "plugin/rewrite/left_out.h"
@@ -10,16 +11,32 @@
 
 namespace warplint {
 
-/// The ways in which a translation unit launches a kernel, or any instantiation of its template.
+/// One `<<<>>>`.
+struct LaunchSite {
+  /// The translation unit that has it.
+  Subject *subject;
+  const clang::CUDAKernelCallExpr *call;
+  /// The definition that it starts, which may belong to another.
+  const clang::FunctionDecl *kernel;
+
+  const clang::Expr &grid() const { return *call->getConfig()->getArg(0); }
+  const clang::Expr &block() const { return *call->getConfig()->getArg(1); }
+  const clang::Expr &sharedBytes() const { return *call->getConfig()->getArg(2); }
+  bool makes(const Launch &launch) const;
+};
+
+/// The ways in which a translation unit and its launchers launch a kernel, or any instantiation of
+/// its template.
 struct Mentions {
-  std::vector<const clang::CUDAKernelCallExpr *> launches;
-  /// Where its address is taken, other than to ask or set its attributes; invalid if nowhere.
+  std::vector<LaunchSite> launches;
+  /// Where its address is taken, other than to ask or set its attributes; invalid if nowhere. For
+  /// another translation unit, that is the kernel's name.
   clang::SourceLocation addressTaken;
   /// If it is, the launches through pointers and through the runtime's functions.
   std::vector<const clang::CallExpr *> indirectLaunches;
   /// Whether `cudaFuncSetAttribute` or its like gets it.
   bool hasAttributesSet = false;
-  /// Code that this parse left out may launch it, or no launch is in sight. Whether other files do
+  /// Code that a parse left out may launch it, or no launch is in sight. Whether further files do
   /// is for the project to say.
   bool mayBeLaunchedUnseen = false;
 };
@@ -41,7 +58,17 @@ public:
   /// site that was not followed gives a launch of which nothing is known.
   std::vector<Launch> launchesOf(const clang::FunctionDecl &kernel);
 
+  /// This unit's declaration of another's kernel, if it uses one and does not define it.
+  const clang::FunctionDecl *declarationOf(const clang::FunctionDecl &kernel);
+
+  /// Whether another translation unit may launch one of the kernel's instantiations.
+  bool isLinkable(const clang::FunctionDecl &kernel) const;
+
   const Unit &unit;
+  /// The other units that launch its kernels.
+  std::vector<Subject *> launchers;
+  /// Whether a database tells which other units there are.
+  bool hasDatabase = false;
   clang::ASTContext &ast;
   SourceFiles files;
   /// The definitions of all kernels that can run, a library's too. An edit also changes those that
@@ -61,15 +88,16 @@ public:
   std::map<const clang::FunctionDecl *, std::map<const Finding *, Rewrite>> vectors;
 
 private:
+  const LaunchesByKernel &allLaunches();
+
   Reach reach;
+  /// By symbol.
+  std::optional<llvm::StringMap<const clang::FunctionDecl *>> declaredKernels;
   std::map<const clang::FunctionDecl *, Code> codes;
   std::map<const clang::FunctionDecl *, FormReader> readers;
   std::map<const clang::FunctionDecl *, Mentions> mentions;
-  std::optional<llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>> launches;
+  std::optional<LaunchesByKernel> launches;
 };
-
-/// Whether `launch` is one that `site` makes.
-bool isAt(const Launch &launch, const clang::Expr &site, const clang::SourceManager &sources);
 
 /// Whether the two come from the same text: one function, or instantiations of one template.
 bool isSameText(const clang::FunctionDecl &first, const clang::FunctionDecl &second);

@@ -9,6 +9,12 @@
 namespace warplint {
 namespace {
 
+std::vector<std::string> sourcesOf(const Fix &fix) {
+  std::vector<std::string> sources = fix.checkedIn;
+  llvm::append_range(sources, fix.launchedFrom);
+  return sources;
+}
+
 bool shareAny(llvm::ArrayRef<std::string> first, llvm::ArrayRef<std::string> second) {
   return llvm::any_of(first, [&](const std::string &it) { return llvm::is_contained(second, it); });
 }
@@ -67,7 +73,7 @@ bool FixSet::add(const Fix &fix, const Finding &finding, const Report &report) {
   std::set<Location> own = kernelsOf(finding, report);
   if (llvm::set_intersects(kernels, own) || overlap(edits, fix.edits) ||
       llvm::any_of(fixes, [&](const Fix *other) {
-        return shareAny(fix.checkedIn, other->checkedIn) &&
+        return shareAny(sourcesOf(fix), sourcesOf(*other)) &&
                (fix.editsSharedCode || other->editsSharedCode ||
                 shareAny(fix.newNames, other->newNames));
       }))
@@ -93,7 +99,7 @@ void distrustOtherFiles(Outcome &outcome) {
       if (fix.needsAllLaunches)
         fix.unsafe = "it changes the launch, and other files may launch the kernel too";
       for (const Edit &edit : fix.edits)
-        if (!llvm::is_contained(fix.checkedIn, edit.range.file))
+        if (!llvm::is_contained(sourcesOf(fix), edit.range.file))
           fix.unsafe = "it changes a header, which other files may use in other ways";
     }
 }

@@ -14,7 +14,7 @@ struct Candidate {
   /// It edits device code or declarations outside its kernel, so any kernel may change.
   bool editsSharedCode = false;
   bool editsHostCode = false;
-  /// Files that this parse does not show can launch the kernel.
+  /// Other translation units can launch the kernel.
   bool isLinkable = false;
   /// See `Fix::newNames`.
   std::vector<std::string> newNames;

@@ -48,8 +48,12 @@ struct Outlook {
 
 class Finder {
 public:
-  Finder(const Unit &unit, const Settings &settings)
-      : subject(unit, parseOf(unit)), text(unit), settings(settings) {}
+  Finder(const Unit &unit, Launchers launchers, const Settings &settings)
+      : subject(unit, parseOf(unit)), text(unit, launchers), settings(settings) {
+    subject.hasDatabase = settings.otherFiles != nullptr;
+    for (const Unit *launcher : launchers)
+      subject.launchers.push_back(&others.emplace_back(*launcher, parseOf(*launcher)));
+  }
 
   void add(Rewrite rewrite, size_t finding) {
     auto same = llvm::find_if(candidates, [&](auto &it) { return isSame(it.rewrite, rewrite); });
@@ -120,12 +124,9 @@ private:
     candidate.build.scope = "warplint_copy" + std::to_string(admitted);
     std::vector<const FunctionDecl *> instances;
     for (const FunctionDecl *kernel : subject.kernels)
-      if (isSameText(*kernel, *candidate.rewrite.kernel)) {
+      if (isSameText(*kernel, *candidate.rewrite.kernel))
         instances.push_back(kernel);
-        candidate.isLinkable |=
-            !subject.hasMain && kernel->isExternallyVisible() &&
-            kernel->getTemplateSpecializationKind() != TSK_ImplicitInstantiation;
-      }
+    candidate.isLinkable = subject.isLinkable(*candidate.rewrite.kernel);
     text.locate(candidate, instances);
     return candidate;
   }
@@ -159,6 +160,7 @@ private:
       add(all, finding);
   }
 
+  std::deque<Subject> others;
   EditedText text;
   const Settings &settings;
   std::deque<Candidate> candidates;
@@ -167,10 +169,11 @@ private:
 
 } // namespace
 
-std::deque<Candidate> findCandidates(const Unit &unit, const Settings &settings,
+std::deque<Candidate> findCandidates(const Unit &unit, Launchers launchers,
+                                     const Settings &settings,
                                      llvm::ArrayRef<const FunctionDecl *> kernels,
                                      const Report &report) {
-  Finder finder(unit, settings);
+  Finder finder(unit, launchers, settings);
   for (auto [number, finding] : llvm::enumerate(report.findings))
     for (Rewrite &rewrite : rewritesFor(finding, report, kernels, finder.subject))
       finder.add(std::move(rewrite), number);

@@ -120,6 +120,8 @@ public:
       Fix fix = fixOf(*entrant);
       if (llvm::all_of(candidate.findings, [&](size_t it) { return hasBetter(it, fix); }))
         continue;
+      if (llvm::Error error = incumbent.trials.checkLaunchers(candidate, incumbent.settings))
+        candidate.refuse(llvm::toString(std::move(error)));
       for (const Change &change : entrant->changes)
         if (!candidate.rewrite.refusal)
           run(*entrant, change, fix);
@@ -151,7 +153,7 @@ private:
   Fix fixOf(const Entrant &entrant) const {
     const Candidate &candidate = *entrant.candidate;
     const Rewrite &rewrite = candidate.rewrite;
-    return {.title = rewrite.action + ": " + entrant.worth.text,
+    Fix fix{.title = rewrite.action + ": " + entrant.worth.text,
             .edits = rewrite.edits,
             .unsafe = rewrite.unsafe.empty() ? entrant.worth.doubt : rewrite.unsafe,
             .gain = entrant.worth.gain,
@@ -161,6 +163,12 @@ private:
                 candidate.isLinkable && (candidate.editsHostCode || rewrite.restsOnLaunches),
             .checkedIn = {incumbent.file},
             .newNames = candidate.newNames};
+    if (candidate.isLinkable)
+      fix.launchedFrom = incumbent.launchers;
+    if (fix.unsafe.empty() && fix.needsAllLaunches && !incumbent.settings.otherFiles)
+      fix.unsafe = "it changes the launch, and other files may launch the kernel too; "
+                   "`warplint -p` rules that out";
+    return fix;
   }
 
   bool hasBetter(size_t finding, const Fix &fix) const {

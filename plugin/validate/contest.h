@@ -13,6 +13,8 @@ struct Incumbent {
   const Settings &settings;
   /// The translation unit.
   std::string file;
+  /// The others that launch its kernels.
+  std::vector<std::string> launchers;
 };
 
 /// Parses and prices each of one kernel's candidates, and then runs them against the old code, the

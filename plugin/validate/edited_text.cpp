@@ -34,14 +34,21 @@ const FunctionDecl *patternOf(const FunctionDecl &kernel) {
   return pattern ? pattern : &kernel;
 }
 
-EditedText::EditedText(const Unit &unit)
+EditedText::EditedText(const Unit &unit, Launchers launchers)
     : unit(unit), files(unit.ast.getSourceManager(), unit.ast.getLangOpts()),
-      functions(findFunctions(unit.ast)) {}
+      functions(findFunctions(unit.ast)) {
+  for (const Unit *launcher : launchers)
+    this->launchers.emplace_back(*launcher);
+}
 
 llvm::StringRef EditedText::of(const std::string &file) {
   const SourceManager &sources = unit.ast.getSourceManager();
-  SourceLocation start = files.find({file, 1, 1});
-  return start.isValid() ? sources.getBufferData(sources.getFileID(start)) : "";
+  if (SourceLocation start = files.find({file, 1, 1}); start.isValid())
+    return sources.getBufferData(sources.getFileID(start));
+  for (EditedText &launcher : launchers)
+    if (llvm::StringRef text = launcher.of(file); !text.empty())
+      return text;
+  return "";
 }
 
 const llvm::StringSet<> &EditedText::wordsOf(const std::string &file) {
@@ -92,12 +99,14 @@ bool EditedText::belongsTo(const Edit &edit, const Location &definition) {
 bool EditedText::isInHostCode(const Edit &edit, const Reach::Definitions &reached) {
   CharSourceRange range = files.findRange(edit.range);
   auto holds = [&](const Decl *decl) {
-    return contains(*decl, range.getBegin()) && contains(*decl, range.getEnd());
+    return range.isValid() && contains(*decl, range.getBegin()) && contains(*decl, range.getEnd());
   };
   return llvm::none_of(reached, holds) &&
-         llvm::any_of(functions.others, [&](const FunctionDecl *function) {
-           return !function->hasAttr<CUDADeviceAttr>() && holds(function);
-         });
+         (llvm::any_of(functions.others,
+                       [&](const FunctionDecl *function) {
+                         return !function->hasAttr<CUDADeviceAttr>() && holds(function);
+                       }) ||
+          llvm::any_of(launchers, [&](EditedText &it) { return it.isInHostCode(edit, {}); }));
 }
 
 void EditedText::locate(Candidate &candidate, llvm::ArrayRef<const FunctionDecl *> instances) {

@@ -10,9 +10,9 @@ namespace warplint {
 /// Tells from their places alone what edits touch. It trusts nothing that a rewrite says.
 class EditedText {
 public:
-  explicit EditedText(const Unit &unit);
+  explicit EditedText(const Unit &unit, Launchers launchers = {});
 
-  /// Empty for a file that was not parsed.
+  /// Empty for a file that none of the units has read.
   llvm::StringRef of(const std::string &file);
 
   /// The identifiers that `edits` write, and that neither their files nor the global scope have.
@@ -28,6 +28,7 @@ private:
   const llvm::StringSet<> &wordsOf(const std::string &file);
 
   const Unit &unit;
+  std::vector<EditedText> launchers;
   SourceFiles files;
   UserFunctions functions;
   Reach reach;

@@ -1,6 +1,7 @@
 #include "plugin/validate/fixes.h"
 
 #include "analysis/report/packed.h"
+#include "plugin/host/launches.h"
 #include "plugin/validate/builds.h"
 #include "plugin/validate/candidates.h"
 #include "plugin/validate/contest.h"
@@ -55,17 +56,17 @@ void takeResults(llvm::Expected<std::string> bytes, const Candidates &candidates
 
 /// Gives each candidate a fix or a refusal. Each kernel has a process of its own, so that a crash
 /// costs only its fixes.
-void tryAll(const Candidates &candidates, const Unit &unit, const Settings &settings,
-            const Outcome &outcome) {
+void tryAll(const Candidates &candidates, const Unit &unit, Launchers launchers,
+            const Settings &settings, const Outcome &outcome) {
   SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
-  EditedText text(unit);
+  EditedText text(unit, launchers);
   Build build;
   std::optional<Builds> builds;
   if (llvm::any_of(outcome.report.kernels, [](auto &it) { return it.code == CodeKind::Machine; })) {
     build = llvm::expectedToOptional(finishBuild(*settings.machineCode)).value_or(Build());
     builds.emplace(candidates, settings.machineCode->source, settings, files.allFiles(), text);
   }
-  Trials trials(unit, candidates);
+  Trials trials(unit, launchers, text, candidates);
   Version version = versionOf(unit, settings, [&](const FunctionDecl &kernel) {
     return llvm::any_of(candidates, [&](Candidate *it) { return mayChangeCode(*it, kernel); });
   });
@@ -78,6 +79,9 @@ void tryAll(const Candidates &candidates, const Unit &unit, const Settings &sett
       byKernel[patternOf(*candidate->rewrite.kernel)].push_back(candidate);
   auto contests = byKernel.takeVector();
   Incumbent incumbent{version, build, trials, settings, files.mainFile()};
+  for (const Unit *launcher : launchers)
+    incumbent.launchers.push_back(
+        SourceFiles(launcher->ast.getSourceManager(), launcher->ast.getLangOpts()).mainFile());
   runInChildren(
       contests.size(), processesForFile(),
       [&](size_t number) {
@@ -119,14 +123,11 @@ void addResults(const Candidates &own, Finding &finding) {
       addRefusal(*candidate, finding);
 }
 
-} // namespace
-
-void proveFixes(const Unit &unit, const Settings &settings,
-                llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
+void addFixes(const Unit &unit, Launchers launchers, const Settings &settings,
+              llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
   std::vector<Finding> &findings = outcome.report.findings;
-  if (!unit.compiler || llvm::none_of(findings, mayHaveRewrites))
-    return;
-  std::deque<Candidate> candidates = findCandidates(unit, settings, kernels, outcome.report);
+  std::deque<Candidate> candidates =
+      findCandidates(unit, launchers, settings, kernels, outcome.report);
   Candidates open;
   std::vector<Candidates> ofFinding(findings.size());
   for (Candidate &candidate : candidates) {
@@ -136,9 +137,19 @@ void proveFixes(const Unit &unit, const Settings &settings,
       ofFinding[finding].push_back(&candidate);
   }
   if (!open.empty())
-    tryAll(open, unit, forAllKernels(settings), outcome);
+    tryAll(open, unit, launchers, forAllKernels(settings), outcome);
   for (auto [finding, own] : llvm::zip(findings, ofFinding))
     addResults(own, finding);
+}
+
+} // namespace
+
+void proveFixes(const Unit &unit, const Settings &settings,
+                llvm::ArrayRef<const FunctionDecl *> kernels, Outcome &outcome) {
+  if (unit.compiler && llvm::any_of(outcome.report.findings, mayHaveRewrites))
+    withLaunchers(unit, settings, [&](Launchers launchers) {
+      addFixes(unit, launchers, settings, kernels, outcome);
+    });
 }
 
 } // namespace warplint

@@ -16,7 +16,8 @@ namespace warplint {
 ///               edit touches                                   priced, then run
 ///
 /// A candidate that fails on the way leaves a note in `Finding::refusals`. The fixes have been
-/// checked in this translation unit alone: see `checkedIn`, and `distrustOtherFiles`.
+/// checked in this translation unit and those that launch its kernels: see `checkedIn`,
+/// `launchedFrom`, and `distrustOtherFiles`.
 /// `kernels` are the definitions of the report's kernels, in its order.
 void proveFixes(const Unit &unit, const Settings &settings,
                 llvm::ArrayRef<const clang::FunctionDecl *> kernels, Outcome &outcome);

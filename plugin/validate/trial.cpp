@@ -3,11 +3,13 @@
 #include "plugin/parse/preamble.h"
 #include "plugin/source/files.h"
 #include "plugin/validate/apply.h"
+#include "plugin/validate/edited_text.h"
 #include "support/paths.h"
 
 #include <clang/AST/Decl.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
 
@@ -55,8 +57,9 @@ Parse repeatOf(CompilerInstance &compiler) {
   return parse;
 }
 
-Trials::Trials(const Unit &unit, llvm::ArrayRef<Candidate *> candidates)
-    : unit(unit), plain(repeatOf(*unit.compiler)) {
+Trials::Trials(const Unit &unit, Launchers launchers, EditedText &text,
+               llvm::ArrayRef<Candidate *> candidates)
+    : unit(unit), launchers(launchers), text(text), plain(repeatOf(*unit.compiler)) {
   if (hasPreamble(plain)) {
     quick = plain;
     plain = withoutPreamble(plain);
@@ -83,7 +86,7 @@ llvm::Expected<Version> Trials::run(const Candidate &candidate, const Settings &
   for (const Edit &edit : candidate.rewrite.edits) {
     SourceLocation start = files.find(edit.range);
     if (start.isInvalid())
-      return llvm::createStringError("an edit lies outside the text");
+      continue;
     FileID file = sources.getFileID(start);
     edits[file].push_back(edit);
     // A preamble of our own ends before the first edited header.
@@ -99,15 +102,50 @@ llvm::Expected<Version> Trials::run(const Candidate &candidate, const Settings &
   parse.invocation = std::make_shared<CompilerInvocation>(*parse.invocation);
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> buffers;
   for (const auto &[file, own] : edits) {
-    llvm::Expected<std::string> text = applyEdits(sources.getBufferData(file), own);
-    if (!text)
-      return text.takeError();
+    llvm::Expected<std::string> edited = applyEdits(sources.getBufferData(file), own);
+    if (!edited)
+      return edited.takeError();
     llvm::StringRef name = sources.getFileEntryRefForID(file)->getName();
-    buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*text, name));
+    buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(*edited, name));
     parse.invocation->getPreprocessorOpts().addRemappedFile(name, buffers.back().get());
   }
+  if (llvm::Error error = overlay(candidate, parse))
+    return error;
   return versionOf(parse, settings,
                    [&](const FunctionDecl &kernel) { return mayChangeCode(candidate, kernel); });
+}
+
+llvm::Error Trials::checkLaunchers(const Candidate &candidate, const Settings &settings) const {
+  for (const Unit *launcher : candidate.editsHostCode ? launchers : Launchers()) {
+    Parse parse = repeatOf(*launcher->compiler);
+    if (llvm::Error error = overlay(candidate, parse))
+      return error;
+    Outcome outcome = withUnit(parse, settings, [&](const Unit &edited) {
+      Outcome found;
+      if (edited.errors.size() > launcher->errors.size())
+        found.problems.push_back({.message = edited.errors.back().message});
+      return found;
+    });
+    if (!outcome.problems.empty())
+      return llvm::createStringError("it brings an error: " + outcome.problems.front().message);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Trials::overlay(const Candidate &candidate, Parse &parse) const {
+  if (launchers.empty())
+    return llvm::Error::success();
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const auto &[file, edits] : byFile(candidate.rewrite.edits)) {
+    llvm::Expected<std::string> edited = applyEdits(text.of(file), edits);
+    if (!edited)
+      return edited.takeError();
+    memory->addFile(file, 0, llvm::MemoryBuffer::getMemBufferCopy(*edited, file));
+  }
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(parse.files);
+  files->pushOverlay(memory);
+  parse.files = files;
+  return llvm::Error::success();
 }
 
 bool mayChangeCode(const Candidate &candidate, const FunctionDecl &kernel) {

@@ -4,6 +4,7 @@
 
 namespace warplint {
 
+class EditedText;
 class Preamble;
 
 /// The same compile, but one that only parses, and writes and prints nothing.
@@ -13,14 +14,23 @@ Parse repeatOf(clang::CompilerInstance &compiler);
 class Trials {
 public:
   /// `unit.compiler` must be set. With enough `candidates`, a preamble pays for itself.
-  Trials(const Unit &unit, llvm::ArrayRef<Candidate *> candidates);
+  Trials(const Unit &unit, Launchers launchers, EditedText &text,
+         llvm::ArrayRef<Candidate *> candidates);
   ~Trials();
 
   /// It has every kernel's launches, and the code of those that the edits can change.
   llvm::Expected<Version> run(const Candidate &candidate, const Settings &settings) const;
 
+  /// Fails if the edits bring an error into a launcher.
+  llvm::Error checkLaunchers(const Candidate &candidate, const Settings &settings) const;
+
 private:
+  /// Lets the parses of launchers, which `parse` leads to, read the edited files.
+  llvm::Error overlay(const Candidate &candidate, Parse &parse) const;
+
   const Unit &unit;
+  Launchers launchers;
+  EditedText &text;
   Parse plain;
   /// The same with a preamble, if there is one: the unit's own, or `preamble`.
   std::optional<Parse> quick;

@@ -51,6 +51,7 @@ std::vector<Rewritten> rewritesOf(const std::string &program, const std::string 
   examineText(program, [&](const Examination &examination, const Unit &unit, const Parse &parse) {
     const Report &report = examination.outcome.report;
     Subject subject(unit, parse);
+    subject.hasDatabase = true;
     for (const Finding &finding : report.findings)
       for (const Rewrite &rewrite : rewritesFor(finding, report, examination.kernels, subject)) {
         Rewritten one{rewrite.action, llvm::cantFail(applyEdits(program, rewrite.edits)),
