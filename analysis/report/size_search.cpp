@@ -185,19 +185,24 @@ SizeSearch::Point SizeSearch::pointAt(double size) const {
   return point;
 }
 
-SizeSearch::Measure SizeSearch::measure(const Point &point) const {
+std::vector<std::optional<uint64_t>> SizeSearch::termsAt(size_t function,
+                                                         const Point &point) const {
   Sizes placement;
   for (auto [variable, value] : llvm::zip(variables, point))
     if (value != 0 && (variable.use == Use::Misalignment || variable.use == Use::Given))
       placement.push_back({variable.keys.front(), value});
+  std::vector<std::optional<int64_t>> unknowns;
+  unknowns.reserve(variableOf[function].size());
+  for (unsigned number : variableOf[function])
+    unknowns.emplace_back(point[number]);
+  return evaluateTerms(*functions[function], unknowns, placement);
+}
+
+SizeSearch::Measure SizeSearch::measure(const Point &point) const {
   Measure result;
   bool isDefined = true;
-  for (auto [function, numbers] : llvm::zip(functions, variableOf)) {
-    std::vector<std::optional<int64_t>> unknowns;
-    unknowns.reserve(numbers.size());
-    for (unsigned number : numbers)
-      unknowns.emplace_back(point[number]);
-    std::vector<std::optional<uint64_t>> values = evaluateTerms(*function, unknowns, placement);
+  for (auto [number, function] : llvm::enumerate(functions)) {
+    std::vector<std::optional<uint64_t>> values = termsAt(number, point);
     for (auto [term, holds] : function->conditions)
       result.faults += !values[term] || (*values[term] != 0) != holds;
     for (const Field &field : function->fields)
@@ -232,6 +237,21 @@ SizeSearch::Measure SizeSearch::measure(const Point &point) const {
   return result;
 }
 
+/// The operands of comparisons, such as `rows * width` in `fread(...) == rows * width`.
+std::vector<int64_t> SizeSearch::comparedAt(const Point &point) const {
+  std::vector<int64_t> operands;
+  for (auto [number, function] : llvm::enumerate(functions)) {
+    std::vector<std::optional<uint64_t>> values = termsAt(number, point);
+    for (const Term &term : function->terms)
+      if (term.kind == Term::Kind::Operation &&
+          (term.opcode == Opcode::Less || term.opcode == Opcode::Equal))
+        for (TermId operand : {term.operands[0], term.operands[1]})
+          if (values[operand] && *values[operand] < maxBufferBytes)
+            operands.push_back(*values[operand]);
+  }
+  return operands;
+}
+
 /// The values at which a comparison, a remainder or a mask may change, the nearest first.
 std::vector<int64_t> SizeSearch::candidatesFor(unsigned number, const Point &point) const {
   const Variable &variable = variables[number];
@@ -250,6 +270,9 @@ std::vector<int64_t> SizeSearch::candidatesFor(unsigned number, const Point &poi
       for (int64_t step : {mark, llvm::isMask_64(mark) ? mark + 1 : mark})
         llvm::append_values(values, now / step * step, now / step * step + step);
     }
+  if (variable.use == Use::Flag)
+    for (int64_t operand : comparedAt(point))
+      llvm::append_values(values, operand, operand + 1);
   llvm::erase_if(values, [&](int64_t value) { return value == now || value > variable.largest; });
   // Nothing is launched for a size of 0, so that is the last resort.
   auto distance = [&](int64_t value) {
@@ -266,10 +289,11 @@ std::vector<int64_t> SizeSearch::candidatesFor(unsigned number, const Point &poi
 
 bool SizeSearch::repair(Point &point) const {
   unsigned faults = measure(point).faults, trials = 0;
-  // The sizes that the grid follows are the last to be moved.
+  // What only a condition reads is the first to be moved, and a size of the grid the last.
   auto order = llvm::to_vector(llvm::seq<unsigned>(variables.size()));
-  std::ranges::sort(order, {},
-                    [&](unsigned n) { return std::pair(variables[n].use == Use::Grid, n); });
+  std::ranges::sort(order, {}, [&](unsigned n) {
+    return std::tuple(variables[n].use != Use::Flag, variables[n].use == Use::Grid, n);
+  });
   for (bool isBetter = true; faults > 0 && std::exchange(isBetter, false);)
     for (unsigned number : order) {
       if (faults == 0 || variables[number].use == Use::Given)

@@ -74,6 +74,8 @@ public:
 private:
   void findUses();
   void classify(unsigned number, bool isInBlock);
+  std::vector<std::optional<uint64_t>> termsAt(size_t function, const Point &point) const;
+  std::vector<int64_t> comparedAt(const Point &point) const;
   std::vector<int64_t> candidatesFor(unsigned number, const Point &point) const;
 
   Functions functions;

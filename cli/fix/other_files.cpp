@@ -21,24 +21,26 @@ using llvm::sys::path::parent_path;
 /// Past so many entries, a folder is not searched.
 constexpr size_t mostNeighbours = 20'000;
 
-/// How a text uses a function's name. Each includes the one before.
-enum class Use { None, Mention, Declaration, Definition };
+/// How a text uses a function's name.
+struct Use {
+  bool mentions = false, declares = false, defines = false;
+};
 
 Use useOf(llvm::StringRef name, llvm::StringRef text) {
-  Use most = Use::None;
+  Use use;
   for (size_t at = 0; (at = findWord(text, name, at)) != llvm::StringRef::npos; ++at) {
     llvm::StringRef line = text.slice(text.take_front(at).rfind('\n') + 1, at);
     if (includedName(line) || line.ltrim().starts_with("//"))
       continue;
     llvm::StringRef before = text.slice(text.take_front(at).find_last_of(";{}") + 1, at);
     llvm::StringRef after = text.substr(at + name.size()).ltrim();
-    Use use = Use::Mention;
-    if (before.contains("void") && after.starts_with("("))
-      use = after.substr(after.find_first_of(";{")).starts_with("{") ? Use::Definition
-                                                                     : Use::Declaration;
-    most = std::max(most, use);
+    if (!before.contains("void") || !after.starts_with("("))
+      use.mentions = true;
+    else
+      (after.substr(after.find_first_of(";{")).starts_with("{") ? use.defines : use.declares) =
+          true;
   }
-  return most;
+  return use;
 }
 
 std::string identityOf(const std::string &file) { return realPath(absolutePath(file)); }
@@ -135,22 +137,26 @@ private:
     return known->second = !error;
   }
 
-  /// Whether a source that reads `closure` knows the kernel, and names it outside the files `seen`.
+  /// Whether a source that reads `closure` may launch the kernel otherwise than the sources that
+  /// read the files `seen`.
   bool mayLaunch(const Closure &closure, const std::set<std::string> &seen,
                  const KernelInfo &kernel) {
     std::string name = templateNameOf(kernel.symbol);
-    Use anywhere = Use::None, unseen = Use::None;
+    Use all;
+    bool isNamedUnseen = false;
     for (const std::string &file : closure.files) {
       auto [known, isNew] = uses.try_emplace({name, file});
       if (isNew)
         known->second = useOf(name, scanner.sources.contents(file));
-      anywhere = std::max(anywhere, known->second);
-      if (!seen.contains(file))
-        unseen = std::max(unseen, known->second);
+      const auto &[mentions, declares, defines] = known->second;
+      all = {all.mentions || mentions, all.declares || declares, all.defines || defines};
+      isNamedUnseen |= !seen.contains(file) && (mentions || declares || defines);
     }
-    // A definition in another file is that of another kernel.
-    return unseen != Use::None && (anywhere == Use::Declaration ||
-                                   closure.files.contains(identityOf(kernel.location.file)));
+    if (closure.files.contains(identityOf(kernel.location.file)))
+      return isNamedUnseen;
+    // A definition in another file is that of another kernel. A launch in a header may mean
+    // something else in each source, through its macros and templates.
+    return all.declares && !all.defines && (isNamedUnseen || all.mentions);
   }
 
   IncludeScanner scanner;

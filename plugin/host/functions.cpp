@@ -57,9 +57,21 @@ private:
     } else if (condition->is(Kind::Choice) && (isNot(second, holds) || isNot(third, holds))) {
       gather(first, isNot(third, holds), relevant);
       gather(isNot(third, holds) ? second : third, holds, relevant);
-    } else {
+    } else if (!restsOnLoop(condition)) {
       relevant.push_back({condition, holds});
     }
+  }
+
+  /// Whether it has a loop's variable that the launch has not. `i >= n`, after a loop that fills an
+  /// array, holds for any `n`.
+  bool restsOnLoop(Value value) {
+    if (!value || ids.contains(value) || value->isConstant())
+      return false;
+    if (auto found = loopUse.find(value); found != loopUse.end())
+      return found->second;
+    bool result = value->isOfLoop ||
+                  llvm::any_of(value->operands, [&](Value part) { return restsOnLoop(part); });
+    return loopUse[value] = result;
   }
 
   static bool isNot(Value value, bool holds) {
@@ -167,7 +179,7 @@ private:
   llvm::DenseMap<Value, TermId> ids;
   /// By `Term::value`. That of a host object has its storage in the top byte.
   llvm::DenseMap<uint64_t, unsigned> buffers;
-  llvm::DenseMap<Value, bool> relevance;
+  llvm::DenseMap<Value, bool> relevance, loopUse;
   /// `Term::unknowns` of all that was added.
   uint64_t hashes = 0;
   unsigned strays = 0;

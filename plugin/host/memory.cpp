@@ -410,9 +410,9 @@ Value Memory::generalise(Value old, Value next, ChangingValues &general) {
   }
   if (known != general.end() && (sameObject || sameOffset || old->is(Kind::Unknown)))
     return old;
-  Value wider = sameObject   ? terms->withOffset(old, terms->unknown())
+  Value wider = sameObject   ? terms->withOffset(old, terms->unknown(/*isOfLoop=*/true))
                 : sameOffset ? terms->reallocated(old)
-                             : terms->unknown();
+                             : terms->unknown(/*isOfLoop=*/true);
   general[wider] = {old, nullptr};
   return wider;
 }

@@ -8,6 +8,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
@@ -43,6 +44,21 @@ bool seemsToLaunch(StringRef text, StringRef kernel) {
         rest.starts_with("<") && rest.take_front(rest.find(';')).contains("<<<"))
       return true;
   return false;
+}
+
+/// The headers that declare `kernel`, or have one of the part's launches.
+std::set<FileID> headersFor(const FunctionDecl &kernel, const Part &part) {
+  const SourceManager &sources = part.ast.getSourceManager();
+  std::set<FileID> headers;
+  auto add = [&](SourceLocation at) { headers.insert(sources.getFileID(sources.getFileLoc(at))); };
+  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
+  for (const FunctionDecl *declaration : (pattern ? pattern : &kernel)->redecls())
+    add(declaration->getLocation());
+  for (const Survey::LaunchCall &site : part.survey.sites)
+    if (declaresSameEntity(site.call->getDirectCallee(), &kernel))
+      add(site.call->getBeginLoc());
+  headers.erase(sources.getMainFileID());
+  return headers;
 }
 
 } // namespace
@@ -97,10 +113,19 @@ Neighbours::Files Neighbours::defining(StringRef function) {
 
 Neighbours::Files Neighbours::launching() {
   Files files;
-  for (const FunctionDecl *kernel : sharedKernels(*parts[0]))
-    for (size_t file : naming(wordFor(*kernel)))
-      if (seemsToLaunch(textOf(file), wordFor(*kernel)))
+  if (texts.empty())
+    return files;
+  const SourceManager &sources = unit.ast.getSourceManager();
+  for (const FunctionDecl *kernel : sharedKernels(*parts[0])) {
+    StringRef word = wordFor(*kernel);
+    for (size_t file : naming(word))
+      if (seemsToLaunch(textOf(file), word))
         files.insert(file);
+    for (FileID header : headersFor(*kernel, *parts[0]))
+      if (OptionalFileEntryRef entry = sources.getFileEntryRefForID(header);
+          entry && seemsToLaunch(sources.getBufferData(header), word))
+        files.merge(naming(llvm::sys::path::filename(entry->getName())));
+  }
   return files;
 }
 

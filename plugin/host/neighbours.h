@@ -30,7 +30,8 @@ public:
   Files naming(llvm::StringRef word);
   /// Those of them that seem to define a function of that name.
   Files defining(llvm::StringRef function);
-  /// Those that seem to launch one of the unit's `sharedKernels`.
+  /// Those that seem to launch one of the unit's `sharedKernels`, or name a header of its that
+  /// does.
   Files launching();
   /// Whether some file, parsed or not, seems to define `main`.
   bool hasMain();

@@ -86,9 +86,9 @@ Value Terms::intern(Term term) {
 
 Value Terms::constant(uint64_t bits) { return intern({.kind = Kind::Constant, .value = bits}); }
 
-Value Terms::unknown() {
+Value Terms::unknown(bool isOfLoop) {
   ++serial;
-  return make({.value = serial, .unknowns = uint64_t{1} << serial % 64});
+  return make({.value = serial, .unknowns = uint64_t{1} << serial % 64, .isOfLoop = isOfLoop});
 }
 
 Value Terms::address(ObjectId object) {

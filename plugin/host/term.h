@@ -60,6 +60,8 @@ struct Term {
   bool holdsAddress = false;
   /// It is a constant, or a choice among constants.
   bool enumerated = false;
+  /// It is an unknown that stands for a variable's value in any iteration of a loop.
+  bool isOfLoop = false;
   /// The number of alternatives, if it is a choice. Saturates, as does `depth`.
   uint8_t alternatives = 1;
   uint8_t depth = 1;
@@ -83,7 +85,7 @@ class Terms {
 public:
   Value constant(uint64_t bits);
   /// A value that equals no other.
-  Value unknown();
+  Value unknown(bool isOfLoop = false);
   Value address(ObjectId object);
   /// The start of a new device allocation.
   Value allocation();

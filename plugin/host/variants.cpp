@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/ConstantRange.h>
 
 namespace warplint::host {
 namespace {
@@ -18,6 +19,23 @@ constexpr size_t maxUnsizedLaunches = 3;
 /// Only the latest branches are taken into account.
 constexpr size_t maxFacts = 96;
 
+/// If `term` compares an integer with a constant, the values for which it holds, and that integer.
+std::optional<std::pair<llvm::ConstantRange, Value>> testOf(Value term) {
+  using llvm::CmpInst;
+  bool isLess = term->isOperation(Opcode::Less);
+  if ((!isLess && !term->isOperation(Opcode::Equal)) || term->format.kind == Format::Kind::Float ||
+      term->operands[0]->isConstant() == term->operands[1]->isConstant())
+    return std::nullopt;
+  bool isOnLeft = term->operands[1]->isConstant();
+  CmpInst::Predicate predicate = !isLess                                     ? CmpInst::ICMP_EQ
+                                 : term->format.kind == Format::Kind::Signed ? CmpInst::ICMP_SLT
+                                                                             : CmpInst::ICMP_ULT;
+  return std::pair(llvm::ConstantRange::makeExactICmpRegion(
+                       isOnLeft ? predicate : CmpInst::getSwappedPredicate(predicate),
+                       llvm::APInt(64, term->operands[isOnLeft]->value).trunc(term->format.bits)),
+                   term->operands[!isOnLeft]);
+}
+
 /// Simplifies terms, given the outcomes of some conditions.
 class Resolver {
 public:
@@ -31,7 +49,7 @@ public:
       return term;
     if (Value bound = bindings.lookup(term))
       return bound;
-    return resolveOperands(term);
+    return decide(resolveOperands(term));
   }
 
   /// Simplifies `facts`, and drops those that say nothing more. Returns false if one is false.
@@ -63,6 +81,13 @@ private:
       else if (second->value == 0 &&
                (first->isOperation(Opcode::Equal) || first->isOperation(Opcode::Less)))
         learn(first, terms.constant(1));
+    } else if (auto test = testOf(term)) {
+      auto &[values, operand] = *test;
+      llvm::ConstantRange known = constant->value != 0 ? values : values.inverse();
+      llvm::ConstantRange &range = ranges.try_emplace(operand, known).first->second;
+      if (range.getBitWidth() == known.getBitWidth())
+        range = range.intersectWith(known);
+      contradicted |= range.isEmptySet();
     } else if (term->is(Kind::Choice)) {
       // If c ? a : 0 is 1, then c holds and a is 1.
       bool notSecond = second->isConstant() && second != constant;
@@ -71,6 +96,17 @@ private:
         learn(notSecond ? third : second, constant);
       }
     }
+  }
+
+  /// `argc > 2` is false where `argc > 1` is.
+  Value decide(Value term) {
+    auto test = testOf(term);
+    auto known = test ? ranges.find(test->second) : ranges.end();
+    if (known == ranges.end() || known->second.getBitWidth() != test->first.getBitWidth())
+      return term;
+    if (test->first.contains(known->second))
+      return terms.constant(1);
+    return test->first.inverse().contains(known->second) ? terms.constant(0) : term;
   }
 
   Value resolveOperands(Value term) {
@@ -87,6 +123,7 @@ private:
 
   Terms &terms;
   llvm::DenseMap<Value, Value> bindings;
+  llvm::DenseMap<Value, llvm::ConstantRange> ranges;
   llvm::DenseMap<Value, Value> resolved;
   uint64_t affected = 0;
   bool contradicted = false;

@@ -75,7 +75,8 @@ std::optional<Rewrite> widenBlock(const Occurrence &occurrence) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     ThreadIndices indices(kernel);
     unsigned axis = kernel.blockExtent(1) == 1U ? 2 : 1;
-    if (kernel.blockExtent(0).value_or(warpSize) >= warpSize || kernel.blockExtent(axis) == 1U ||
+    auto isNarrow = [](const Launch &it) { return it.block[0].value_or(warpSize) < warpSize; };
+    if (llvm::none_of(kernel.launches, isNarrow) || kernel.blockExtent(axis) == 1U ||
         llvm::none_of(kernel.found(/*inCallees=*/true),
                       [&](const Touch &it) { return kernel.runsAlong(it, 0); }))
       return std::nullopt;
@@ -85,7 +86,9 @@ std::optional<Rewrite> widenBlock(const Occurrence &occurrence) {
       kernel.refuse(nullptr, "the kernel depends on the shape of its block");
     indices.rename(builtInText, /*writesOut=*/true);
     bool mayAddThreads = indices.isGuarded(0);
-    editLaunches(kernel, [&](LaunchText &launch) { return widen(launch, axis, mayAddThreads); });
+    editLaunches(kernel, [&](LaunchText &launch) {
+      return launch.block[0].most() >= warpSize ? "" : widen(launch, axis, mayAddThreads);
+    });
     return "widen the block of '" + kernel.kernel.getNameAsString() + "' along x";
   });
 }

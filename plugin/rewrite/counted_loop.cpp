@@ -36,11 +36,10 @@ bool readStep(const Expr *last, CountedLoop &loop, std::vector<const Expr *> &ot
     return increment->isIncrementOp() && variableIn(increment->getSubExpr()) == loop.counter;
   if (!sum || variableIn(sum->getLHS()) != loop.counter)
     return false;
-  const auto *spelt = dyn_cast<BinaryOperator>(sum->getRHS()->IgnoreParenImpCasts());
+  const BinaryOperator *spelt = sumAssignedBy(sum, *loop.counter);
   if (sum->getOpcode() == BO_AddAssign)
     loop.step = sum->getRHS();
-  else if (sum->getOpcode() == BO_Assign && spelt && spelt->getOpcode() == BO_Add &&
-           variableIn(spelt->getLHS()) == loop.counter)
+  else if (spelt && spelt->getOpcode() == BO_Add)
     loop.step = spelt->getRHS();
   return loop.step && loop.step->getType()->isIntegerType();
 }
@@ -175,6 +174,17 @@ const Stmt &statementOf(const Stmt &expression, const Code &code) {
       (loop && loop->getBody() != &expression) || (repeat && repeat->getBody() != &expression);
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the syntax tree owns statements.
   return isHeader ? statementOf(*parent, code) : expression;
+}
+
+const BinaryOperator *sumAssignedBy(const Expr *change, const VarDecl &variable) {
+  const auto *assignment = dyn_cast_or_null<BinaryOperator>(change);
+  const auto *sum = assignment && assignment->getOpcode() == BO_Assign
+                        ? dyn_cast<BinaryOperator>(assignment->getRHS()->IgnoreParenImpCasts())
+                        : nullptr;
+  return sum && sum->isAdditiveOp() && variableIn(sum->getLHS()) == &variable &&
+                 sum->getRHS()->getType()->isIntegerType()
+             ? sum
+             : nullptr;
 }
 
 bool isUnconditional(const Stmt &part, const Stmt &scope, const Code &code) {

@@ -59,6 +59,10 @@ std::vector<const clang::Stmt *> loopsAround(const clang::Stmt &statement, const
 /// The statement that `expression` is part of.
 const clang::Stmt &statementOf(const clang::Stmt &expression, const Code &code);
 
+/// The right side of `variable = variable + amount`, or of such a difference. Else null.
+const clang::BinaryOperator *sumAssignedBy(const clang::Expr *change,
+                                           const clang::VarDecl &variable);
+
 /// Whether `part` runs whenever `scope` runs to its end, if each loop between has a turn.
 bool isUnconditional(const clang::Stmt &part, const clang::Stmt &scope, const Code &code);
 

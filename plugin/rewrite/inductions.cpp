@@ -9,18 +9,6 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-/// The right side of `variable = variable + amount`, or of such a difference.
-const BinaryOperator *sumAssignedBy(const Expr *change, const VarDecl &variable) {
-  const auto *assignment = dyn_cast_or_null<BinaryOperator>(change);
-  const auto *sum = assignment && assignment->getOpcode() == BO_Assign
-                        ? dyn_cast<BinaryOperator>(assignment->getRHS()->IgnoreParenImpCasts())
-                        : nullptr;
-  return sum && sum->isAdditiveOp() && variableIn(sum->getLHS()) == &variable &&
-                 sum->getRHS()->getType()->isIntegerType()
-             ? sum
-             : nullptr;
-}
-
 std::optional<Induction> readChange(const Touch &store, FormReader &reader) {
   Induction found{variableIn(store.expression),
                   dyn_cast_or_null<Expr>(reader.code.userOf(*store.expression))};

@@ -175,18 +175,18 @@ private:
     const CountedLoop &one = first.loop->outer(), &other = second.loop->outer();
     if (!one.bound || !other.bound)
       return false;
-    std::optional<Form> stage = a.place.offset.stepOf(one.atom);
+    std::optional<Form> step = a.place.offset.stepOf(one.atom);
     FormReader &reader = kernel.reader;
-    Form rest = a.place.offset - stage.value_or(0) * one.atom;
+    Form rest = a.place.offset - step.value_or(0) * one.atom;
     // An outer loop that shifts the row by a few elements hands them to other lanes.
-    return stage && first.loop->nest.size() + second.loop->nest.size() == 2 &&
-           rest == b.place.offset - *stage * other.atom &&
+    return step && first.loop->nest.size() + second.loop->nest.size() == 2 &&
+           rest == b.place.offset - *step * other.atom &&
            one.stride(reader) == other.stride(reader) &&
            reader.of(*one.start) == reader.of(*other.start) &&
            llvm::none_of(reader.of(*one.start).leaves(),
                          [&](const Atom *it) { return isSerial(it); }) &&
            llvm::none_of(rest.leaves(),
-                         [&](const Atom *it) { return isSerial(it) && rest.stepOf(it) == stage; });
+                         [&](const Atom *it) { return isSerial(it) && rest.stepOf(it) == step; });
   }
 
   /// Whether it changes while a thread stays with one row.

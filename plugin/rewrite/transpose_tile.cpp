@@ -220,7 +220,7 @@ private:
                                                               : "its block may have part of a warp";
     for (unsigned axis : {0, 1}) {
       Extent &blocks = launch.grid[axis], &threads = launch.block[axis];
-      uint64_t extent = kernel.blockExtent(axis).value_or(0);
+      uint64_t extent = llvm::all_equal(threads.values) ? threads.most().value_or(0) : 0;
       if (extent == 0 || (side % extent != 0 && extent % side != 0))
         return "its block does not fit a tile of 32 by 32";
       if (!threads.constant.empty())
