@@ -75,7 +75,16 @@ public:
     const bool isScanned = scanLimit != 0 && scan(sample, scanLimit);
     if (drift && !isScanned && !hasFailed())
       return followDrift();
-    if ((!isInProportion && !isScanned && ((seemsUnlike && !isCoarse()) || !locate(sample))) ||
+    // Finding the blocks by their addresses costs less than one whole run, and serves all data
+    // sets.
+    auto isFound = [&] {
+      Sample guessed = sample;
+      if (!locate(guessed))
+        return !seemsUnlike && effort.surveys && scan(sample, effort.limit);
+      sample = std::move(guessed);
+      return true;
+    };
+    if ((!isInProportion && !isScanned && ((seemsUnlike && !isCoarse()) || !isFound())) ||
         hasFailed() || (sample.required && sample.required->empty()))
       return {};
     for (std::vector<uint64_t> &blocks : sample.blocks) {

@@ -117,7 +117,7 @@ std::vector<Launch> atSizesOf(llvm::ArrayRef<Launch> given, llvm::ArrayRef<Launc
       return std::pair(differingNumbers(a, launch), a.location != launch.location) <
              std::pair(differingNumbers(b, launch), b.location != launch.location);
     });
-    if (nearest != given.end()) {
+    if (!llvm::is_contained(given, launch) && nearest != given.end()) {
       Sizes sizes = nearest->sizes;
       for (const auto &function : launch.background.functions)
         addSizes(*function, *nearest, sizes);

@@ -235,6 +235,8 @@ private:
   // runtime.cpp
   /// Returns whether the callee is one whose meaning is built in.
   bool invokeBuiltIn(const Call &call);
+  void allocate(Value pointer, Value bytes);
+  void allocatePitched(Value pointer, Value pitchAddress, Value width, Value rows);
   bool invokeRuntime(const Call &call, llvm::StringRef name);
   void applyBlockSize(const clang::FunctionDecl &kernel, bool hasChevrons, SymbolicLaunch &launch);
   bool invokeStdFunction(const Call &call);

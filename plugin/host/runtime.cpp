@@ -22,9 +22,8 @@ bool isKernel(const FunctionDecl *function) {
 /// Whether it stores the start of a new allocation, aligned to 256 bytes, at its first argument.
 bool isAllocator(StringRef name) {
   return llvm::is_contained({"cudaMalloc", "cudaMallocManaged", "cudaMallocAsync",
-                             "cudaMallocFromPoolAsync", "cudaMallocPitch", "cudaMallocHost",
-                             "cudaHostAlloc", "cuMemAlloc_v2", "cuMemAllocManaged",
-                             "cuMemAllocAsync", "cuMemAllocPitch_v2"},
+                             "cudaMallocFromPoolAsync", "cudaMallocHost", "cudaHostAlloc",
+                             "cuMemAlloc_v2", "cuMemAllocManaged", "cuMemAllocAsync"},
                             name);
 }
 
@@ -68,16 +67,44 @@ bool Interpreter::invokeBuiltIn(const Call &call) {
   return true;
 }
 
+void Interpreter::allocate(Value pointer, Value bytes) {
+  Value allocation = terms.allocation();
+  origins.noteAllocation(allocation, bytes);
+  state.memory.store(pointer, 8, allocation);
+}
+
+/// The driver chooses the pitch. It holds a row, and keeps every row aligned.
+void Interpreter::allocatePitched(Value pointer, Value pitchAddress, Value width, Value rows) {
+  constexpr uint64_t leastAlignment = 32, usualAlignment = 512;
+  constexpr Format size;
+  Value pitch = terms.unknown();
+  if (width->isConstant())
+    origins.noteLikely(pitch, static_cast<int64_t>(llvm::alignTo(width->value, usualAlignment)));
+  split(terms.apply(Opcode::Less, size, pitch, width), false);
+  split(terms.isZero(terms.apply(Opcode::Remainder, size, pitch, terms.constant(leastAlignment))),
+        true);
+  state.memory.store(pitchAddress, 8, pitch);
+  allocate(pointer, terms.apply(Opcode::Multiply, size, pitch, rows));
+}
+
 bool Interpreter::invokeRuntime(const Call &call, StringRef name) {
   ArrayRef<Value> arguments = call.arguments;
   name.consume_back("_ptsz");
+  constexpr Format size;
   if (isAllocator(name)) {
-    Value allocation = terms.allocation();
-    origins.noteAllocation(allocation,
-                           name.contains("Pitch") || arguments.size() < 2 ? nullptr : arguments[1]);
-    state.memory.store(arguments[0], 8, allocation);
-    if (name.contains("Pitch") && arguments.size() > 1)
-      state.memory.write(arguments[1], 8, {});
+    allocate(arguments[0], arguments.size() < 2 ? nullptr : arguments[1]);
+  } else if ((name == "cudaMallocPitch" || name == "cuMemAllocPitch_v2") && arguments.size() >= 4) {
+    allocatePitched(arguments[0], arguments[1], arguments[2], arguments[3]);
+  } else if (name == "cudaMalloc3D" && arguments.size() == 2) {
+    // A cudaExtent has the width, height and depth; a cudaPitchedPtr the start, pitch, width and
+    // height.
+    auto field = [&](unsigned number) {
+      return state.memory.load(terms.advance(arguments[1], 8 * number), 8);
+    };
+    allocatePitched(arguments[0], terms.advance(arguments[0], 8), field(0),
+                    terms.apply(Opcode::Multiply, size, field(1), field(2)));
+    for (unsigned number : {0, 1})
+      state.memory.store(terms.advance(arguments[0], 16 + 8 * number), 8, field(number));
   } else if ((name == "cudaLaunchKernel" || name == "cudaLaunchCooperativeKernel") &&
              arguments.size() >= 4) {
     launchFromArray(call, arguments[0], arguments[1], arguments[2],

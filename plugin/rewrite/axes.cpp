@@ -37,6 +37,35 @@ std::string widen(LaunchText &launch, unsigned axis, bool mayAddThreads) {
   return "";
 }
 
+/// Adds threads along x, and takes blocks from that axis alone, so that no limit comes nearer.
+std::string grow(LaunchText &launch, bool mayAddThreads) {
+  constexpr uint64_t usualThreads = 256, mostThreads = 1024;
+  std::optional<uint64_t> threads = launch.mostThreads(), width = launch.block[0].most();
+  uint64_t factor = 1;
+  while (threads &&
+         2 * factor * *threads <= (factor * *width < warpSize ? mostThreads : usualThreads))
+    factor *= 2;
+  if (factor == 1)
+    return "its block cannot be wider";
+  if (!mayAddThreads && !launch.assertMultiple(launch.grid[0], factor))
+    return "a wider block would add threads, and the kernel has no guard for them";
+  launch.block[0] = launch.block[0].times(Extent::literal(factor));
+  launch.grid[0] = launch.grid[0].over(factor);
+  return "";
+}
+
+/// Whether the block's index along `axis`, or a remainder of it, steps `touch` by one element.
+bool runsAlongBlocks(const Touch &touch, unsigned axis, KernelDraft &kernel) {
+  Form block = kernel.reader.builtIn(Kind::BlockIdx, axis);
+  return kernel.runsAlong(touch, axis, Kind::BlockIdx) ||
+         llvm::any_of(touch.place.offset.terms, [&](const auto &term) {
+           const Division *division =
+               term.first.size() == 1 ? term.first[0]->division.get() : nullptr;
+           return division && division->isRemainder && division->dividend == block &&
+                  std::cmp_equal(term.second, touch.bytes);
+         });
+}
+
 void addToPrologues(KernelDraft &kernel, const ThreadIndices &indices, unsigned axis,
                     const Lines &lines) {
   llvm::SetVector<const FunctionDecl *> functions(llvm::from_range, indices.readers(0));
@@ -71,7 +100,7 @@ std::optional<Rewrite> swapAxes(const Occurrence &occurrence, unsigned axis, boo
   });
 }
 
-std::optional<Rewrite> widenBlock(const Occurrence &occurrence) {
+std::optional<Rewrite> widenBlock(const Occurrence &occurrence, bool grows) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     ThreadIndices indices(kernel);
     unsigned axis = kernel.blockExtent(1) == 1U ? 2 : 1;
@@ -82,14 +111,17 @@ std::optional<Rewrite> widenBlock(const Occurrence &occurrence) {
       return std::nullopt;
     kernel.requireNoCooperation();
     kernel.allowOtherOrder();
-    if (!indices.isFree(0) || !indices.isFree(axis))
+    if (!indices.isFree(0) || (!grows && !indices.isFree(axis)))
       kernel.refuse(nullptr, "the kernel depends on the shape of its block");
     indices.rename(builtInText, /*writesOut=*/true);
     bool mayAddThreads = indices.isGuarded(0);
     editLaunches(kernel, [&](LaunchText &launch) {
-      return launch.block[0].most() >= warpSize ? "" : widen(launch, axis, mayAddThreads);
+      if (launch.block[0].most() >= warpSize)
+        return std::string();
+      return grows ? grow(launch, mayAddThreads) : widen(launch, axis, mayAddThreads);
     });
-    return "widen the block of '" + kernel.kernel.getNameAsString() + "' along x";
+    return "widen the block of '" + kernel.kernel.getNameAsString() + "' along x" +
+           (grows ? ", with more threads" : "");
   });
 }
 
@@ -132,7 +164,7 @@ std::optional<Rewrite> exchangeWithBlock(const Occurrence &occurrence) {
     std::optional<unsigned> axis;
     for (const Touch &touch : kernel.found(/*inCallees=*/true))
       for (unsigned each : {0, 1, 2})
-        if (!axis && kernel.runsAlong(touch, each, Kind::BlockIdx))
+        if (!axis && runsAlongBlocks(touch, each, kernel))
           axis = each;
     if (!axis)
       return std::nullopt;

@@ -1,6 +1,8 @@
-// Two rewrites that keep the launch, and let the threads stride where each walked alone.
+// Rewrites that keep the launch, and let the threads stride where each walked alone.
 
+#include "plugin/rewrite/chunk.h"
 #include "plugin/rewrite/parallel_loop.h"
+#include "plugin/rewrite/stepped_loop.h"
 #include "plugin/rewrite/thread_indices.h"
 #include "plugin/rewrite/thread_rewriters.h"
 
@@ -19,7 +21,8 @@ using Kind = Atom::Kind;
 bool canMove(const CountedLoop &loop, KernelDraft &kernel) {
   auto parallel = asParallel({loop}, kernel.reader);
   const auto *found = std::get_if<ParallelLoop>(&parallel);
-  if (!found || !found->inductions.empty() || loop.increment != loop.head().getInc())
+  if (!found || (loop.bound && loop.increment != loop.head().getInc()) ||
+      llvm::any_of(found->inductions, [&](auto &it) { return it.variable != loop.counter; }))
     return false;
   for (const Reduction &reduction : found->reductions) {
     if (!kernel.cooperates() || !reduction.place.local() || !reduction.companions.empty())
@@ -59,6 +62,15 @@ bool takesEachTurnOnce(const CountedLoop &loop, const ThreadIndices &indices, Ke
             return indices.isIndex(start, axis) ||
                    start == Form(kernel.reader.builtIn(Kind::ThreadIdx, axis));
           }));
+}
+
+/// Under a guard on the thread, some would leave turns undone that are now another's.
+bool isReachedByAll(const CountedLoop &loop, KernelDraft &kernel) {
+  const Stmt &body = *kernel.code.functionOf(*loop.statement)->getBody();
+  return isUnconditional(*loop.statement, body, kernel.code) &&
+         llvm::none_of(effectsOf(&body, kernel.reader).jumps, [&](const Stmt *jump) {
+           return jump->getBeginLoc() < loop.statement->getBeginLoc();
+         });
 }
 
 void takeSteps(const CountedLoop &loop, const std::string &start, const std::string &step,
@@ -126,14 +138,7 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
         usesCounter |= isa<DeclRefExpr>(part) && variableIn(&cast<Expr>(part)) == loop->counter;
         return true;
       });
-      // Under a guard on the thread, some would leave turns undone that are now another's.
-      const Stmt &body = *kernel.code.functionOf(*loop->statement)->getBody();
-      if (positions.empty() || usesCounter ||
-          !isUnconditional(*loop->statement, body, kernel.code) ||
-          llvm::any_of(effectsOf(&body, reader).jumps,
-                       [&](const Stmt *jump) {
-                         return jump->getBeginLoc() < loop->statement->getBeginLoc();
-                       }) ||
+      if (positions.empty() || usesCounter || !isReachedByAll(*loop, kernel) ||
           !isAnonymous(*loop, positions, kernel) || !canMove(*loop, kernel))
         continue;
       std::string counter = loop->counter->getNameAsString();
@@ -158,6 +163,40 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
       }
       kernel.draft.around(*loop->statement, kernel.code)
           .before.emplace_back("// In each turn, neighbouring lanes take neighbouring elements.");
+      return "turn each thread's chunk into a stride in '" + kernel.kernel.getNameAsString() + "'";
+    }
+    return std::nullopt;
+  });
+}
+
+std::optional<Rewrite> strideOverRanges(const Occurrence &occurrence) {
+  return rewriteKernel(occurrence, [](KernelDraft &kernel) -> std::optional<std::string> {
+    Draft &draft = kernel.draft;
+    for (const Touch &touch : kernel.found(/*inCallees=*/true)) {
+      std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
+      std::optional<CountedLoop> loop =
+          loops.empty() ? std::nullopt : steppedLoop(*loops[0], kernel.reader);
+      std::optional<Chunk> chunk = loop ? chunkOf(*loop, kernel) : std::nullopt;
+      if (!chunk || !isReachedByAll(*loop, kernel) || !isAnonymous(*loop, {}, kernel) ||
+          !canMove(*loop, kernel))
+        continue;
+      QualType type = loop->counter->getType();
+      std::string spelt = kernel.style.spell(type), counter = loop->counter->getNameAsString(),
+                  first = kernel.style.fresh("block_start"), end = kernel.style.fresh("block_end");
+      std::string length = asOperand(draft.text(*chunk->length));
+      if (kernel.subject.ast.getTypeSize(type) >
+          kernel.subject.ast.getTypeSize(chunk->length->getType()))
+        length = llvm::formatv("static_cast<{0}>({1})", spelt, draft.text(*chunk->length));
+      draft.around(*loop->statement, kernel.code).before = {
+          "// The threads stride over their block's chunks, so that lanes take neighbours.",
+          llvm::formatv("const {0} {1} = {2} - threadIdx.x * {3};", spelt, first,
+                        asTerm(draft.text(*loop->start)), length),
+          llvm::formatv("const {0} {1} = {2} + blockDim.x * {3};", spelt, end, first, length)};
+      std::string condition = counter + " < " + end;
+      for (const Expr *limit : chunk->limits)
+        condition += " && " + counter + " < " + asTerm(draft.text(*limit));
+      draft.replace(*cast<ForStmt>(loop->statement)->getCond(), condition);
+      takeSteps(*loop, first + " + threadIdx.x", "blockDim.x", draft);
       return "turn each thread's chunk into a stride in '" + kernel.kernel.getNameAsString() + "'";
     }
     return std::nullopt;

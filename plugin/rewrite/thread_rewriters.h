@@ -19,7 +19,8 @@ std::optional<Rewrite> turnBlock(const Occurrence &occurrence, unsigned axis);
 std::optional<Rewrite> turnGrid(const Occurrence &occurrence, unsigned axis);
 /// The lanes take the index that the blocks had. It leaves the launches alone too.
 std::optional<Rewrite> exchangeWithBlock(const Occurrence &occurrence);
-std::optional<Rewrite> widenBlock(const Occurrence &occurrence);
+/// It takes the threads from another axis, or if it `grows` from other blocks.
+std::optional<Rewrite> widenBlock(const Occurrence &occurrence, bool grows);
 /// For a block with shared memory that is narrow, or that works on one column.
 std::optional<Rewrite> mergeBlocks(const Occurrence &occurrence);
 /// The index that is a quotient of the thread's becomes its remainder.
@@ -30,6 +31,8 @@ std::optional<Rewrite> dealOutPatches(const Occurrence &occurrence);
 std::optional<Rewrite> exchangeLoops(const Occurrence &occurrence);
 /// A thread takes every `blockDim.x`th element of its block's, and not a chunk of them.
 std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence);
+/// The same for a loop that runs from the start of the thread's chunk to its end.
+std::optional<Rewrite> strideOverRanges(const Occurrence &occurrence);
 
 std::optional<Rewrite> tileTranspose(const Occurrence &occurrence);
 /// A warp's rows pass through shared memory, some columns at a time. Each keeps its order.

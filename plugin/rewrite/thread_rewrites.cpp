@@ -86,9 +86,11 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
     }
     alternatives.add(dealOutPatches(occurrence));
     if (!alternatives.add(mergeBlocks(occurrence)))
-      alternatives.add(widenBlock(occurrence));
+      for (bool grows : {false, true})
+        alternatives.add(widenBlock(occurrence, grows));
     alternatives.add(exchangeLoops(occurrence));
-    bool strides = alternatives.add(strideOverChunks(occurrence));
+    bool strides = alternatives.add(strideOverChunks(occurrence)) ||
+                   alternatives.add(strideOverRanges(occurrence));
     size_t before = alternatives.all.size();
     addSharedRows(occurrence, alternatives);
     // A tile keeps the order of a row, so it can be had without --reorder.

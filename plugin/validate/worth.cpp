@@ -120,6 +120,17 @@ std::string riskTo(const Measure &measure) {
   return "";
 }
 
+/// For a launch at assumed sizes, one that gains and that its site makes at known sizes, as with
+/// a program's defaults; else null.
+const Measure *knownBeside(const Measure &measure, llvm::ArrayRef<Measure> all, double minGain) {
+  const PricedLaunch &own = measure.pair->before;
+  const Measure *known = llvm::find_if(all, [&](const Measure &it) {
+    return it.costs == measure.costs && it.pair->before.assumptions.empty() &&
+           it.pair->before.launch.location == own.launch.location && it.gain() >= minGain;
+  });
+  return own.assumptions.empty() || known == all.end() ? nullptr : known;
+}
+
 std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double minGain) {
   for (const Measure &each : all)
     if (!each.costs->gap.empty() && (best.isTime || !each.pair->before.incomplete.empty()))
@@ -156,9 +167,8 @@ llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
   }
   if (all.empty())
     return llvm::createStringError("it changes no kernel");
-  const Measure &best = *llvm::max_element(all, [&](const Measure &a, const Measure &b) {
-    return std::tuple(a.isTime, a.gain() >= minGain, a.saved()) <
-           std::tuple(b.isTime, b.gain() >= minGain, b.saved());
+  const Measure &best = *std::ranges::max_element(all, {}, [&](const Measure &it) {
+    return std::tuple(it.isTime, it.gain() >= minGain, !knownBeside(it, all, minGain), it.saved());
   });
   if (best.gain() < minGain)
     return llvm::createStringError(
@@ -167,6 +177,10 @@ llvm::Expected<Worth> worthOf(llvm::ArrayRef<Costs> costs, double minGain) {
 
   Worth worth{.text = best.text(), .doubt = doubtAbout(best, all, minGain)};
   for (const Measure &each : all) {
+    // Any edit loses at some size, and one that was assumed too small tells nothing.
+    if (const Measure *known = knownBeside(each, all, minGain);
+        known && each.before < known->before)
+      continue;
     if (each.gain() < std::min(1 / mostSlowdown, minGain))
       return llvm::createStringError("it slows a launch of " +
                                      inQuotes(shortName(each.costs->after.name)) + ": " +
