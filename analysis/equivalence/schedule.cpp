@@ -162,6 +162,16 @@ void Schedule::runDirected(Series &series) {
         series.worst.kind <= Kind::Reordered &&
         bench.meter.steps + entry.check.steps < 1.5 * options.budget.usual)
       take(series, entry, entry.check.runSpikes(usualLimit()));
+  // A guard such as `if (sum == 0)` needs a kind of data that a large launch has not had yet.
+  using enum DataSet::Kind;
+  for (DataSet::Kind kind : {Zeros, Sparse, Thresholds, Wide, Positive, Descending})
+    if (bench.dependsOnData && series.worst.kind <= Kind::Reordered &&
+        series.main->agreements < DataSet::kinds &&
+        bench.meter.steps + series.main->check.steps < options.budget.most / 4 &&
+        (gapsOf(0).first || gapsOf(1).first))
+      take(series, *series.main,
+           series.main->check.run({static_cast<unsigned>(kind)},
+                                  std::max(4 * series.main->check.steps, usualLimit())));
   const Check &main = series.main->check;
   runMore(series, variantsOf(main.trial, bench.codes(), main.writtenBuffers()));
   for (Trial &trial : misalignmentsOf(main.trial, bench.codes()))

@@ -73,16 +73,16 @@ void Interpreter::allocate(Value pointer, Value bytes) {
   state.memory.store(pointer, 8, allocation);
 }
 
-/// The driver chooses the pitch. It holds a row, and keeps every row aligned.
+/// The driver chooses the pitch. So far it has always rounded the width up to 512 bytes, but the
+/// pitch stays unknown, and may be some steps more.
 void Interpreter::allocatePitched(Value pointer, Value pitchAddress, Value width, Value rows) {
-  constexpr uint64_t leastAlignment = 32, usualAlignment = 512;
-  constexpr Format size;
-  Value pitch = terms.unknown();
-  if (width->isConstant())
-    origins.noteLikely(pitch, static_cast<int64_t>(llvm::alignTo(width->value, usualAlignment)));
-  split(terms.apply(Opcode::Less, size, pitch, width), false);
-  split(terms.isZero(terms.apply(Opcode::Remainder, size, pitch, terms.constant(leastAlignment))),
-        true);
+  constexpr Format size, byte{Format::Kind::Unsigned, 8};
+  Value step = terms.constant(512), spare = terms.unknown();
+  origins.noteLikely(spare, 0);
+  Value least = terms.apply(Opcode::Divide, size, terms.advance(width, step->value - 1), step);
+  Value pitch =
+      terms.apply(Opcode::Multiply, size,
+                  terms.apply(Opcode::Add, size, least, terms.convert(spare, byte, size)), step);
   state.memory.store(pitchAddress, 8, pitch);
   allocate(pointer, terms.apply(Opcode::Multiply, size, pitch, rows));
 }

@@ -23,9 +23,11 @@ struct CountedLoop {
   /// With what the head steps beside the counter.
   Effects body;
   std::vector<Induction> inductions;
-  /// Only a `steppedLoop` has these two. An exit is a jump that acts as part of the condition.
+  /// Only a `steppedLoop` has these three. An exit is a jump that acts as part of the condition.
   bool countsDown = false;
   std::vector<const clang::Stmt *> exits;
+  /// If the condition is `a != b`, which longer steps would pass, what may stand for that operator.
+  std::optional<clang::BinaryOperatorKind> order;
 
   /// Only of a loop with a `bound`.
   const clang::ForStmt &head() const { return *clang::cast<clang::ForStmt>(statement); }

@@ -70,6 +70,8 @@ private:
   }
 
   void add(Touch touch, const CallFrame *frame) {
+    if (touch.place.isTemporary())
+      return;
     touch.expression = cast<Expr>(outermost(touch.expression, frame));
     touch.isInCallee = frame != nullptr;
     touch.isCertainInCallee = !frame || !hasBranched;

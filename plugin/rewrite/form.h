@@ -31,6 +31,8 @@ struct Atom {
     Value,
     /// The address of `variable`.
     Storage,
+    /// The address of an object without a name.
+    Temporary,
     /// A quotient, a load or a call.
     Other,
   };

@@ -197,7 +197,7 @@ Place FormReader::targetOfVariable(const DeclRefExpr &use, const CallFrame *fram
 
 const Atom *FormReader::loadOf(const Expr &object, const CallFrame *frame) {
   Place place = placeOf(object, frame);
-  if (!place.base)
+  if (!place.base || place.isTemporary())
     return opaque(object, frame);
   std::vector<Form> parts{place.address()};
   if (const VarDecl *local = place.local()) {
@@ -352,6 +352,8 @@ Place FormReader::placeOf(const Expr &object, const CallFrame *frame) {
     return source.expression ? placeOf(*source.expression, source.frame)
                              : Place{madeOf("referent", Form(valueOf(*variable)))};
   }
+  if (isa<MaterializeTemporaryExpr>(inner))
+    return {intern(llvm::formatv("temporary {0}", inner), {Atom::Kind::Temporary}, false)};
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(inner))
     return advanced(targetOf(*element->getBase(), frame),
                     of(*element->getIdx(), frame) * sizeOf(element->getType()));
@@ -410,7 +412,8 @@ Place FormReader::targetOf(const Expr &pointer, const CallFrame *frame) {
       CallFrame callee{*call, frame};
       return targetOf(*result, &callee);
     }
-  return inner->isGLValue() && placeOf(*inner, frame).base ? Place{loadOf(*inner, frame)} : Place();
+  Place holder = inner->isGLValue() ? placeOf(*inner, frame) : Place();
+  return holder.base && !holder.isTemporary() ? Place{loadOf(*inner, frame)} : Place();
 }
 
 const MSPropertyRefExpr *builtInMember(const Stmt &statement) {

@@ -16,6 +16,7 @@ struct Place {
 
   /// The thread's own variable that it lies in; null for memory.
   const clang::VarDecl *local() const;
+  bool isTemporary() const { return base && base->kind == Atom::Kind::Temporary; }
   /// The base and the offset together.
   Form address() const { return base ? offset + base : offset; }
   bool operator==(const Place &) const = default;

@@ -11,6 +11,7 @@
 
 #include "analysis/hardware/blocks.h"
 #include "plugin/rewrite/flat_index.h"
+#include "plugin/rewrite/shared_buffer.h"
 #include "plugin/rewrite/thread_rewriters.h"
 
 #include <clang/AST/ASTContext.h>
@@ -38,7 +39,7 @@ Patch patchFor(const Touch &touch, const FlatIndex &index, KernelDraft &kernel) 
       (other.writes ? storesAlong : loadsAlong) = true;
   if (!loadsAlong && !storesAlong)
     return {warpSize};
-  auto rows = static_cast<unsigned>(sectorBytes / llvm::bit_ceil(touch.bytes));
+  auto rows = static_cast<unsigned>(sectorBytes / llvm::bit_ceil(plannedBytes(touch, kernel)));
   return {std::max(rows, fewestRows), storesAlong && !touch.writes ? patchColumns : 1};
 }
 

@@ -17,8 +17,10 @@ const BinaryOperator *asOperation(const Expr *expression, BinaryOperatorKind kin
                                                                                      : nullptr;
 }
 
-/// Whether both are single products, and `whole` has all the factors of `part`.
+/// Whether they are equal, or single products of which `whole` has all the factors of `part`.
 bool divides(const Form &part, const Form &whole) {
+  if (part == whole)
+    return true;
   return part.terms.size() == 1 && whole.terms.size() == 1 && part.terms.begin()->second > 0 &&
          whole.terms.begin()->second % part.terms.begin()->second == 0 &&
          std::ranges::includes(whole.terms.begin()->first, part.terms.begin()->first);

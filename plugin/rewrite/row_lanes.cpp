@@ -74,6 +74,12 @@ void RowLanes::stride(const ParallelLoop &parallel) {
   std::vector<Induction> all = parallel.inductions;
   if (loop.bound)
     all.push_back({loop.counter, loop.increment, loop.step, loop.start});
+  if (loop.order) {
+    const Expr *condition = head ? head->getCond() : cast<WhileStmt>(at).getCond();
+    draft.replace(
+        draft.spanOf(cast<BinaryOperator>(condition->IgnoreParenImpCasts())->getOperatorLoc()),
+        BinaryOperator::getOpcodeStr(*loop.order).str());
+  }
   std::string more;
   for (const auto &[variable, change, amount, start, decreases, step] : all) {
     if (amount && !kernel.isNamedOutside(*amount, loop.body))

@@ -13,18 +13,14 @@ Form valueOf(const Expr &operand, FormReader &reader) {
                                             : reader.of(operand);
 }
 
-/// Whether `condition`, or with `isNegated` its opposite, stays false from the turn in which it
-/// first is. A step of unknown size is taken to be positive.
-bool staysFalse(const Expr &condition, bool isNegated, const CountedLoop &loop,
-                FormReader &reader) {
-  const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
-  if (test && test->isLogicalOp())
-    return staysFalse(*test->getLHS(), isNegated, loop, reader) &&
-           staysFalse(*test->getRHS(), isNegated, loop, reader);
-  QualType type = test ? test->getLHS()->getType() : QualType();
-  if (!test || !test->isRelationalOp() || (!type->isIntegerType() && !type->isPointerType()))
+/// Whether `left kind right`, or with `isNegated` its opposite, stays false from the turn in which
+/// it first is. A step of unknown size is taken to be positive.
+bool staysFalse(const Expr &left, BinaryOperatorKind kind, const Expr &right, bool isNegated,
+                const CountedLoop &loop, FormReader &reader) {
+  QualType type = left.getType();
+  if (!type->isIntegerType() && !type->isPointerType())
     return false;
-  Form difference = valueOf(*test->getLHS(), reader) - valueOf(*test->getRHS(), reader);
+  Form difference = valueOf(left, reader) - valueOf(right, reader);
   std::optional<Form> growth = loop.growthOf(difference, reader);
   for (const Atom *leaf : difference.leaves()) {
     auto stepped =
@@ -36,9 +32,38 @@ bool staysFalse(const Expr &condition, bool isNegated, const CountedLoop &loop,
                                      stepped->variable->getType()->isUnsignedIntegerType()))
       return false;
   }
-  bool mustGrow = (test->getOpcode() == BO_LT || test->getOpcode() == BO_LE) != isNegated;
+  bool mustGrow = (kind == BO_LT || kind == BO_LE) != isNegated;
   return growth && llvm::all_of(llvm::make_second_range(growth->terms),
                                 [&](int64_t coefficient) { return (coefficient > 0) == mustGrow; });
+}
+
+/// The same for a whole condition.
+bool staysFalse(const Expr &condition, bool isNegated, const CountedLoop &loop,
+                FormReader &reader) {
+  const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+  if (test && test->isLogicalOp())
+    return staysFalse(*test->getLHS(), isNegated, loop, reader) &&
+           staysFalse(*test->getRHS(), isNegated, loop, reader);
+  return test && test->isRelationalOp() &&
+         staysFalse(*test->getLHS(), test->getOpcode(), *test->getRHS(), isNegated, loop, reader);
+}
+
+/// For `a != b`, of which one moves towards the other by one element in each turn, `<` or `>`.
+std::optional<BinaryOperatorKind> orderFor(const Expr &condition, const CountedLoop &loop,
+                                           FormReader &reader) {
+  const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+  if (!test || test->getOpcode() != BO_NE)
+    return std::nullopt;
+  const Expr &left = *test->getLHS(), &right = *test->getRHS();
+  int64_t unit =
+      left.getType()->isPointerType() ? reader.sizeOf(left.getType()->getPointeeType()) : 1;
+  std::optional<Form> growth =
+      loop.growthOf(valueOf(left, reader) - valueOf(right, reader), reader);
+  BinaryOperatorKind kind = growth == Form(unit) ? BO_LT : BO_GT;
+  return (growth == Form(unit) || growth == Form(-unit)) &&
+                 staysFalse(left, kind, right, false, loop, reader)
+             ? std::optional(kind)
+             : std::nullopt;
 }
 
 bool isLastOfKernel(const Stmt &statement, const Code &code) {
@@ -92,7 +117,9 @@ std::optional<CountedLoop> readOtherLoop(const Stmt &statement, FormReader &read
     return llvm::any_of(reader.code.usesOf(*it.variable),
                         [&](auto *use) { return reader.code.encloses(condition, *use); });
   });
-  if (tested == loop.inductions.end() || !staysFalse(*condition, false, loop, reader))
+  loop.order = orderFor(*condition, loop, reader);
+  if (tested == loop.inductions.end() ||
+      (!loop.order && !staysFalse(*condition, false, loop, reader)))
     return std::nullopt;
   loop.counter = tested->variable;
   loop.start = tested->start;

@@ -122,9 +122,13 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
     Form thread = reader.builtIn(Kind::ThreadIdx, 0);
     Form inGrid =
         Form(reader.builtIn(Kind::BlockIdx, 0)) * reader.builtIn(Kind::BlockDim, 0) + thread;
+    // The kernel may have a constant for the block's size.
+    Form inNamedGrid =
+        Form(reader.builtIn(Kind::BlockIdx, 0)) * kernel.blockExtent(0).value_or(0) + thread;
     for (const Touch &touch : kernel.found(/*inCallees=*/true)) {
       std::vector<const Stmt *> loops = loopsAround(*touch.expression, kernel.code);
-      const CountedLoop *loop = countedLoop(loops.empty() ? nullptr : loops[0], reader);
+      std::optional<CountedLoop> loop =
+          loops.empty() ? std::nullopt : steppedLoop(*loops[0], reader);
       if (!loop || !loop->isPlain(reader) || !kernel.isUniform(loop->length))
         continue;
       // The places where the body forms `thread * length + counter`.
@@ -133,7 +137,8 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
       walk(loop->turn, [&](const Stmt &part) {
         const auto *sum = dyn_cast<BinaryOperator>(&part);
         Form chunk = sum && sum->getType()->isIntegerType() ? reader.of(*sum) - loop->atom : 0;
-        if (chunk == thread * loop->length || chunk == inGrid * loop->length)
+        if (chunk == thread * loop->length || chunk == inGrid * loop->length ||
+            chunk == inNamedGrid * loop->length)
           return positions.push_back(sum), false;
         usesCounter |= isa<DeclRefExpr>(part) && variableIn(&cast<Expr>(part)) == loop->counter;
         return true;
@@ -143,6 +148,12 @@ std::optional<Rewrite> strideOverChunks(const Occurrence &occurrence) {
         continue;
       std::string counter = loop->counter->getNameAsString();
       for (const Expr *position : positions) {
+        if (Form chunk = reader.of(*position) - loop->atom;
+            chunk != thread * loop->length && chunk != inGrid * loop->length) {
+          kernel.proof.restOn(*position);
+          kernel.proof.restOnLaunches(kernel.kernel, /*withGrids=*/false);
+          kernel.restsOnLaunches = true;
+        }
         QualType type = position->getType();
         bool isWide = kernel.subject.ast.getTypeSize(type) > 32;
         std::string block =
