@@ -92,30 +92,55 @@ private:
   std::string address, value, key, step;
 };
 
+/// The finding's atomics, and those that one lambda would serve too, as they have the same type
+/// and their lanes meet alike. Each alone may gain little.
+std::vector<Touch> contendedAtomics(KernelDraft &kernel) {
+  auto kindOf = [&](const Touch &it) {
+    return std::tuple(cast<CallExpr>(it.expression)->getDirectCallee(),
+                      kernel.laneStep(it.place.address()), it.place.address().isData());
+  };
+  std::vector<Touch> found = kernel.found(), atomics;
+  for (const FunctionDecl *function : kernel.own)
+    for (const Touch &touch : effectsOf(function->getBody(), kernel.reader).touches)
+      if (touch.isAtomic && touch.place.base && !touch.isInCallee &&
+          llvm::any_of(found,
+                       [&](const Touch &it) { return it.isAtomic && kindOf(it) == kindOf(touch); }))
+        atomics.push_back(touch);
+  return atomics;
+}
+
+/// Why another lane may not make the atomic, perhaps after this one has gone on; nulls if it may.
+std::pair<const Stmt *, const char *> obstacleTo(const Touch &atomic, KernelDraft &kernel) {
+  if (!kernel.code.isDiscarded(*atomic.expression))
+    return {atomic.expression, "the result of the atomic is used"};
+  for (const Touch &other : effectsOf(kernel.kernel.getBody(), kernel.reader).touches)
+    if (!other.isAtomic && other.isMemory() && other.place.base == atomic.place.base &&
+        !kernel.cooperates())
+      return {other.expression, "the kernel also uses the array without an atomic"};
+  for (const CallExpr *other : kernel.code.calls)
+    if (identifierOf(other->getDirectCallee()).starts_with("__threadfence"))
+      return {other, "a fence orders the atomic"};
+  return {};
+}
+
 } // namespace
 
 std::optional<Rewrite> combineAtomics(const Occurrence &occurrence, bool byRuns) {
   return rewriteKernel(occurrence, [&](KernelDraft &kernel) -> std::optional<std::string> {
     Combiner combiner(kernel, byRuns);
-    const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
     std::map<std::tuple<const FunctionDecl *, StringRef, std::string>, std::string> lambdas;
-    for (const Touch &touch : kernel.found()) {
-      const auto *call = touch.isAtomic ? cast<CallExpr>(touch.expression) : nullptr;
-      StringRef atomic = call ? identifierOf(call->getDirectCallee()) : "";
+    for (const Touch &touch : contendedAtomics(kernel)) {
+      const auto *call = cast<CallExpr>(touch.expression);
+      StringRef atomic = identifierOf(call->getDirectCallee());
       if (!combinationOf(atomic) || !call->getType()->isArithmeticType() ||
           (!byRuns && kernel.laneStep(touch.place.address()).value_or(0) != Form(0)))
         continue;
       const FunctionDecl &function = *kernel.code.functionOf(*call);
-      if (!kernel.code.isDiscarded(*call))
-        kernel.refuse(call, "the result of the atomic is used");
-      // Another lane makes the atomic, perhaps after this one has gone on.
-      for (const Touch &other : all.touches)
-        if (!other.isAtomic && other.isMemory() && other.place.base == touch.place.base &&
-            !kernel.cooperates())
-          kernel.refuse(other.expression, "the kernel also uses the array without an atomic");
-      for (const CallExpr *other : kernel.code.calls)
-        if (identifierOf(other->getDirectCallee()).starts_with("__threadfence"))
-          kernel.refuse(other, "a fence orders the atomic");
+      if (auto [where, why] = obstacleTo(touch, kernel); where) {
+        if (kernel.isFound(*call))
+          kernel.refuse(where, why);
+        continue;
+      }
       kernel.reorders |= !call->getType()->isIntegerType();
       std::string type = kernel.style.spell(
           call->getArg(0)->IgnoreParenImpCasts()->getType()->isArrayType()
@@ -133,7 +158,7 @@ std::optional<Rewrite> combineAtomics(const Occurrence &occurrence, bool byRuns)
       }
       kernel.draft.replace(*call->getCallee(), name);
     }
-    if (lambdas.empty())
+    if (lambdas.empty() && !kernel.proof.isRefused())
       return std::nullopt;
     return std::string("make one atomic for each ") + (byRuns ? "run of equal addresses" : "warp") +
            " in '" + kernel.kernel.getNameAsString() + "'";

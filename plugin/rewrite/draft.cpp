@@ -39,6 +39,22 @@ const Stmt &unhinted(const Stmt &statement) {
   return hinted ? *hinted->getSubStmt() : statement;
 }
 
+/// The `//` lines just above `start`, which begins its line, and which moves to the first of them.
+Lines takeCommentAbove(SourceLocation &start, const SourceManager &sources) {
+  auto [file, offset] = sources.getDecomposedLoc(start);
+  StringRef text = sources.getBufferData(file);
+  Lines lines;
+  for (StringRef earlier = text.take_front(offset).rsplit('\n').first; earlier.contains('\n');) {
+    auto [rest, line] = earlier.rsplit('\n');
+    if (!line.ltrim().starts_with("//"))
+      break;
+    lines.insert(lines.begin(), line.trim().str());
+    start = sources.getComposedLoc(file, line.ltrim().begin() - text.begin());
+    earlier = rest;
+  }
+  return lines;
+}
+
 llvm::SmallVector<StringRef> splitLines(StringRef text) {
   llvm::SmallVector<StringRef> lines;
   do {
@@ -254,7 +270,10 @@ Draft::Surrounding &Draft::around(const Stmt &statement, const Code &code) {
 }
 
 Lines &Draft::prologueOf(const FunctionDecl &function, const Code &code) {
-  return around(**function.getBody()->child_begin(), code).before;
+  const Stmt &first = **function.getBody()->child_begin();
+  Lines &lines = around(first, code).before;
+  pending[&first].isPrologue = true;
+  return lines;
 }
 
 void Draft::startWith(const Lines &lines, const FunctionDecl &function, const Code &code) {
@@ -263,7 +282,7 @@ void Draft::startWith(const Lines &lines, const FunctionDecl &function, const Co
 }
 
 void Draft::apply(const Stmt &first, const Pending &entry) {
-  const auto &[parent, change] = entry;
+  const auto &[parent, change, isPrologue] = entry;
   const Stmt &last = change.last ? *change.last : first;
   Span span{spanOfStatement(first).begin, spanOfStatement(last).end};
   // A statement that was removed has taken its line along.
@@ -278,6 +297,8 @@ void Draft::apply(const Stmt &first, const Pending &entry) {
   Lines all = change.before, own = change.replacement.value_or(Lines{lines(first, last)});
   if (!change.condition.empty())
     own = {style.block("if (" + change.condition + ")", own)};
+  if (isPrologue && startsLine(span.begin, sources()))
+    llvm::append_range(all, takeCommentAbove(span.begin, sources()));
   llvm::append_range(all, llvm::concat<const std::string>(own, change.after));
 
   SourceLocation start = unhinted(first).getBeginLoc();

@@ -91,6 +91,8 @@ private:
   struct Pending {
     const clang::Stmt *parent = nullptr;
     Surrounding change;
+    /// Its first lines go above the statement's comment.
+    bool isPrologue = false;
   };
 
   const clang::SourceManager &sources() const;

@@ -147,6 +147,10 @@ std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence) {
       return std::nullopt;
     const Effects &all = effectsOf(kernel.kernel.getBody(), kernel.reader);
     int64_t bytes = ast.getTypeSizeInChars(sides[0]->getType()).getQuantity();
+    // A record of one word is flat already, though another instantiation's may not be.
+    if (&kernel.kernel == &kernel.occurrence.kernel &&
+        bytes <= std::min<int64_t>(ast.getTypeAlignInChars(sides[0]->getType()).getQuantity(), 16))
+      return std::nullopt;
     for (const Expr *&side : sides) {
       side = side->IgnoreParenImpCasts();
       Place place = side->isLValue() ? kernel.reader.placeOf(*side) : Place();

@@ -106,6 +106,21 @@ std::vector<ParallelLoop> chooseLoops(KernelDraft &kernel, unsigned lanes, bool 
   return loops;
 }
 
+/// Whether a loop starts at `threadIdx.x % n` and steps by `n`.
+bool sharesRowsAlready(KernelDraft &kernel) {
+  bool isFound = false;
+  walk(kernel.kernel.getBody(), [&](const Stmt &part) {
+    const CountedLoop *loop = countedLoop(&part, kernel.reader);
+    Form start = loop ? kernel.reader.of(*loop->start) : 0;
+    for (const Form::Product &product : llvm::make_first_range(start.terms))
+      if (const Division *division = product.size() == 1 ? product[0]->division.get() : nullptr)
+        isFound |= division->isRemainder && division->divisor == loop->stride(kernel.reader) &&
+                   division->dividend == Form(kernel.reader.builtIn(Atom::Kind::ThreadIdx, 0));
+    return !isFound;
+  });
+  return isFound;
+}
+
 /// Makes `lanes` threads of each, in the kernel's indices and in its launches.
 void multiplyThreads(KernelDraft &kernel, RowLanes &row, unsigned count) {
   using enum Atom::Kind;
@@ -178,6 +193,8 @@ std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool 
       return "let lanes" + what;
     if (loops.empty() || (flattens && loops[0].nest.size() == 1))
       return std::nullopt;
+    if (sharesRowsAlready(kernel))
+      kernel.refuse(nullptr, "lanes share its rows already");
     kernel.requireNoCooperation();
     kernel.allowOtherOrder();
     if (kernel.proof.isRefused())

@@ -191,6 +191,31 @@ TEST(LaunchFunctions, FollowFromTheUnknowns) {
   EXPECT_EQ(function.buffers.at(1).kind, symbolic::Buffer::Kind::Allocation);
 }
 
+TEST(LaunchFunctions, AreNotShrunkByTestsThatAnySizePasses) {
+  for (int number : {11, 14}) {
+    const LaunchFunction &function = functionOf(number);
+    Sizes usual{{"m", 16}};
+    EXPECT_EQ(showAt(function, *plausibleSizes(&function, {}, usual, 1 << 16)),
+              "<<<256, 256>>>(?, ?, 65536, 16)");
+  }
+}
+
+TEST(LaunchFunctions, HaveNoVariantThatTheArgumentsRuleOut) {
+  auto [first, end] = allFunctions().equal_range("k<12>");
+  // Both defaults, the second alone, or none.
+  EXPECT_EQ(std::distance(first, end), 3);
+  for (const LaunchFunction &function : llvm::make_second_range(llvm::make_range(first, end)))
+    EXPECT_FALSE(familyOf(&function, Family::Small).empty());
+}
+
+TEST(LaunchFunctions, HaveAPitchThatHoldsARow) {
+  const LaunchFunction &function = functionOf(13);
+  EXPECT_EQ(showAt(function, {}), "<<<7, 256>>>(A, A, ?, 0)");
+  const symbolic::Unknown &spare = function.unknowns.at(0);
+  EXPECT_EQ(showAt(function, {{spare.key, *spare.likely}}), "<<<7, 256>>>(A, A, 4096, 0)");
+  EXPECT_EQ(evaluate(function, {{spare.key, 1}})->bufferBytes.at(0), 7 * 4608);
+}
+
 TEST(LaunchFunctions, KeepTheirKeysWhenALaunchIsEdited) {
   auto edited = readFunctions("k<2><<<rows, 32>>>", "\n\nk<2><<<columns, rows>>>");
   Sizes sizes{{"edited/rows", 3}, {"edited/columns", 5}};

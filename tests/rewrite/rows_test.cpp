@@ -39,6 +39,46 @@ TEST(Rows, AWarpAddsUpARowAndOneLaneStores) {
   EXPECT_TRUE(findingsOf(sum.text).empty());
 }
 
+TEST(Rows, ALoopThatEndsOnEqualityGetsAnOrder) {
+  EXPECT_TRUE(has(shared(rowKernel("for (int j = 0; j != n; ++j) out[i * n + j] = row[j];")).text,
+                  "for (int j = lane; j < n; j += lanes)"));
+  EXPECT_TRUE(
+      has(shared(rowKernel("for (int j = n - 1; j != -1; --j) out[i * n + j] = row[j];")).text,
+          "for (int j = n - 1 - lane; j > -1; j -= lanes)"));
+  EXPECT_EQ(shared(rowKernel("for (int j = 0; j != n; j += 2) out[i * n + j] = row[j];")).objection,
+            "there is none");
+}
+
+TEST(Rows, AStructIsSummedByItsOperator) {
+  std::string pair = "struct Pair { float a, b; __device__ Pair operator+(const Pair &o) const "
+                     "{ return {a + o.a, b + o.b}; } };";
+  Rewritten sum = shared(rowKernel("Pair sum{};\n  for (int j = 0; j < n; ++j) sum = sum + "
+                                   "(Pair{row[j], 1} + Pair{1, 2});\n  out[i] = sum.a / sum.b;",
+                                   pair));
+  EXPECT_EQ(sum.objection, "reorders");
+  EXPECT_TRUE(has(sum.text, "sum.b += __shfl_xor_sync(0xffffffff, sum.b, offset);"));
+  std::string usesSum = "Pair sum{};\n  for (int j = 0; j < n; ++j) sum = sum + Pair{row[j], "
+                        "sum.a};\n  out[i] = sum.b;";
+  EXPECT_EQ(shared(rowKernel(usesSum, pair)).objection, "there is none");
+}
+
+TEST(Rows, ACommentStaysWithItsStatement) {
+  std::string program = rowKernel(rowSum);
+  program.insert(program.find("  int i = blockIdx"), "  // One thread\n  // for each row.\n");
+  EXPECT_TRUE(
+      has(shared(program).text, "% lanes;\n  // One thread\n  // for each row.\n  int i ="));
+}
+
+TEST(Rows, AreSharedOnlyOnce) {
+  auto from = [](const std::string &start) {
+    return shared(rowKernel("for (int p = " + start +
+                            "; p < 4; p += 2)\n"
+                            "    for (int j = 0; j < n; ++j) out[(i * 4 + p) * n + j] = 1;"));
+  };
+  EXPECT_EQ(from("0").objection, "");
+  EXPECT_EQ(from("threadIdx.x % 2").objection, "there is none");
+}
+
 TEST(Rows, OnlyOneLaneKeepsTheStartOfASum) {
   EXPECT_TRUE(has(shared(rowKernel("float sum = out[i];\n  for (int j = 0; j < n; ++j) sum += "
                                    "row[j];\n  out[i] = sum;"))

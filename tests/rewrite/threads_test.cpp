@@ -75,6 +75,12 @@ TEST(Blocks, AreWidenedAlongX) {
       "k<<<dim3(8, 32), dim3(32, 8)>>>"));
 }
 
+TEST(Blocks, GrowWhereTheGridMayBeNearItsLimit) {
+  std::string program = plane("if (x < n && y < n) out[y * n + x] = in[y * n + x];",
+                              "k<<<dim3(128, count), dim3(2, 16)>>>(a, b, 256)");
+  EXPECT_TRUE(has(cured(program, "with more threads"), "k<<<dim3(8, count), dim3(32, 16)>>>"));
+}
+
 TEST(Blocks, ThatShareMemoryRunSideBySide) {
   std::string text = firstText(
       plane("__shared__ float s[256];\n  s[threadIdx.y * 2 + threadIdx.x] = in[y * n + x];\n"
@@ -100,6 +106,20 @@ TEST(Indices, TheLanesTakeTheBlocksColumns) {
                   "out[rowIndex * n + columnIndex] = i;"));
 }
 
+TEST(Indices, AColumnMayBeARemainderOfTheBlocks) {
+  EXPECT_TRUE(
+      has(cured(line("out[(blockIdx.x / 128 * 256 + threadIdx.x) * n + blockIdx.x % 128] = i;"),
+                "place of blockIdx.x"),
+          "* n + columnIndex % 128] = i;"));
+}
+
+TEST(Indices, AnExtentMayBeADifference) {
+  EXPECT_TRUE(has(cured(line("int rows = n - 128;\n  if (i >= rows * n) return;\n"
+                             "  int r = i % rows, c = i / rows;\n  out[r * n + c] = 1;"),
+                        "quotient"),
+                  "int r = i / n % rows, c = i % n;"));
+}
+
 TEST(Indices, TheLanesTakeTheInnerLoop) {
   EXPECT_TRUE(has(
       cured(line("for (int r = threadIdx.x; r < 256; r += blockDim.x)\n    for (int c = 0; c < n; "
@@ -122,6 +142,24 @@ TEST(Indices, AChunkBecomesAStrideUnlessTheThreadMatters) {
   EXPECT_TRUE(has(cured(line("for (int j = 0; j < 9; ++j) out[i * 9 + j] = 1;"), "chunk"),
                   "out[(blockIdx.x * 9 + j) * blockDim.x + threadIdx.x] = 1;"));
   EXPECT_TRUE(rewritesOf(line("for (int j = 0; j < 9; ++j) out[i * 9 + j] = i;"), "chunk").empty());
+}
+
+TEST(Indices, AChunkThatIsARangeBecomesAStride) {
+  for (std::string loop :
+       {"for (int j = first; j < first + n && j < 9999; ++j)",
+        "int end = first + n;\n  if (end > 9999) end = 9999;\n  for (int j = first; j < end; j++)",
+        "int end = (i + 1) * n < 9999 ? (i + 1) * n : 9999;\n  for (int j = first; j < end; ++j)"})
+    EXPECT_TRUE(
+        has(firstText(line("int first = i * n;\n  " + loop + " out[j] = in[j];"), "chunk"),
+            "  const int blockStart = first - threadIdx.x * n;\n"
+            "  const int blockEnd = blockStart + blockDim.x * n;\n"
+            "  for (int j = blockStart + threadIdx.x; j < blockEnd && j < 9999; j += blockDim.x)"));
+  // These chunks have gaps between them, or end apart.
+  for (std::string end : {"first + n - 1", "first + n && j < 99 * i"})
+    EXPECT_TRUE(rewritesOf(line("int first = i * n;\n  for (int j = first; j < " + end +
+                                "; ++j) out[j] = in[j];"),
+                           "chunk")
+                    .empty());
 }
 
 TEST(Indices, AFlatIndexIsDealtOutInStripsAlsoIfItChanges) {
@@ -174,6 +212,14 @@ TEST(Records, StoreOnlyTheWordsThatWereWritten) {
   std::string text = firstText(program, "flat words");
   EXPECT_TRUE(has(text, "pRecord.x += pRecord.z;"));
   EXPECT_TRUE(has(text, "if (word % 3 < 2)\n"));
+}
+
+TEST(Atomics, ThatAreAlikeShareOneLambda) {
+  std::string text = firstText(
+      line("atomicAdd(out, in[i]);\n  atomicAdd(out + 1, 2);\n  atomicAdd(out + 2 + i, 3);"),
+      "each warp");
+  EXPECT_TRUE(has(text, "  warpAtomicAdd(out, in[i]);\n  warpAtomicAdd(out + 1, 2);\n"
+                        "  atomicAdd(out + 2 + i, 3);"));
 }
 
 TEST(Atomics, AreCombinedUnlessTheirResultIsUsed) {

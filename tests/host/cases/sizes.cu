@@ -33,3 +33,25 @@ void fours(float *p, int n, int m) {
   if (n % 4 != 0 || m < 2) return;
   k<10><<<dim3((n + 95) / 96, m), 96>>>(p, p, n, m);
 }
+
+void filled(float *p, float *host, int n, int m) {
+  for (int i = 0; i < n * m; ++i) host[i] = i;
+  for (int i = 0; i < n * m; ++i) host[i] += 1;
+  k<14><<<(n + 255) / 256, 256>>>(p, p, n, m);
+}
+
+void read(float *p, int n, int m) {
+  if (ask() == n * m) k<11><<<(n + 255) / 256, 256>>>(p, p, n, m);
+}
+
+void defaults(float *p, int count) {
+  int n = count > 1 ? ask() : 4096, m = count > 2 ? ask() : 512;
+  k<12><<<n, 256>>>(p, p, n, m);
+}
+
+void pitched() {
+  float *p;
+  size_t pitch;
+  cudaMallocPitch(&p, &pitch, 1000 * 4, 7);
+  k<13><<<7, 256>>>(p, p, pitch, 0);
+}
