@@ -76,6 +76,10 @@ std::vector<Effort> PreparedKernel::effortsOtherwise(Launch launch) {
   for (auto [group, effort] : llvm::zip(groups, efforts))
     for (unsigned number : group.sites)
       for (const RequestClass &requests : other.run.tally.sites[number].classes) {
+        // Where these values leave one lane in range, as in the first chunk of a short array, no
+        // request can be wasteful.
+        if (std::has_single_bit(other.run.tally.patterns[requests.pattern].active))
+          continue;
         const Site &site = kernel.sites[number];
         effort += effortOf(options.gpus[0], site.space,
                            costs.of(site, requests.pattern, requests.address)[0], requests.weight);

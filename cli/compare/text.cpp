@@ -23,11 +23,14 @@ std::string numberOr(std::optional<unsigned> number) { return number ? withComma
 
 void writeTable(const Costs &costs, const Costs::Pair &pair, llvm::raw_ostream &out) {
   std::vector<std::string> sizes;
-  for (const Size &size : pair.before.launch.sizes)
+  for (const Size &size : pair.before.launch.sizes) {
+    llvm::StringRef name = llvm::StringRef(size.key).split('#').first;
+    name = name.substr(name.rfind('/') + 1);
     // A key in parentheses names no variable of the user's.
-    if (!size.key.starts_with("("))
-      sizes.push_back(size.key.substr(size.key.rfind('/') + 1) + " = " +
-                      std::to_string(size.value));
+    if (std::string text = name.str() + " = " + std::to_string(size.value);
+        !name.empty() && !size.key.starts_with("(") && !llvm::is_contained(sizes, text))
+      sizes.push_back(text);
+  }
   if (const std::optional<Location> &site = pair.after.launch.location)
     out << "  launched at line " << site->line << (sizes.empty() ? "\n" : ", ");
   if (!sizes.empty())

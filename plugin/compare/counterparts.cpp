@@ -37,6 +37,13 @@ size_t differingNumbers(const Launch &first, const Launch &second) {
   return count;
 }
 
+size_t knownNumbers(const Launch &launch) {
+  size_t count = 0;
+  for (const Argument &argument : launch.arguments)
+    count += std::ranges::count(argument, ArgumentField::Kind::Bits, &ArgumentField::kind);
+  return count;
+}
+
 std::optional<uint64_t> bitsOf(const Launch &launch, const symbolic::Field &field) {
   if (field.parameter < launch.arguments.size())
     for (const ArgumentField &known : launch.arguments[field.parameter])
@@ -83,21 +90,24 @@ std::vector<Counterpart> counterparts(llvm::ArrayRef<Launch> before, llvm::Array
     for (size_t at : llvm::seq(before.size()))
       pairs.emplace(at, at);
   } else {
-    using Distance = std::tuple<size_t, double, bool, size_t, size_t>;
+    using Distance = std::tuple<size_t, bool, double, bool, size_t, size_t>;
     std::vector<std::optional<Distance>> ofOld(before.size()), ofNew(after.size());
     for (size_t old : llvm::seq(before.size()))
       for (size_t now : llvm::seq(after.size())) {
         if (!fits(old, now))
           continue;
         Distance distance{differingNumbers(before[old], after[now]),
+                          knownNumbers(before[old]) != knownNumbers(after[now]),
                           std::abs(positionOf(before[old], before) - positionOf(after[now], after)),
-                          before[old].block != after[now].block, old, now};
+                          before[old].block != after[now].block,
+                          old,
+                          now};
         for (std::optional<Distance> *least : {&ofOld[old], &ofNew[now]})
           *least = std::min(least->value_or(distance), distance);
       }
     for (const std::optional<Distance> &least : llvm::concat<std::optional<Distance>>(ofOld, ofNew))
       if (least)
-        pairs.emplace(std::get<3>(*least), std::get<4>(*least));
+        pairs.emplace(std::get<4>(*least), std::get<5>(*least));
   }
 
   std::vector<Counterpart> found;

@@ -8,6 +8,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -38,25 +39,28 @@ bool seemsToDefine(StringRef text, StringRef function) {
   return false;
 }
 
-bool seemsToLaunch(StringRef text, StringRef kernel) {
-  for (size_t at = 0; (at = findWord(text, kernel, at)) != StringRef::npos; ++at)
-    if (StringRef rest = text.substr(at + kernel.size()).ltrim();
-        rest.starts_with("<") && rest.take_front(rest.find(';')).contains("<<<"))
-      return true;
+/// Whether one of `kernels` is named before a `<<<`, in the same statement.
+bool seemsToLaunch(StringRef text, const llvm::StringSet<> &kernels) {
+  for (size_t at = 0; (at = text.find("<<<")) != StringRef::npos; text = text.substr(at + 3))
+    for (StringRef rest = text.slice(text.take_front(at).find_last_of(";{}") + 1, at);
+         !(rest = rest.drop_until(isInWord)).empty(); rest = rest.drop_while(isInWord))
+      if (kernels.contains(rest.take_while(isInWord)))
+        return true;
   return false;
 }
 
-/// The headers that declare `kernel`, or have one of the part's launches.
-std::set<FileID> headersFor(const FunctionDecl &kernel, const Part &part) {
+/// The headers that declare one of `kernels`, or have a launch.
+std::set<FileID> headersFor(ArrayRef<const FunctionDecl *> kernels, const Part &part) {
   const SourceManager &sources = part.ast.getSourceManager();
   std::set<FileID> headers;
   auto add = [&](SourceLocation at) { headers.insert(sources.getFileID(sources.getFileLoc(at))); };
-  const FunctionDecl *pattern = kernel.getTemplateInstantiationPattern();
-  for (const FunctionDecl *declaration : (pattern ? pattern : &kernel)->redecls())
-    add(declaration->getLocation());
+  for (const FunctionDecl *kernel : kernels) {
+    const FunctionDecl *pattern = kernel->getTemplateInstantiationPattern();
+    for (const FunctionDecl *declaration : (pattern ? pattern : kernel)->redecls())
+      add(declaration->getLocation());
+  }
   for (const Survey::LaunchCall &site : part.survey.sites)
-    if (declaresSameEntity(site.call->getDirectCallee(), &kernel))
-      add(site.call->getBeginLoc());
+    add(site.call->getBeginLoc());
   headers.erase(sources.getMainFileID());
   return headers;
 }
@@ -96,13 +100,17 @@ StringRef Neighbours::textOf(size_t file) {
   return *texts[file];
 }
 
-Neighbours::Files Neighbours::naming(StringRef word) {
+Neighbours::Files Neighbours::where(llvm::function_ref<bool(StringRef)> holds) {
   Files files;
-  for (size_t file = 0; file < texts.size() && !word.empty(); ++file)
-    if (!tried.contains(file) && hasWord(textOf(file), word) &&
+  for (size_t file = 0; file < texts.size(); ++file)
+    if (!tried.contains(file) && holds(textOf(file)) &&
         !(parts[0]->survey.main && seemsToDefine(textOf(file), "main")))
       files.insert(file);
   return files;
+}
+
+Neighbours::Files Neighbours::naming(StringRef word) {
+  return word.empty() ? Files() : where([&](StringRef text) { return hasWord(text, word); });
 }
 
 Neighbours::Files Neighbours::defining(StringRef function) {
@@ -112,20 +120,17 @@ Neighbours::Files Neighbours::defining(StringRef function) {
 }
 
 Neighbours::Files Neighbours::launching() {
-  Files files;
-  if (texts.empty())
-    return files;
+  llvm::SmallVector<const FunctionDecl *> kernels = sharedKernels(*parts[0]);
+  if (texts.empty() || kernels.empty())
+    return {};
+  llvm::StringSet<> words(llvm::from_range,
+                          llvm::map_range(kernels, [](auto *it) { return wordFor(*it); }));
+  Files files = where([&](StringRef text) { return seemsToLaunch(text, words); });
   const SourceManager &sources = unit.ast.getSourceManager();
-  for (const FunctionDecl *kernel : sharedKernels(*parts[0])) {
-    StringRef word = wordFor(*kernel);
-    for (size_t file : naming(word))
-      if (seemsToLaunch(textOf(file), word))
-        files.insert(file);
-    for (FileID header : headersFor(*kernel, *parts[0]))
-      if (OptionalFileEntryRef entry = sources.getFileEntryRefForID(header);
-          entry && seemsToLaunch(sources.getBufferData(header), word))
-        files.merge(naming(llvm::sys::path::filename(entry->getName())));
-  }
+  for (FileID header : headersFor(kernels, *parts[0]))
+    if (OptionalFileEntryRef entry = sources.getFileEntryRefForID(header);
+        entry && seemsToLaunch(sources.getBufferData(header), words))
+      files.merge(naming(llvm::sys::path::filename(entry->getName())));
   return files;
 }
 

@@ -50,6 +50,7 @@ public:
 
 private:
   llvm::StringRef textOf(size_t file);
+  Files where(llvm::function_ref<bool(llvm::StringRef text)> holds);
 
   const Unit &unit;
   const Settings &settings;

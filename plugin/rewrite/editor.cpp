@@ -231,6 +231,10 @@ SourceLocation startOfOutermost(const Decl &decl, bool pastNamespaces) {
   return start;
 }
 
+SourceLocation startOfName(const FunctionDecl &kernel) {
+  return kernel.getQualifier() ? kernel.getQualifierLoc().getBeginLoc() : kernel.getLocation();
+}
+
 std::string plainName(StringRef name) {
   std::string plain;
   int depth = 0;

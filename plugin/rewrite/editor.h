@@ -48,6 +48,9 @@ private:
 /// `pastNamespaces` in the file itself.
 clang::SourceLocation startOfOutermost(const clang::Decl &decl, bool pastNamespaces = false);
 
+/// Where the kernel's name starts, before which `__launch_bounds__` goes.
+clang::SourceLocation startOfName(const clang::FunctionDecl &kernel);
+
 /// "tile" for "ns::f<2>::tile", and "Pair" for "ns::Pair<a::b>".
 std::string plainName(llvm::StringRef name);
 

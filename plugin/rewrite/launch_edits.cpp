@@ -193,9 +193,8 @@ uint64_t threadsToDeclare(const LaunchText &old, const LaunchText &fresh,
 
 /// Has the compiler leave registers for so many threads.
 void declareThreads(KernelDraft &kernel, uint64_t threads) {
-  Draft::Span name = kernel.draft.spanOf(kernel.kernel.getNameInfo().getSourceRange());
-  if (kernel.kernel.getQualifier())
-    name.begin = kernel.kernel.getQualifierLoc().getBeginLoc();
+  Draft::Span name =
+      kernel.draft.spanOf({startOfName(kernel.kernel), kernel.kernel.getNameInfo().getEndLoc()});
   kernel.draft.replace(name, "__launch_bounds__(" + std::to_string(threads) + ") " +
                                  kernel.draft.text(name));
 }

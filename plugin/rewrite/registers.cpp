@@ -23,12 +23,12 @@ std::optional<Rewrite> withOldRegisters(const Occurrence &occurrence, Rewrite re
     return block[0].value_or(0) * block[1].value_or(0) * block[2].value_or(0) == threads &&
            report.kernelOf(*access).registers.value_or(registers + 1) <= registers;
   };
-  if (rewrite.refusal || kernel.hasAttr<CUDALaunchBoundsAttr>() || kernel.getQualifier() ||
+  if (rewrite.refusal || kernel.hasAttr<CUDALaunchBoundsAttr>() ||
       !llvm::all_of(report.gpus, holdsTwo) || llvm::none_of(occurrence.accesses, fillsSm))
     return std::nullopt;
   Proof proof(occurrence.subject);
   Editor editor(proof);
-  editor.insertBefore(kernel.getLocation(), "__launch_bounds__(1024, 2) ");
+  editor.insertBefore(startOfName(kernel), "__launch_bounds__(1024, 2) ");
   Rewrite bounds = editor.finish("");
   if (bounds.refusal)
     return std::nullopt;

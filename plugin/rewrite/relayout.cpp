@@ -147,14 +147,12 @@ std::vector<Rewrite> layOutAnew(const Occurrence &occurrence) {
     } else if (std::optional<Rewrite> rows = padRows(layout, *padding)) {
       rewrites.push_back(std::move(*rows));
       // Rows that keep the compiler's vectors whole may cost registers, and so resident warps.
-      if (remedy::PadRows least = *padding;
-          isLastClean() && least.amount * least.elementBytes > 4) {
+      if (unsigned bytes = padding->amount * padding->elementBytes;
+          isLastClean() && bytes > 4 && bytes <= 16 && llvm::isPowerOf2_32(padding->amount)) {
+        remedy::PadRows least = *padding;
         least.amount = llvm::divideCeil(4, least.elementBytes);
         Relayout anew(occurrence, remedy.subject);
-        if (std::optional<Rewrite> fewer = llvm::isPowerOf2_32(padding->amount) &&
-                                                   padding->amount * padding->elementBytes <= 16
-                                               ? padRows(anew, least)
-                                               : std::nullopt;
+        if (std::optional<Rewrite> fewer = padRows(anew, least);
             fewer && !fewer->refusal && fewer->unsafe.empty())
           rewrites.push_back(std::move(*fewer));
       }

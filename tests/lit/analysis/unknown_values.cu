@@ -18,6 +18,16 @@ __global__ void bounded_by_it(float *a, int stride, int t) {
   a[I * stride + t] = 1; //! warning uncoalesced
 }
 
+// With odd values for both, only the first thread's chunk would lie in the array.
+__global__ void chunks(float *a, int length, int n) {
+  int end = (I + 1) * length < n ? (I + 1) * length : n;
+  for (int i = I * length; i < end; ++i)
+    a[i] = 1; //! warning uncoalesced
+}
+void launch_chunks(float *a, int rows, int length) {
+  chunks<<<(rows + 127) / 128, 128>>>(a, length, rows * length);
+}
+
 // Each dimension has a stride of its own, and the innermost is likely 1.
 __global__ void tensor(float *a, int width, long s0, long s1) {
   a[I / width * s1 + I % width * s0] = 1; //! remark uncoalesced
