@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from client import ROOT, STRIDED, WARPLINT, ServerTest, places, span
+from client import ROOT, STRIDED, WARPLINT, ServerTest, apply_edits, places, span
 
 KERNEL, MAIN = STRIDED.split("\n\n")
 INCLUDER = '#include "kernel.cuh"\n' + MAIN
@@ -90,6 +90,32 @@ class Settings(ServerTest):
         self.assertEqual(places(client.diagnostics(source)), [("uncoalesced", 5)])
         database(1)
         self.assertEqual(client.diagnostics(source), [])
+
+    def test_a_fix_edits_the_launch_in_another_source(self):
+        kernel = """__global__ void fill(float *out, int n) {
+  int r = blockIdx.x * blockDim.x + threadIdx.x, c = blockIdx.y * blockDim.y + threadIdx.y;
+  if (r < n && c < n) out[r * n + c] = 1;
+}
+"""
+        launch = "void run(float *p) { fill<<<dim3(64, 512), dim3(64, 8)>>>(p, 4096); }\n"
+        caller = "__global__ void fill(float *, int);\n" + launch
+        other = self.save("caller.cu", caller)
+        self.save("kernel.cu", kernel)
+        entries = [
+            {"directory": ".", "file": name, "arguments": ["clang++", "-c", name]}
+            for name in ("kernel.cu", "caller.cu")
+        ]
+        self.save("compile_commands.json", json.dumps(entries))
+        client = self.start()
+        client.open(self.file, kernel)
+        # The edit is for the text that is not saved yet.
+        client.open(other, "\n\n" + caller)
+        changes = client.actions(self.file, 2)[0]["edit"]["changes"]
+        self.assertIn("r = blockIdx.y", apply_edits(kernel, changes[self.file.as_uri()]))
+        self.assertIn(
+            "\nvoid run(float *p) { fill<<<dim3(128, 256), dim3(32, 16)>>>(p, 4096); }",
+            apply_edits("\n\n" + caller, changes[other.as_uri()]),
+        )
 
     def test_option_file_is_followed(self):
         text = STRIDED.replace("* 8", "* STRIDE")
