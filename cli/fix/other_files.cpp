@@ -36,9 +36,10 @@ Use useOf(llvm::StringRef name, llvm::StringRef text) {
     llvm::StringRef after = text.substr(at + name.size()).ltrim();
     if (!before.contains("void") || !after.starts_with("("))
       use.mentions = true;
+    else if (after.substr(after.find_first_of(";{")).starts_with("{"))
+      use.defines = true;
     else
-      (after.substr(after.find_first_of(";{")).starts_with("{") ? use.defines : use.declares) =
-          true;
+      use.declares = true;
   }
   return use;
 }
@@ -55,6 +56,9 @@ public:
     for (const Problem &problem : outcome.problems)
       if (problem.fatal && !problem.location.file.empty())
         analysed.erase(identityOf(problem.location.file));
+    for (const KernelInfo &kernel :
+         llvm::concat<const KernelInfo>(outcome.report.kernels, outcome.leftOut))
+      definitions[kernel.symbol].insert(identityOf(kernel.location.file));
     for (const Job &job : jobs)
       if (!job.isBinary)
         add(job.source.file, {job.source.flags, job.source.directory});
@@ -81,14 +85,23 @@ public:
           (checked.empty() || !addNeighbours(file, *checked.begin())))
         return "it changes a header, which other files may use in other ways; -p rules that out";
 
+    std::string home = identityOf(kernel.location.file);
+    bool editsLauncher = !launchers.empty() && llvm::any_of(edited, [&](const std::string &it) {
+      return it != home && !checked.contains(it);
+    });
     for (const auto &[source, closure] : closures) {
       // A neighbour that a checked source includes is a part of that.
       if (checked.contains(source) || (seen.contains(source) && !paths.contains(source)))
         continue;
+      // Two programs may share their launches, and each link a kernel of its own.
+      if (editsLauncher && !closure.files.contains(home) &&
+          (analysed.contains(source)
+               ? llvm::set_intersects(definitions[kernel.symbol], closure.files)
+               : useIn(closure.files, kernel).defines))
+        return shown(source) + " defines a kernel of that name too, which the launch may start";
       // A launcher was parsed with the edits, but its own kernels were not compared.
-      bool isCovered =
-          analysed.contains(source) ||
-          (launchers.contains(source) && !closure.files.contains(identityOf(kernel.location.file)));
+      bool isCovered = analysed.contains(source) ||
+                       (launchers.contains(source) && !closure.files.contains(home));
       for (const std::string &file : edited)
         if (closure.files.contains(file) && (fix.editsSharedCode || !isCovered))
           return shown(source) + " includes " + shown(file) + " too, and " +
@@ -137,26 +150,30 @@ private:
     return known->second = !error;
   }
 
-  /// Whether a source that reads `closure` may launch the kernel otherwise than the sources that
-  /// read the files `seen`.
-  bool mayLaunch(const Closure &closure, const std::set<std::string> &seen,
-                 const KernelInfo &kernel) {
+  Use useIn(const std::set<std::string> &files, const KernelInfo &kernel) {
     std::string name = templateNameOf(kernel.symbol);
     Use all;
-    bool isNamedUnseen = false;
-    for (const std::string &file : closure.files) {
+    for (const std::string &file : files) {
       auto [known, isNew] = uses.try_emplace({name, file});
       if (isNew)
         known->second = useOf(name, scanner.sources.contents(file));
       const auto &[mentions, declares, defines] = known->second;
       all = {all.mentions || mentions, all.declares || declares, all.defines || defines};
-      isNamedUnseen |= !seen.contains(file) && (mentions || declares || defines);
     }
+    return all;
+  }
+
+  /// Whether a source that reads `closure` may launch the kernel otherwise than the sources that
+  /// read the files `seen`.
+  bool mayLaunch(const Closure &closure, const std::set<std::string> &seen,
+                 const KernelInfo &kernel) {
+    Use all = useIn(closure.files, kernel),
+        unseen = useIn(llvm::set_difference(closure.files, seen), kernel);
     if (closure.files.contains(identityOf(kernel.location.file)))
-      return isNamedUnseen;
+      return unseen.mentions || unseen.declares || unseen.defines;
     // A definition in another file is that of another kernel. A launch in a header may mean
     // something else in each source, through its macros and templates.
-    return all.declares && !all.defines && (isNamedUnseen || all.mentions);
+    return all.declares && !all.defines && (unseen.declares || all.mentions);
   }
 
   IncludeScanner scanner;
@@ -165,6 +182,8 @@ private:
   /// Of the sources that are known to be compiled on their own.
   std::map<std::string, IncludePath> paths;
   std::set<std::string> analysed;
+  /// By symbol, the files with such a kernel.
+  std::map<std::string, std::set<std::string>> definitions;
   /// Whether a database lists every source.
   bool isWhole = false;
   llvm::StringMap<bool> searched;

@@ -95,8 +95,7 @@ public:
       parts.pop_back();
     // A variable that serves only this launch gets the new numbers, and does not lose its use.
     const VarDecl *variable = variableIn(argument.IgnoreUnlessSpelledInSource());
-    const Expr *source = variable && !variable->isExternallyVisible() &&
-                                 subject.program.usesOf(*variable).size() == 1
+    const Expr *source = variable && subject.program.usesOf(*variable).size() == 1
                              ? reader.definitionOf(*variable)
                              : nullptr;
     if (std::vector<const Expr *> given = source ? partsOf(*source) : std::vector<const Expr *>();
