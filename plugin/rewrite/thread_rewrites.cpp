@@ -68,7 +68,10 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
   const Access &access = *occurrence.accesses.front();
   Check check = occurrence.finding.check;
   if (check == Check::AtomicContention) {
-    alternatives.add(combineAtomics(occurrence, false));
+    // Where data decides which lanes take part, few warps may be whole.
+    if (llvm::none_of(occurrence.accesses,
+                      [](const Access *it) { return it->certainty == Certainty::Unknown; }))
+      alternatives.add(combineAtomics(occurrence, false));
     alternatives.add(combineAtomics(occurrence, true));
   } else if (check == Check::BankConflict) {
     if (std::optional<unsigned> axis = betterAxis(occurrence);

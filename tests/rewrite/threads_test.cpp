@@ -222,6 +222,12 @@ TEST(Atomics, ThatAreAlikeShareOneLambda) {
                         "  atomicAdd(out + 2 + i, 3);"));
 }
 
+TEST(Atomics, UnderAGuardOnDataNeedNoWholeWarp) {
+  std::string program = line("if (in[i] > 0) atomicAdd(out, in[i]);");
+  EXPECT_TRUE(rewritesOf(program, "each warp").empty());
+  EXPECT_EQ(objectionTo(program, "run of equal"), "reorders");
+}
+
 TEST(Atomics, AreCombinedUnlessTheirResultIsUsed) {
   EXPECT_EQ(objectionTo(line("atomicAdd(out, in[i]);"), "each warp"), "reorders");
   EXPECT_TRUE(has(firstText(line("atomicAdd(out, in[i]);"), "run of equal"),
