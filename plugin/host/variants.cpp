@@ -98,7 +98,7 @@ private:
     }
   }
 
-  /// `argc > 2` is false where `argc > 1` is.
+  /// Settles a test that those before it imply: where `argc > 1` is false, so is `argc > 2`.
   Value decide(Value term) {
     auto test = testOf(term);
     auto known = test ? ranges.find(test->second) : ranges.end();

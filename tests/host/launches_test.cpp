@@ -216,6 +216,13 @@ TEST(LaunchFunctions, HaveAPitchThatHoldsARow) {
   EXPECT_EQ(evaluate(function, {{spare.key, 1}})->bufferBytes.at(0), 7 * 4608);
 }
 
+TEST(LaunchFunctions, HaveThePitchAndExtentOfAVolume) {
+  const LaunchFunction &function = functionOf(15);
+  Sizes tight{{function.unknowns.at(0).key, 0}};
+  EXPECT_EQ(showAt(function, tight), "<<<5, 256>>>(A, 0, 1536, 1200)");
+  EXPECT_EQ(evaluate(function, tight)->bufferBytes.at(0), 1536 * 5 * 3);
+}
+
 TEST(LaunchFunctions, KeepTheirKeysWhenALaunchIsEdited) {
   auto edited = readFunctions("k<2><<<rows, 32>>>", "\n\nk<2><<<columns, rows>>>");
   Sizes sizes{{"edited/rows", 3}, {"edited/columns", 5}};

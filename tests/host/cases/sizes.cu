@@ -55,3 +55,9 @@ void pitched() {
   cudaMallocPitch(&p, &pitch, 1000 * 4, 7);
   k<13><<<7, 256>>>(p, p, pitch, 0);
 }
+
+void pitchedVolume() {
+  cudaPitchedPtr volume;
+  cudaMalloc3D(&volume, make_cudaExtent(300 * 4, 5, 3));
+  k<15><<<volume.ysize, 256>>>((float *)volume.ptr, nullptr, volume.pitch, volume.xsize);
+}
