@@ -203,9 +203,9 @@ std::optional<Rewrite> strideOverRanges(const Occurrence &occurrence) {
           llvm::formatv("const {0} {1} = {2} - threadIdx.x * {3};", spelt, first,
                         asTerm(draft.text(*loop->start)), length),
           llvm::formatv("const {0} {1} = {2} + blockDim.x * {3};", spelt, end, first, length)};
-      std::string condition = counter + " < " + end;
+      std::string condition = llvm::formatv("{0} < {1}", counter, end);
       for (const Expr *limit : chunk->limits)
-        condition += " && " + counter + " < " + asTerm(draft.text(*limit));
+        condition += llvm::formatv(" && {0} < {1}", counter, asTerm(draft.text(*limit))).str();
       draft.replace(*cast<ForStmt>(loop->statement)->getCond(), condition);
       takeSteps(*loop, first + " + threadIdx.x", "blockDim.x", draft);
       return "turn each thread's chunk into a stride in '" + kernel.kernel.getNameAsString() + "'";
