@@ -94,12 +94,14 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
     alternatives.add(exchangeLoops(occurrence));
     bool strides = alternatives.add(strideOverChunks(occurrence)) ||
                    alternatives.add(strideOverRanges(occurrence));
+    // Where threads cooperate, a stride may give a thread's sum other terms, and so be rejected.
+    bool stridesAlike = strides && !KernelDraft(occurrence, occurrence.kernel).cooperates();
     size_t before = alternatives.all.size();
     addSharedRows(occurrence, alternatives);
     // A tile keeps the order of a row, so it can be had without --reorder.
     bool keepsResults =
-        strides || llvm::any_of(llvm::drop_begin(alternatives.all, before),
-                                [](auto &it) { return !it.refusal && !it.reorders; });
+        stridesAlike || llvm::any_of(llvm::drop_begin(alternatives.all, before),
+                                     [](auto &it) { return !it.refusal && !it.reorders; });
     bool stages = alternatives.add(stageRecords(occurrence, /*takesAll=*/true)) ||
                   alternatives.add(stageRecords(occurrence, false));
     if (!keepsResults && !stages)
