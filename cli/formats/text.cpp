@@ -114,10 +114,11 @@ void writeBrief(const Outcome &outcome, llvm::raw_ostream &out) {
 }
 
 void writeConcise(const Outcome &outcome, llvm::raw_ostream &out) {
-  for (const Finding &finding : outcome.report.findings)
+  for (const Finding &finding : outcome.report.findings) {
+    const Fix *fix = chooseFix(finding, {.reorders = true, .unsafe = true});
     writeHeadline(out, finding,
-                  finding.fixes.empty() ? messageWithGain(finding)
-                                        : finding.message + "; " + describe(finding.fixes.front()));
+                  fix ? finding.message + "; " + describe(*fix) : messageWithGain(finding));
+  }
 }
 
 void writeProblems(const Outcome &outcome, llvm::raw_ostream &out, bool verbose) {

@@ -6,6 +6,8 @@
 #include "plugin/source/files.h"
 #include "plugin/source/obey.h"
 #include "plugin/source/ranges.h"
+#include "support/symbol.h"
+#include "support/wording.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -13,6 +15,24 @@
 using namespace clang;
 
 namespace warplint {
+namespace {
+
+/// Says so if kernels that the compiler built are lost to Clang. `read` are those that it saw.
+void noteUnread(llvm::ArrayRef<KernelFunction> read, const Unit &unit, Outcome &outcome) {
+  std::vector<std::string> names;
+  for (auto [number, kernel] : llvm::enumerate(outcome.report.kernels))
+    if (kernel.code == CodeKind::Machine && (number >= read.size() || !read[number].function))
+      names.push_back(inQuotes(shortName(kernel.name)));
+  if (names.empty() || unit.errors.empty())
+    return;
+  if (names.size() > 2)
+    names = {names[0], counted(static_cast<double>(names.size() - 1), "more kernel")};
+  outcome.notices.push_back(
+      "there are counts but no fixes for " + listed(names) +
+      ", which Clang cannot read; its first error is: " + unit.errors.front().message);
+}
+
+} // namespace
 
 Examination examine(const Unit &unit, const Settings &settings) {
   SourceFiles files(unit.ast.getSourceManager(), unit.ast.getLangOpts());
@@ -35,6 +55,7 @@ Examination examine(const Unit &unit, const Settings &settings) {
                   settings.dumpIr ? &llvm::errs() : nullptr,
                   machine.program};
   outcome.report = analyze(program, settings.analysis);
+  noteUnread(program.kernels, unit, outcome);
   outcome.leftOut = std::move(selection.leftOut);
   for (auto [number, kernel] : llvm::enumerate(outcome.report.kernels))
     if (!kernel.skipped.empty() && (number >= kernels.size() || !kernels[number]->isTemplated()))

@@ -6,6 +6,7 @@
 #include "plugin/parse/lambda_layout.h"
 #include "plugin/parse/nvcc_dialect.h"
 #include "plugin/parse/precompile.h"
+#include "plugin/parse/wrapper_header.h"
 #include "project/clang_versions.h"
 #include "project/flags/targets.h"
 #include "project/tools/clang_installation.h"
@@ -65,7 +66,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystemFor(const Source &sour
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(inputFileSystem());
   files->pushOverlay(memory);
   std::ignore = files->setCurrentWorkingDirectory(source.directory);
-  return withJoinedChevrons(files);
+  return withJoinedChevrons(withWrapperInToolkit(files));
 }
 
 std::vector<std::string> commandFor(const Source &source) {
