@@ -1,6 +1,7 @@
 #include "plugin/source/ranges.h"
 
 #include "plugin/lower/reach.h"
+#include "plugin/parse/libraries.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -36,6 +37,29 @@ const Expr *assignedVariable(const Stmt &statement) {
              : nullptr;
 }
 
+/// A library's function may make the access through a reference, as `sum += in[i]` does for halves.
+/// This is the operand that lies in `array`; null if that is not clear.
+const Expr *operandIn(StringRef array, const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (!callee || callee->isTrivial() || !isInLibrary(*callee))
+    return nullptr;
+  std::vector<const Expr *> operands;
+  for (const Expr *argument : call.arguments()) {
+    const Expr *bare = argument->IgnoreParenImpCasts();
+    const auto *name = dyn_cast<DeclRefExpr>(bare);
+    if (argument->isGLValue() && bare->isLValue() &&
+        (!name || name->getDecl()->getType()->isReferenceType()))
+      operands.push_back(bare);
+  }
+  for (const Expr *operand : operands)
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(operand)) {
+      const auto *base = dyn_cast<DeclRefExpr>(element->getBase()->IgnoreParenImpCasts());
+      if (operands.size() == 1 || (base && base->getDecl()->getNameAsString() == array))
+        return operand;
+    }
+  return nullptr;
+}
+
 SourceLocation pointOf(const Stmt &statement) {
   const auto *expr = dyn_cast<Expr>(&statement);
   return expr != nullptr ? expr->getExprLoc() : statement.getBeginLoc();
@@ -47,6 +71,7 @@ void widenToExpressions(Report &report, llvm::ArrayRef<const Decl *> definitions
                         SourceFiles &files) {
   // Of several expressions at one point, as in `a[i][j]`, the outermost comes first and stays.
   llvm::DenseMap<SourceLocation, const Stmt *> subjects;
+  llvm::DenseMap<SourceLocation, const CallExpr *> calls;
   std::map<Location, Location> assignments;
   for (const Decl *definition : definitions) {
     const SourceManager &sources = definition->getASTContext().getSourceManager();
@@ -55,6 +80,8 @@ void widenToExpressions(Report &report, llvm::ArrayRef<const Decl *> definitions
     forEachStatement(*definition, [&](const Stmt &statement) {
       if (const Stmt *subject = subjectOf(statement))
         subjects.try_emplace(sources.getExpansionLoc(pointOf(statement)), subject);
+      if (const auto *call = dyn_cast<CallExpr>(&statement); call && pointOf(*call).isFileID())
+        calls.try_emplace(pointOf(*call), call);
       if (const Expr *variable = assignedVariable(statement);
           variable && report.compiler == Compiler::Nvcc) {
         Location from = files.locate(pointOf(statement)),
@@ -85,9 +112,19 @@ void widenToExpressions(Report &report, llvm::ArrayRef<const Decl *> definitions
     llvm::for_each(access.callers, widen);
   }
   auto widenFinding = [&](Finding &finding) {
+    const Location point = finding.location;
+    const CallExpr *call = finding.accesses.empty() ? nullptr : calls.lookup(files.find(point));
+    const Expr *operand =
+        call ? operandIn(report.accesses[finding.accesses.front()].array, *call) : nullptr;
+    if (Location range = operand ? files.locate(operand->getSourceRange()) : Location();
+        operand && range.line == point.line)
+      finding.location = range;
     widen(finding.location);
     for (Note &note : finding.notes)
-      widen(note.location);
+      if (note.location == point)
+        note.location = finding.location;
+      else
+        widen(note.location);
   };
   for (Finding &finding : report.findings) {
     widenFinding(finding);
