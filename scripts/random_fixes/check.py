@@ -30,21 +30,20 @@ PROGRAMS_PER_BUILD = 8
 SHARE_OF_TRAPS = 0.3
 
 
-def generate(seed: int, count: int, for_gpu: bool) -> list[Case]:
+def generate(seed: int, count: int) -> list[Case]:
     random = Random(seed)
-    families = [tile_case, tile_case, crossed_case, scalar_case] + [lane_case] * 6 * for_gpu
+    families = [tile_case, tile_case, crossed_case, scalar_case] + [lane_case] * 6
     return [
         random.choice(families)(f"k{number}_", random, random.random() < SHARE_OF_TRAPS)
         for number in range(count)
     ]
 
 
-def fix_program(source: Path, warplint: str, for_gpu: bool) -> list[tuple[str, str]]:
+def fix_program(source: Path, warplint: str) -> list[tuple[str, str]]:
     """Returns the kernel and the kind of each fix that was applied."""
     flags = ["-std=c++17", "-nocudainc", "-include", str(ROOT / "tests/lit/Inputs/tiny_cuda.cuh")]
     flags += ["-include", str(HERE / "lint.cuh"), "--cuda-gpu-arch=sm_90"]
-    # Without these functions no fix that needs a GPU compiles.
-    flags += ["-include", str(ROOT / "tests/lit/Inputs/tiny_warp.cuh")] * for_gpu
+    flags += ["-include", str(ROOT / "tests/lit/Inputs/tiny_warp.cuh")]
     text = source.read_text()
     builds = ["plain", "known"] if text.count("SHIFT") > 2 else ["plain"]
     database = source.with_suffix(".json")
@@ -83,7 +82,7 @@ def kinds_of_change(old: str, new: str) -> list[tuple[str, str]]:
     ]
 
 
-def fix(folder: Path, cases: list[Case], warplint: str, for_gpu: bool) -> bool:
+def fix(folder: Path, cases: list[Case], warplint: str) -> bool:
     sources = []
     folder.mkdir(parents=True, exist_ok=True)
     (folder / ".clang-format").write_text("DisableFormat: true\n")
@@ -96,7 +95,7 @@ def fix(folder: Path, cases: list[Case], warplint: str, for_gpu: bool) -> bool:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         applied = [
             it
-            for some in pool.map(lambda it: fix_program(it, warplint, for_gpu), sources)
+            for some in pool.map(lambda it: fix_program(it, warplint), sources)
             for it in some
         ]
     fixed = {name for name, _ in applied}
@@ -182,17 +181,11 @@ def main() -> bool:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kernels", type=int, default=1000)
-    parser.add_argument("--gpu", action="store_true", help="also kernels whose fixes need a GPU")
     parser.add_argument("--warplint", default=str(ROOT / "build/bin/warplint"))
     options = parser.parse_args()
     folder = options.folder.resolve()
     if options.step == "fix":
-        return fix(
-            folder,
-            generate(options.seed, options.kernels, options.gpu),
-            options.warplint,
-            options.gpu,
-        )
+        return fix(folder, generate(options.seed, options.kernels), options.warplint)
     return run(folder, options.step == "cpu")
 
 

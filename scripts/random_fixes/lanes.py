@@ -1,4 +1,4 @@
-"""Kernels whose cures let the lanes of a warp work together. Only a GPU can run those."""
+"""Kernels whose cures let the lanes of a warp work together."""
 
 from random import Random
 
@@ -16,6 +16,7 @@ WALKS = {
     "flag": "int seen = 0;\nFOR if (AT > 14000) seen = 1;\nresult += seen;",
     "map": "FOR out[OWN + k] = AT + result;",
     "map and read back": "FOR out[OWN + k] = AT - 1;\nresult += out[OWN + width / 2];",
+    "count in memory": "FOR ((int *)out)[30000 + i] ^= int(AT);",
     "sum": "float s = START;\nFOR s += AT;\nresult += s;",
     "running sum": "float s = START;\nFOR out[OWN + k] = s += AT;",
     "recurrence": "float s = START;\nFOR s = s * 0.5f + AT;\nresult += s;",
@@ -30,6 +31,13 @@ LOOPS = [
     "for (int k = 0; k < int(in[i]) % width; ++k)",
 ]
 INDEX = "blockIdx.x * blockDim.x + threadIdx.x"
+STRIDE = "gridDim.x * blockDim.x"
+# The heads of loops over the grid, as Caffe and PyTorch have them in macros.
+LOOP_MACROS = [
+    f"for (int i = {INDEX}; i < (n); i += {STRIDE})",
+    f"long at = long(blockIdx.x) * blockDim.x + threadIdx.x; "
+    f"for (int i = at; at < (n); at += {STRIDE}, i = at)",
+]
 
 
 def case_of(name: str, trait: str, body: str, launch: str, sizes: tuple[int, int]) -> Case:
@@ -44,7 +52,8 @@ def guarded(body: str, random: Random) -> str:
         [
             f"int i = {INDEX};\nif (i >= rows) return;\n{body}",
             f"int i = {INDEX};\nif (i < rows && i % 5 != 3) {{\n{body}\n}}",
-            f"for (int i = {INDEX}; i < rows; i += gridDim.x * blockDim.x) {{\n{body}\n}}",
+            f"for (int i = {INDEX}; i < rows; i += {STRIDE}) {{\n{body}\n}}",
+            f"#define EACH_@(i, n) {random.choice(LOOP_MACROS)}\nEACH_@(i, rows) {{\n{body}\n}}",
         ]
     )
 
@@ -60,7 +69,13 @@ def row_case(name: str, random: Random) -> Case:
     block = random.choice([32, 48, 64, 100, 128])
     launch = f"{-(-rows // block) - random.choice([0, 0, rows > block])}, {block}"
     text = guarded("\n".join([*body, "out[i] = result;"]), random)
-    return case_of(name, " and ".join(traits), text, launch, (rows, width))
+    if random.random() < 0.3:
+        text = f"in += 1 + blockIdx.x % 3;\n{text}"
+    case = case_of(name, " and ".join(traits), text, launch, (rows, width))
+    # A launch that a macro builds cannot be edited.
+    if random.random() < 0.3:
+        case.launch = f"#define RUN_@{case.launch.rstrip(';')}\n  RUN_@;"
+    return case
 
 
 def transpose_case(name: str, random: Random) -> Case:
