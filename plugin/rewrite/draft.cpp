@@ -104,7 +104,11 @@ Draft::Span Draft::spanOf(SourceRange tokens) {
 
 Draft::Span Draft::spanOfStatement(const Stmt &statement) {
   const auto *hinted = dyn_cast<AttributedStmt>(&statement);
-  Span span = spanOf(unhinted(statement).getSourceRange());
+  SourceRange tokens = unhinted(statement).getSourceRange();
+  // A macro that has been written out may have had several statements.
+  if (!isWritten(unhinted(statement)) && isInReplaced(tokens.getBegin()))
+    tokens = sources().getExpansionRange(tokens).getAsRange();
+  Span span = spanOf(tokens);
   if (span.begin.isInvalid())
     return span;
   if (hinted) {

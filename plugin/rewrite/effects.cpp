@@ -1,5 +1,7 @@
 #include "plugin/rewrite/effects.h"
 
+#include "plugin/rewrite/halves.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtCXX.h>
 
@@ -151,7 +153,7 @@ private:
       return add({&call, reader.targetOf(*call.getArg(0), frame), sizeOf(call.getType()), true,
                   isAtomic, isAtomic},
                  frame);
-    if (!isSystem(*callee)) {
+    if (!isSystem(*callee) && !computesWithHalves(*callee)) {
       if (!callee->hasBody() || (frame && frame->depth >= mostCalls))
         return markOpaque(call, frame);
       effects.declared.insert_range(callee->getDefinition()->parameters());

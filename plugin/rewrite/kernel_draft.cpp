@@ -165,6 +165,19 @@ std::vector<Touch> KernelDraft::found(bool inCallees) {
   return touches;
 }
 
+std::vector<QualType> KernelDraft::typesOf(const Expr &expression) const {
+  std::vector<QualType> types;
+  for (const FunctionDecl *instance : subject.kernels)
+    if (isSameText(*instance, kernel))
+      findIn(subject.codeOf(*instance), [&](const Stmt &part) {
+        if (const auto *twin = dyn_cast<Expr>(&part);
+            twin && twin->isLValue() && twin->getSourceRange() == expression.getSourceRange())
+          types.push_back(twin->getType());
+        return false;
+      });
+  return types;
+}
+
 std::optional<uint32_t> KernelDraft::blockExtent(unsigned axis) const {
   std::optional<uint32_t> extent = launches.front().block[axis];
   return llvm::all_of(launches, [&](const Launch &it) { return it.block[axis] == extent; })
@@ -301,8 +314,6 @@ void KernelDraft::restOnBody(const FunctionDecl &function) {
 }
 
 void KernelDraft::prepareToRepeat(const Effects &effects) {
-  if (const Touch *change = effects.changesOuterVariable())
-    refuse(change->expression, "the kernel changes a parameter");
   for (const Stmt *jump : effects.jumps) {
     const auto *exit = dyn_cast<ReturnStmt>(jump);
     if (!exit || exit->getRetValue() || !loopsAround(*jump, code).empty())

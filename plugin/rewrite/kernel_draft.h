@@ -55,6 +55,8 @@ public:
   void allowOtherOrder();
   /// The edit rests on all the text of `function`, so none may be left out.
   void restOnBody(const clang::FunctionDecl &function);
+  /// The types that an object has in all instantiations of the kernel.
+  std::vector<clang::QualType> typesOf(const clang::Expr &expression) const;
   /// Turns each `return` into `continue`, so that the body, which has `effects`, can be that of a
   /// loop.
   void prepareToRepeat(const Effects &effects);

@@ -21,18 +21,20 @@ public:
     if (const auto *step = dyn_cast<UnaryOperator>(&statement);
         step && step->isIncrementDecrementOp() && reader.code.isDiscarded(*step))
       return start(*step->getSubExpr());
-    const auto *assignment = dyn_cast<BinaryOperator>(&statement);
-    if (!assignment || !assignment->isAssignmentOp() || !reader.code.isDiscarded(*assignment))
+    std::optional<Binary> assignment = binaryOf(&statement);
+    if (!assignment || !BinaryOperator::isAssignmentOp(assignment->kind) ||
+        !reader.code.isDiscarded(*assignment->whole))
       return std::nullopt;
-    std::optional<Reduction> found = start(*assignment->getLHS());
+    std::optional<Reduction> found = start(*assignment->left);
     return found && matchAssignment(*assignment, *found) ? found : std::nullopt;
   }
 
 private:
   std::optional<Reduction> start(const Expr &object) {
     Place place = reader.placeOf(object);
-    if (!isNumber(object.getType()) || !place.base || !loop.body.keeps(place.address()) ||
-        place.address().dependsOn(loop.atom) || loop.body.declared.contains(place.local()))
+    if ((!isNumber(object.getType()) && !isHalf(object.getType())) || !place.base ||
+        !loop.body.keeps(place.address()) || place.address().dependsOn(loop.atom) ||
+        loop.body.declared.contains(place.local()))
       return std::nullopt;
     return Reduction{.mentions = {plain(&object)}, .place = place};
   }
@@ -57,31 +59,30 @@ private:
   bool takeOperand(const Expr *expression, Reduction &found) {
     if (take(expression, found))
       return true;
-    const auto *binary = dyn_cast<BinaryOperator>(plain(expression));
-    bool subtracts = binary && binary->getOpcode() == BO_Sub;
-    return binary && (subtracts ? BO_Add : binary->getOpcode()) == found.operation &&
-           (takeOperand(binary->getLHS(), found) ||
-            (!subtracts && takeOperand(binary->getRHS(), found)));
+    std::optional<Binary> binary = binaryOf(plain(expression));
+    bool subtracts = binary && binary->kind == BO_Sub;
+    return binary && (subtracts ? BO_Add : binary->kind) == found.operation &&
+           (takeOperand(binary->left, found) || (!subtracts && takeOperand(binary->right, found)));
   }
 
-  bool matchAssignment(const BinaryOperator &assignment, Reduction &found) {
-    const Expr *source = plain(assignment.getRHS());
+  bool matchAssignment(const Binary &assignment, Reduction &found) {
+    const Expr *source = plain(assignment.right);
     QualType type = found.value().getType();
     // An integer that is rounded in each turn is no sum.
     if (type->isIntegerType() && !source->getType()->isIntegerType())
       return false;
-    const auto *binary = dyn_cast<BinaryOperator>(source);
-    if (assignment.isCompoundAssignmentOp() || (binary && !source->isEvaluatable(reader.ast))) {
-      found.operation = assignment.isCompoundAssignmentOp()
-                            ? BinaryOperator::getOpForCompoundAssignment(assignment.getOpcode())
-                            : binary->getOpcode();
+    std::optional<Binary> binary = binaryOf(source);
+    bool isCompound = assignment.kind != BO_Assign;
+    if (isCompound || (binary && !source->isEvaluatable(reader.ast))) {
+      found.operation =
+          isCompound ? BinaryOperator::getOpForCompoundAssignment(assignment.kind) : binary->kind;
       if (found.operation == BO_Sub)
         found.operation = BO_Add;
       bool isAssociative =
           type->isBooleanType()
               ? found.operation == BO_Or || found.operation == BO_And
               : llvm::is_contained({BO_Add, BO_Mul, BO_And, BO_Or, BO_Xor}, found.operation);
-      return isAssociative && (assignment.isCompoundAssignmentOp() || takeOperand(source, found));
+      return isAssociative && (isCompound || takeOperand(source, found));
     }
     if (const auto *call = dyn_cast<CallExpr>(source))
       return matchCall(*call, found);
@@ -96,8 +97,8 @@ private:
     found.kind = Reduction::Kind::Flag;
     found.operand = source;
     return type->isIntegerType() && found.place.local() &&
-           reader.of(*assignment.getRHS()).constant() &&
-           reader.of(*assignment.getRHS()) == reader.of(*source);
+           reader.of(*assignment.right).constant() &&
+           reader.of(*assignment.right) == reader.of(*source);
   }
 
   bool matchCall(const CallExpr &call, Reduction &found) {
@@ -107,12 +108,13 @@ private:
     if (name.empty() || !isSystem(*callee))
       return false;
     if (call.getNumArgs() == 3)
-      return llvm::is_contained({"fma", "fmaf", "__fmaf_rn", "__fma_rn"}, name) &&
+      return llvm::is_contained({"fma", "fmaf", "__fmaf_rn", "__fma_rn", "__hfma"}, name) &&
              take(call.getArg(2), found);
     bool isFirst = call.getNumArgs() == 2 && take(call.getArg(0), found);
     if (!isFirst && (call.getNumArgs() != 2 || !take(call.getArg(1), found)))
       return false;
-    if (name == "__fadd_rn" || name == "__dadd_rn")
+    // For integers `__hadd` is the mean.
+    if (name == "__fadd_rn" || name == "__dadd_rn" || (name == "__hadd" && isHalf(type)))
       return true;
     found.kind = Reduction::Kind::Call;
     found.operand = call.getCallee()->IgnoreParenImpCasts();
@@ -123,7 +125,7 @@ private:
       found.takesNaN = !isFirst && !type->isIntegerType();
     }
     return llvm::is_contained({"max", "min", "fmax", "fmin", "fmaxf", "fminf", "umax", "umin",
-                               "llmax", "llmin", "ullmax", "ullmin"},
+                               "llmax", "llmin", "ullmax", "ullmin", "__hmax", "__hmin"},
                               name) &&
            (!type->isIntegerType() || reader.ast.hasSameUnqualifiedType(call.getType(), type) ||
             reader.ast.hasSameUnqualifiedType(plain(call.getArg(isFirst))->getType(), type));
@@ -132,17 +134,17 @@ private:
   /// `candidate > value`, which may be one of several conditions.
   bool matchComparison(const Expr &condition, const Expr &candidate, bool isNegated,
                        Reduction &found) {
-    const auto *test = dyn_cast<BinaryOperator>(plain(&condition));
-    if (test && test->getOpcode() == BO_LAnd && !isNegated)
-      return matchComparison(*test->getLHS(), candidate, false, found) ||
-             matchComparison(*test->getRHS(), candidate, false, found);
-    if (!test || !test->isRelationalOp() ||
+    std::optional<Binary> test = binaryOf(plain(&condition));
+    if (test && test->kind == BO_LAnd && !isNegated)
+      return matchComparison(*test->left, candidate, false, found) ||
+             matchComparison(*test->right, candidate, false, found);
+    if (!test || !BinaryOperator::isRelationalOp(test->kind) ||
         !reader.ast.hasSameUnqualifiedType(plain(&candidate)->getType(), found.value().getType()))
       return false;
-    if (isSame(test->getLHS(), &candidate) && take(test->getRHS(), found))
-      found.operation = test->getOpcode();
-    else if (isSame(test->getRHS(), &candidate) && take(test->getLHS(), found))
-      found.operation = BinaryOperator::reverseComparisonOp(test->getOpcode());
+    if (isSame(test->left, &candidate) && take(test->right, found))
+      found.operation = test->kind;
+    else if (isSame(test->right, &candidate) && take(test->left, found))
+      found.operation = BinaryOperator::reverseComparisonOp(test->kind);
     else
       return false;
     if (isNegated)
@@ -151,45 +153,46 @@ private:
     return true;
   }
 
-  bool addAssignments(const Stmt *statement, std::vector<const BinaryOperator *> &all) const {
-    const auto *binary = dyn_cast<BinaryOperator>(statement);
-    if (binary && binary->isCommaOp())
-      return addAssignments(binary->getLHS(), all) && addAssignments(binary->getRHS(), all);
+  bool addAssignments(const Stmt *statement, std::vector<Binary> &all) const {
+    std::optional<Binary> binary = binaryOf(statement);
+    if (binary && binary->kind == BO_Comma)
+      return addAssignments(binary->left, all) && addAssignments(binary->right, all);
     if (isa<CompoundStmt>(statement))
       return llvm::all_of(statement->children(), [&](auto *it) { return addAssignments(it, all); });
-    all.push_back(binary);
-    return binary && binary->getOpcode() == BO_Assign;
+    if (binary)
+      all.push_back(*binary);
+    return binary && binary->kind == BO_Assign;
   }
 
   std::optional<Reduction> matchIf(const IfStmt &choice) {
-    std::vector<const BinaryOperator *> assignments;
+    std::vector<Binary> assignments;
     if (!addAssignments(choice.getThen(), assignments) ||
-        !llvm::all_of(assignments, [&](const BinaryOperator *it) {
-          std::optional<Reduction> own = start(*it->getLHS());
+        !llvm::all_of(assignments, [&](const Binary &it) {
+          std::optional<Reduction> own = start(*it.left);
           return own && own->place.local();
         }))
       return std::nullopt;
-    for (const BinaryOperator *assignment : assignments)
-      if (Reduction found = *start(*assignment->getLHS());
-          matchComparison(*choice.getCond(), *assignment->getRHS(), false, found)) {
+    for (const Binary &assignment : assignments)
+      if (Reduction found = *start(*assignment.left);
+          matchComparison(*choice.getCond(), *assignment.right, false, found)) {
         found.assignment = statementsOf(choice.getThen()).back();
         found.companions = assignments;
-        std::erase(found.companions, assignment);
+        std::erase_if(found.companions, [&](auto &it) { return it.whole == assignment.whole; });
         return found;
       }
-    return assignments.size() == 1 ? matchIndex(*choice.getCond(), *assignments[0]) : std::nullopt;
+    return assignments.size() == 1 ? matchIndex(*choice.getCond(), assignments[0]) : std::nullopt;
   }
 
-  std::optional<Reduction> matchIndex(const Expr &condition, const BinaryOperator &assignment) {
-    Reduction found = *start(*assignment.getLHS());
-    const VarDecl *index = variableIn(assignment.getLHS());
-    const auto *test = dyn_cast<BinaryOperator>(plain(&condition));
-    if (!index || !test || (test->getOpcode() != BO_LT && test->getOpcode() != BO_GT) ||
-        reader.of(*assignment.getRHS()) != Form(loop.atom) || loop.countsDown)
+  std::optional<Reduction> matchIndex(const Expr &condition, const Binary &assignment) {
+    Reduction found = *start(*assignment.left);
+    const VarDecl *index = variableIn(assignment.left);
+    std::optional<Binary> test = binaryOf(plain(&condition));
+    if (!index || !test || (test->kind != BO_LT && test->kind != BO_GT) ||
+        reader.of(*assignment.right) != Form(loop.atom) || loop.countsDown)
       return std::nullopt;
     const Atom *best = reader.valueOf(*index);
-    const Expr *candidate = plain(test->getLHS()), *kept = plain(test->getRHS());
-    found.operation = test->getOpcode();
+    const Expr *candidate = plain(test->left), *kept = plain(test->right);
+    found.operation = test->kind;
     if (reader.placeOf(*candidate).offset.dependsOn(best)) {
       std::swap(candidate, kept);
       found.operation = BinaryOperator::reverseComparisonOp(found.operation);
@@ -236,9 +239,8 @@ bool isNumber(QualType type) {
 bool Reduction::explains(const Touch &touch) const {
   if (kind == Kind::Parts)
     return touch.place.base == place.base;
-  return llvm::is_contained(mentions, touch.expression) || llvm::any_of(companions, [&](auto *it) {
-           return plain(it->getLHS()) == touch.expression;
-         });
+  return llvm::is_contained(mentions, touch.expression) ||
+         llvm::any_of(companions, [&](auto &it) { return plain(it.left) == touch.expression; });
 }
 
 bool mayOverlap(const Touch &first, const Touch &second) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plugin/rewrite/counted_loop.h"
+#include "plugin/rewrite/halves.h"
 
 namespace warplint {
 
@@ -29,7 +30,7 @@ struct Reduction {
   std::vector<const clang::Expr *> mentions;
   Place place;
   /// The assignments that go with a new extreme, such as `index = k`.
-  std::vector<const clang::BinaryOperator *> companions;
+  std::vector<Binary> companions;
   /// The assignment of the new extreme.
   const clang::Stmt *assignment = nullptr;
   /// A NaN replaces the extreme so far, so that the order of the turns decides.

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
@@ -20,6 +21,11 @@ std::string wordsOf(StringRef text) {
       text.take_until([](char c) { return c == '[' || c == '('; }));
   std::ranges::replace_if(words, [](char c) { return !llvm::isAlnum(c); }, '_');
   return StringRef(words).trim('_').str();
+}
+
+/// CUDA has shuffles for its own halves, whose names start with underscores.
+bool lacksShuffle(QualType type) {
+  return isHalf(type) && !type->getAsCXXRecordDecl()->getName().starts_with("__");
 }
 
 } // namespace
@@ -60,9 +66,23 @@ Lines RowLanes::declarationsOf(const FunctionDecl &function) {
   return lines;
 }
 
-std::string RowLanes::shuffled(const std::string &value, const Stmt &user) {
-  return formatv("__shfl_xor_sync({0}, {1}, {2})", mask(user), value,
-                 kernel.style.shared("offset"));
+std::string RowLanes::shuffled(const std::string &value, const Stmt &user, const Expr *object) {
+  auto shuffle = [&](const std::string &operand) {
+    return formatv("__shfl_xor_sync({0}, {1}, {2})", mask(user), operand,
+                   kernel.style.shared("offset"))
+        .str();
+  };
+  std::vector<QualType> types = object ? kernel.typesOf(*object) : std::vector<QualType>();
+  if (llvm::none_of(types, lacksShuffle))
+    return shuffle(value);
+  std::string type = kernel.style.spell(object->getType());
+  if (llvm::all_of(types, isHalf) && !kernel.kernel.isTemplateInstantiation())
+    return formatv("static_cast<{0}>({1})", type, shuffle("static_cast<float>(" + value + ")"));
+  std::string moved = kernel.style.shared(wordsOf(value) + "_shuffled");
+  aliases.insert(
+      formatv("using {0} = std::conditional_t<sizeof({1}) == 2, float, {1}>;", moved, type));
+  return formatv("static_cast<{0}>({1})", type,
+                 shuffle(formatv("static_cast<{0}>({1})", moved, value)));
 }
 
 void RowLanes::stride(const ParallelLoop &parallel) {
@@ -178,18 +198,20 @@ bool RowLanes::startsAt(const Reduction &reduction, const Stmt &scope, int64_t i
       break;
     if (!effectsOf(earlier, kernel.reader).changes(*variable))
       continue;
-    const auto *assignment = dyn_cast<BinaryOperator>(earlier);
-    bool assigns = assignment && assignment->getOpcode() == BO_Assign &&
-                   variableIn(assignment->getLHS()) == variable;
+    std::optional<Binary> assignment = binaryOf(earlier);
+    bool assigns =
+        assignment && assignment->kind == BO_Assign && variableIn(assignment->left) == variable;
     bool declares =
         isa<DeclStmt>(earlier) && llvm::is_contained(cast<DeclStmt>(earlier)->decls(), variable);
-    value = assigns ? assignment->getRHS() : declares ? variable->getInit() : nullptr;
+    value = assigns ? assignment->right : declares ? variable->getInit() : nullptr;
     isChanged = true;
   }
   if (!isChanged)
     return startsAt(reduction, *parent, identity);
   Expr::EvalResult result;
-  return value && value->EvaluateAsRValue(result, kernel.subject.ast) &&
+  return value &&
+         (isHalf(value->getType()) ? beforeHalving(*value) : value)
+             ->EvaluateAsRValue(result, kernel.subject.ast) &&
          (result.Val.isInt()
               ? result.Val.getInt() == identity
               : result.Val.isFloat() && result.Val.getFloat().isExactlyValue(identity));
@@ -200,13 +222,15 @@ Lines RowLanes::combineExtreme(const Reduction &reduction, const std::string &va
   const Stmt &at = *loop.statement;
   bool keepsFirst = reduction.operation == BO_GT || reduction.operation == BO_LT;
   Lines values{value};
+  std::map<std::string, const Expr *> objects{{value, &reduction.value()}};
   std::string position;
-  for (const BinaryOperator *companion : reduction.companions) {
-    values.push_back(kernel.draft.text(*companion->getLHS()));
-    Form rest = kernel.reader.of(*companion->getRHS()) - loop.atom;
-    if (QualType type = companion->getType(); keepsFirst && type->isIntegerType() &&
-                                              kernel.subject.ast.getTypeSize(type) >= 32 &&
-                                              loop.body.keeps(rest) && !rest.dependsOn(loop.atom))
+  for (const Binary &companion : reduction.companions) {
+    values.push_back(kernel.draft.text(*companion.left));
+    objects[values.back()] = companion.left;
+    Form rest = kernel.reader.of(*companion.right) - loop.atom;
+    if (QualType type = companion.left->getType();
+        keepsFirst && type->isIntegerType() && kernel.subject.ast.getTypeSize(type) >= 32 &&
+        loop.body.keeps(rest) && !rest.dependsOn(loop.atom))
       position = values.back();
   }
   // Of equal extremes, the turn in which each was found tells which one the loop would have kept.
@@ -234,7 +258,8 @@ Lines RowLanes::combineExtreme(const Reduction &reduction, const std::string &va
   std::map<std::string, std::string> others;
   for (const std::string &each : values) {
     others[each] = kernel.style.fresh("other_" + wordsOf(each));
-    lines.push_back(formatv("const auto {0} = {1};", others[each], shuffled(each, at)));
+    lines.push_back(
+        formatv("const auto {0} = {1};", others[each], shuffled(each, at, objects[each])));
     assignments.push_back(each + " = " + others[each] + ";");
   }
   bool isMaximum = reduction.operation == BO_GT || reduction.operation == BO_GE;
@@ -290,10 +315,10 @@ Lines RowLanes::combine(const Reduction &reduction, const std::string &value,
   case Reduction::Kind::Operator:
     kernel.reorders |= !reduction.value().getType()->isIntegerType();
     return {formatv("{0} {1}= {2};", value, BinaryOperator::getOpcodeStr(reduction.operation),
-                    shuffled(value, at))};
+                    shuffled(value, at, &reduction.value()))};
   case Reduction::Kind::Call:
     return {formatv("{0} = {1}({0}, {2});", value, kernel.draft.text(*reduction.operand),
-                    shuffled(value, at))};
+                    shuffled(value, at, &reduction.value()))};
   case Reduction::Kind::Flag: {
     std::string constant = asTerm(kernel.draft.text(*reduction.operand));
     return {kernel.style.block(formatv("if ({0} == {1})", shuffled(value, at), constant),
@@ -309,6 +334,27 @@ Lines RowLanes::combine(const Reduction &reduction, const std::string &value,
     });
   }
   llvm_unreachable("every kind is handled");
+}
+
+/// " && n > 0" for each loop from `scope` down to `loop` that may have no turn, and then does not
+/// touch its sum.
+std::string RowLanes::andHasTurns(const ParallelLoop &loop, const Stmt &scope) {
+  const Stmt &innermost = *loop.nest.back().statement;
+  std::vector<const Stmt *> loops = loopsAround(innermost, kernel.code);
+  loops.insert(loops.begin(), &innermost);
+  const Effects &effects = effectsOf(&scope, kernel.reader);
+  llvm::SetVector<std::string, Lines, std::set<std::string>> tests;
+  for (const Stmt *each : llvm::reverse(loops))
+    if (const CountedLoop *counted = countedLoop(each, kernel.reader);
+        counted && kernel.code.encloses(&scope, *each) && !counted->length.constant() &&
+        llvm::all_of(std::array{counted->start, counted->bound}, [&](const Expr *it) {
+          return kernel.draft.isWritten(*it) && kernel.isNamedOutside(*it, effects) &&
+                 effects.keeps(kernel.reader.of(*it));
+        }))
+      tests.insert(formatv(" && {0} {1} {2}", asTerm(kernel.draft.text(*counted->bound)),
+                           counted->isInclusive ? ">=" : ">",
+                           asTerm(kernel.draft.text(*counted->start))));
+  return llvm::join(tests, "");
 }
 
 std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &loop) {
@@ -349,6 +395,7 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
                                           {formatv("{0} = {1};", value, start).str()}));
     }
     llvm::append_range(shuffles, combine(reduction, value, loop.outer()));
+    llvm::append_range(kernel.draft.around(scope, kernel.code).after, std::exchange(aliases, {}));
   }
   for (const auto &[scope, ending] : endings) {
     Lines &after = kernel.draft.around(*scope, kernel.code).after;
@@ -356,7 +403,8 @@ std::vector<std::pair<const Stmt *, Touch>> RowLanes::share(const ParallelLoop &
                                                kernel.style.shared("offset"), lanes(at)),
                                        ending.first));
     if (!ending.second.empty())
-      after.push_back(kernel.style.block("if (" + lane(at) + " == 0)", ending.second));
+      after.push_back(kernel.style.block(
+          "if (" + lane(at) + " == 0" + andHasTurns(loop, *scope) + ")", ending.second));
   }
   if (loop.nest.size() == 1)
     stride(loop);

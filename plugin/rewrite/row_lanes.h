@@ -36,12 +36,17 @@ private:
   Lines combineIndex(const Reduction &reduction, const std::string &value, const clang::Stmt &at);
   Lines forParts(const Reduction &reduction,
                  llvm::function_ref<std::string(const std::string &)> write);
-  std::string shuffled(const std::string &value, const clang::Stmt &user);
+  /// `object` has the type of `value`, if that may be a half.
+  std::string shuffled(const std::string &value, const clang::Stmt &user,
+                       const clang::Expr *object = nullptr);
+  std::string andHasTurns(const ParallelLoop &loop, const clang::Stmt &scope);
 
   KernelDraft &kernel;
   unsigned count;
   bool fitsAnyBlock;
   std::map<const clang::FunctionDecl *, Needs> needs;
+  /// The declarations of types that the latest shuffles need before them.
+  std::set<std::string> aliases;
 };
 
 } // namespace warplint

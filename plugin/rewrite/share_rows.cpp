@@ -180,6 +180,13 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
       "for (int " + turn + " = 0; " + turn + " < " + row.lanes(body) + "; ++" + turn + ")";
   wrapper.start = {"const unsigned " + thread + " = threadIdx.x - " + row.lane(body) + " + " +
                    turn + ";"};
+  // As after `in += row * width`, each turn needs the arguments anew.
+  for (const ParmVarDecl *parameter : kernel.kernel.parameters())
+    if (effects.changes(*parameter)) {
+      std::string name = parameter->getNameAsString(), given = kernel.style.fresh("given_" + name);
+      wrapper.before.push_back("const auto " + given + " = " + name + ";");
+      wrapper.start.push_back(name + " = " + given + ";");
+    }
 }
 
 std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool flattens) {
@@ -220,10 +227,12 @@ std::optional<Rewrite> share(const Occurrence &occurrence, unsigned lanes, bool 
               : llvm::formatv(
                     "// {0} lanes share each row, so a launch needs {0} threads for each.", count)
                     .str());
-      if (isKernel && keepsLaunches)
-        kernel.draft.wrapperOf(*function).before = lines;
-      else
+      if (isKernel && keepsLaunches) {
+        Lines &before = kernel.draft.wrapperOf(*function).before;
+        before.insert(before.begin(), lines.begin(), lines.end());
+      } else {
         kernel.draft.startWith(lines, *function, kernel.code);
+      }
     }
     return action + (keepsLaunches ? "" : andLaunches(kernel)) +
            (flattens ? ", with its loops as one" : "");

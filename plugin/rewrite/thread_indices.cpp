@@ -1,5 +1,7 @@
 #include "plugin/rewrite/thread_indices.h"
 
+#include "plugin/rewrite/macro_text.h"
+
 #include <clang/AST/ASTContext.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -10,6 +12,8 @@ namespace warplint {
 namespace {
 
 using Kind = Atom::Kind;
+
+constexpr std::array allKinds{Kind::ThreadIdx, Kind::BlockIdx, Kind::BlockDim, Kind::GridDim};
 
 /// The variable whose whole value `node` is.
 const VarDecl *holderOf(const Expr &node, FormReader &reader) {
@@ -166,13 +170,36 @@ void ThreadIndices::requireEditable() {
     });
 }
 
-void ThreadIndices::replace(Whole &whole, const std::string &text) {
-  whole.isReplaced = true;
-  const Expr *node = whole.node;
-  // A macro mostly brings parentheses of its own.
+/// A macro mostly brings parentheses of its own.
+const Expr *ThreadIndices::withParentheses(const Expr *node) const {
   while (const auto *outer = dyn_cast_or_null<ParenExpr>(kernel.code.parentOf(*node)))
     if (node = outer; kernel.draft.isWritten(*node))
       break;
+  return node;
+}
+
+void ThreadIndices::writeOutMacro(const Expr &leaf, Renaming renaming) {
+  const SourceManager &sources = kernel.subject.ast.getSourceManager();
+  SourceRange use = sources.getExpansionRange(leaf.getSourceRange()).getAsRange();
+  std::optional<std::string> text =
+      writtenOut(use, kernel.subject.unit.preprocessor, [&](StringRef old) {
+        for (Kind kind : allKinds)
+          for (unsigned axis : {0, 1, 2})
+            if (old == builtInText(kind, axis))
+              return renaming(kind, axis);
+        return old.str();
+      });
+  if (!text || sources.isBeforeInTranslationUnit(
+                   use.getBegin(), kernel.code.functionOf(leaf)->getBody()->getBeginLoc()))
+    return void(kernel.refuse(&leaf, "a macro hides the text to change"));
+  kernel.draft.replace(
+      kernel.draft.spanOf(use),
+      llvm::join(llvm::split(*text, '\n'), ("\n" + indentationAt(use.getBegin(), sources)).str()));
+}
+
+void ThreadIndices::replace(Whole &whole, const std::string &text) {
+  whole.isReplaced = true;
+  const Expr *node = withParentheses(whole.node);
   kernel.proof.restOnMacrosIn(node->getSourceRange());
   if (const FunctionDecl *function = kernel.code.functionOf(*node); function != &kernel.kernel)
     kernel.proof.restOnAllUses(*function);
@@ -214,15 +241,16 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
     auto the = [&](Kind kind) { return asFactor(renaming(kind, whole.axis)); };
     bool hasConstant = !kernel.reader.of(whole.rest ? *whole.rest : *whole.node)
                             .dependsOn(kernel.reader.builtIn(Kind::BlockDim, whole.axis));
-    if (!(writesOut && hasConstant) &&
-        llvm::all_of(std::array{Kind::ThreadIdx, Kind::BlockIdx, Kind::BlockDim, Kind::GridDim},
-                     [&](Kind kind) { return the(kind) == builtInText(kind, whole.axis); }))
+    if (!(writesOut && hasConstant) && llvm::all_of(allKinds, [&](Kind kind) {
+          return the(kind) == builtInText(kind, whole.axis);
+        }))
       continue;
     if (isa<CallExpr>(whole.node) || (writesOut && hasConstant) ||
-        llvm::any_of(leaves, [&](const Leaf &it) {
-          return wholeAround(*it.node) == &whole && changes(it) &&
-                 !kernel.draft.isWritten(*it.node);
-        })) {
+        (kernel.draft.isWritten(*withParentheses(whole.node)) &&
+         llvm::any_of(leaves, [&](const Leaf &it) {
+           return wholeAround(*it.node) == &whole && changes(it) &&
+                  !kernel.draft.isWritten(*it.node);
+         }))) {
       std::string product = the(whole.isCount ? Kind::GridDim : Kind::BlockIdx);
       if (QualType type = whole.node->getType(); kernel.subject.ast.getTypeSize(type) > 32)
         product = llvm::formatv("static_cast<{0}>({1})", kernel.style.spell(type), product);
@@ -257,7 +285,10 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
     else if (function != &kernel.kernel)
       kernel.proof.restOnAllUses(*function);
     kernel.proof.restOnMacrosIn(leaf.node->getSourceRange());
-    kernel.draft.substitute(*leaf.node, renaming(leaf.atom->kind, leaf.atom->axis), kernel.code);
+    if (kernel.draft.isWritten(*leaf.node))
+      kernel.draft.substitute(*leaf.node, renaming(leaf.atom->kind, leaf.atom->axis), kernel.code);
+    else if (!kernel.proof.isRefused())
+      writeOutMacro(*leaf.node, renaming);
   }
 }
 

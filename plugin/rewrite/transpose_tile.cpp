@@ -208,6 +208,8 @@ private:
     for (const Tile &tile : tiles)
       for (const Touch &touch : tile.touches)
         draft.replace(*touch.expression, formatv("{0}[{1}][{2}]", tile.name, row(), column()));
+    if (const Touch *change = effects.changesOuterVariable())
+      kernel.refuse(change->expression, "the kernel changes a parameter");
     kernel.prepareToRepeat(effects);
     draft.dropUnused(kernel.kernel, kernel.code);
     lines.push_back(draft.inside(*kernel.kernel.getBody()));

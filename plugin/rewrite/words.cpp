@@ -9,26 +9,6 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-std::vector<Token> tokensIn(SourceRange range, const Preprocessor &preprocessor) {
-  const SourceManager &sources = preprocessor.getSourceManager();
-  if (range.isInvalid())
-    return {};
-  range = sources.getExpansionRange(range).getAsRange();
-  auto [file, first] = sources.getDecomposedLoc(range.getBegin());
-  StringRef text = sources.getBufferOrFake(file).getBuffer();
-  unsigned last = sources.getFileID(range.getEnd()) == file ? sources.getFileOffset(range.getEnd())
-                                                            : text.size();
-  Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), text.begin(),
-              text.begin() + std::min<size_t>(first, text.size()), text.end());
-  std::vector<Token> tokens;
-  Token token;
-  for (lexer.LexFromRawLexer(token);
-       token.isNot(tok::eof) && sources.getFileOffset(token.getLocation()) <= last;
-       lexer.LexFromRawLexer(token))
-    tokens.push_back(token);
-  return tokens;
-}
-
 StringRef nameOf(const Token &token) {
   return token.is(tok::raw_identifier) ? token.getRawIdentifier() : "";
 }
@@ -68,6 +48,26 @@ bool startsDefinition(llvm::ArrayRef<Token> tokens) {
 }
 
 } // namespace
+
+std::vector<Token> tokensIn(SourceRange range, const Preprocessor &preprocessor) {
+  const SourceManager &sources = preprocessor.getSourceManager();
+  if (range.isInvalid())
+    return {};
+  range = sources.getExpansionRange(range).getAsRange();
+  auto [file, first] = sources.getDecomposedLoc(range.getBegin());
+  StringRef text = sources.getBufferOrFake(file).getBuffer();
+  unsigned last = sources.getFileID(range.getEnd()) == file ? sources.getFileOffset(range.getEnd())
+                                                            : text.size();
+  Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), text.begin(),
+              text.begin() + std::min<size_t>(first, text.size()), text.end());
+  std::vector<Token> tokens;
+  Token token;
+  for (lexer.LexFromRawLexer(token);
+       token.isNot(tok::eof) && sources.getFileOffset(token.getLocation()) <= last;
+       lexer.LexFromRawLexer(token))
+    tokens.push_back(token);
+  return tokens;
+}
 
 std::vector<Word> wordsIn(SourceRange range, const Preprocessor &preprocessor) {
   std::vector<Token> tokens = tokensIn(range, preprocessor);

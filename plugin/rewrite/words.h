@@ -9,6 +9,7 @@
 
 namespace clang {
 class Preprocessor;
+class Token;
 } // namespace clang
 
 namespace warplint {
@@ -25,8 +26,11 @@ struct Word {
   bool mayChange = false;
 };
 
-/// The identifiers of a range of tokens, or of the macro uses that it comes from. Members are left
-/// out, unless they are called.
+/// A range of tokens as it is written, or the macro uses that it comes from.
+std::vector<clang::Token> tokensIn(clang::SourceRange range,
+                                   const clang::Preprocessor &preprocessor);
+
+/// Of those, the identifiers. Members are left out, unless they are called.
 std::vector<Word> wordsIn(clang::SourceRange tokens, const clang::Preprocessor &preprocessor);
 
 /// The definitions that the macro `name` had outside system headers, from its name to its end.

@@ -49,6 +49,56 @@ TEST(Rows, ALoopThatEndsOnEqualityGetsAnOrder) {
             "there is none");
 }
 
+TEST(Rows, AReturnThatEndsTheLoopEndsEachLane) {
+  EXPECT_TRUE(has(shared(rowKernel("for (int j = 0; j < 512; ++j) {\n    if (j >= n) return;\n"
+                                   "    out[i * n + j] = row[j];\n  }"))
+                      .text,
+                  "for (int j = lane; j < 512; j += lanes)"));
+}
+
+std::string loopKernel(const std::string &macros) {
+  return launched(warpFunctions + macros +
+                      "\n__global__ void k(float *out, const float *in, int rows, int n) {\n"
+                      "  EACH(i, rows) {\n"
+                      "    for (int j = 0; j < n; ++j) out[i * n + j] = in[i * n + j];\n  }\n}",
+                  "k<<<4, 256>>>(a, b, 1000, 512)");
+}
+
+TEST(Rows, TheUseOfALoopMacroIsWrittenOut) {
+  std::string macro = "#define EACH(i, n) for (int i = blockIdx.x * blockDim.x + threadIdx.x; \\\n"
+                      "  i < (n); i += blockDim.x * gridDim.x)";
+  std::string text = cured(loopKernel(macro), "a warp share each row");
+  EXPECT_TRUE(has(text, macro));
+  EXPECT_TRUE(has(text, "  for (int i = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes; "
+                        "i < rows; i += (blockDim.x / lanes) * gridDim.x) {\n"));
+}
+
+TEST(Rows, OnlyTheMacrosThatReadTheThreadAreExpanded) {
+  std::string text =
+      cured(loopKernel("#define INDEX int\n#define EACH(i, n) EACH_AS(i, n - 0, INDEX)\n"
+                       "#define EACH_AS(i, n, T) long at = blockIdx.x * blockDim.x + threadIdx.x; "
+                       "for (T i = at; at < (n); at += blockDim.x * gridDim.x, i = at)"),
+            "a warp share each row");
+  EXPECT_TRUE(has(text, "  long at = blockIdx.x * (blockDim.x / lanes) + threadIdx.x / lanes;\n"
+                        "  for (INDEX i = at; at < (rows - 0); at += "));
+}
+
+TEST(Rows, AMacroThatPastesTokensStays) {
+  EXPECT_EQ(shared(loopKernel("#define EACH(i, n) int i##0 = blockIdx.x * blockDim.x + threadIdx.x;"
+                              " for (int i = i##0; i < n; i += blockDim.x * gridDim.x)"))
+                .objection,
+            "there is none");
+}
+
+TEST(Rows, EachTurnGetsTheArgumentsAnew) {
+  std::string text =
+      cured(rowKernel("out += i * n;\n  for (int j = 0; j < n; ++j) out[j] = row[j];",
+                      "#define RUN k<<<4, 256>>>(a, b, 1000, 512)", "RUN"),
+            "a warp share each row");
+  EXPECT_TRUE(has(text, "  const auto givenOut = out;\n  for (int turn = 0;"));
+  EXPECT_TRUE(has(text, "    out = givenOut;\n"));
+}
+
 TEST(Rows, AStructIsSummedByItsOperator) {
   std::string pair = "struct Pair { float a, b; __device__ Pair operator+(const Pair &o) const "
                      "{ return {a + o.a, b + o.b}; } };";
@@ -100,7 +150,7 @@ TEST(Rows, TheFirstOrTheLastOfEqualExtremesWins) {
 
 TEST(Rows, ASumInMemoryIsMadeInARegister) {
   EXPECT_TRUE(has(shared(rowKernel("for (int j = 0; j < n; ++j) out[i] += row[j];")).text,
-                  "  if (lane == 0)\n    out[i] += outPart;\n"));
+                  "  if (lane == 0 && n > 0)\n    out[i] += outPart;\n"));
 }
 
 TEST(Rows, LanesWaitBeforeOneReadsWhatAnotherStored) {
