@@ -8,6 +8,7 @@
 // Beside its bits each value carries a hash of how it was computed, and a fingerprint of the real
 // number that it stands for; see value.h.
 
+#include "analysis/kernel/hints.h"
 #include "analysis/report/launch.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -35,6 +36,7 @@ struct Subject {
   /// that they can be made at. A launch without functions stands for its own numbers. If only one
   /// kernel has launches, both get those. If neither has, launches are made up.
   std::vector<Launch> launches;
+  engine::Hints hints;
 };
 
 /// A step is one instruction of one warp, and takes 20 to 100 ns.

@@ -15,6 +15,10 @@ struct Hint {
   std::optional<int64_t> usual;
   /// It is the extent of a view, or a product of extents.
   bool isExtent = false;
+  /// Of a size or a stride in PyTorch's accessor, its width; else 0.
+  uint8_t bytes = 0;
+  /// Of such a stride, how many axes follow its own.
+  std::optional<unsigned> innerAxes;
 };
 
 using Hints = std::map<ArgumentPlace, Hint>;

@@ -16,8 +16,9 @@ Comparison compareResults(const Launched &before, const Launched &after, Options
   options.isSystemFile = [&](llvm::StringRef name) {
     return before.version.systemFiles.contains(name) || after.version.systemFiles.contains(name);
   };
-  Comparison comparison = compare({before.kernel.function, before.launches},
-                                  {after.kernel.function, after.launches}, options);
+  Comparison comparison =
+      compare({before.kernel.function, before.launches, before.kernel.hints},
+              {after.kernel.function, after.launches, after.kernel.hints}, options);
   forEachLocation(comparison, [&](Location &place, bool isOld) {
     place.file = (isOld ? before : after).version.absolute(place.file);
   });

@@ -80,12 +80,14 @@ engine::Hint hintInView(const ArgumentPart &part, const std::string &view, const
   auto call = [&](const std::string &text) { return view.empty() ? "" : view + "." + text; };
   if (part.within(torchAccessor) && part.index) {
     std::string axis = "(" + std::to_string(*part.index) + ")";
+    auto bytes = static_cast<uint8_t>(ast.getTypeSizeInChars(part.type).getQuantity());
     if (memberOf(part) != "strides_")
-      return {.name = call("size" + axis), .isExtent = true};
+      return {.name = call("size" + axis), .isExtent = true, .bytes = bytes};
+    auto inner = static_cast<unsigned>(ast.getAsConstantArrayType(part.whole->type)->getZExtSize() -
+                                       1 - *part.index);
     // PyTorch makes tensors contiguous in their last dimension.
-    if (*part.index + 1 == ast.getAsConstantArrayType(part.whole->type)->getZExtSize())
-      return {.name = call("stride" + axis), .usual = 1};
-    return {.name = call("stride" + axis), .isExtent = true};
+    return {call("stride" + axis), inner == 0 ? std::optional(1) : std::nullopt, inner != 0, bytes,
+            inner};
   }
   if (part.within("ViewDimension") && part.name.starts_with("N"))
     return {.name = call("extent(" + part.name.drop_front().str() + ")"), .isExtent = true};
