@@ -89,9 +89,9 @@ void ballot(Lanes &out, const Operands &in) {
     out.uniform = false;
     forEachAlike(in.a, in.active, [&](LaneMask group) { setLanes(out, group, votes & group); });
   }
+  // Lanes that data may have parted are assumed to be together, as they are run.
   if (Sources sources = in.a.doubt.sources | in.b.doubt.sources; sources != 0)
-    out.doubt = {
-        .sources = sources, .shape = in.a.doubt.shape, .opaque = in.a.doubt.opaque, .sureBits = 0};
+    out.doubt = {.sources = sources, .shape = in.a.doubt.shape, .sureBits = 0};
 }
 
 void match(Lanes &out, const Operands &in) {
