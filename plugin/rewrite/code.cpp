@@ -98,6 +98,9 @@ Role Code::roleOf(const Expr &object) const {
   if (object.getType().isConstQualified() || isPlainCapture(object) ||
       isa<UnaryExprOrTypeTraitExpr>(user))
     return Role::Read;
+  // Its methods are not all const, though only an assignment changes it.
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(user); isTensorAccessor(object.getType()))
+    return call && call->isAssignmentOp() ? Role::Escape : Role::Read;
   if (const auto *cast = dyn_cast<CastExpr>(user)) {
     if (cast->getCastKind() == CK_LValueToRValue || cast->getCastKind() == CK_ToVoid)
       return Role::Read;
@@ -174,6 +177,11 @@ std::optional<std::vector<const Expr *>> Code::argumentsFor(const ParmVarDecl &p
 
 StringRef identifierOf(const NamedDecl *decl) {
   return decl && decl->getIdentifier() ? decl->getName() : "";
+}
+
+bool isTensorAccessor(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return identifierOf(record).ends_with("TensorAccessor") && isInLibrary(*record);
 }
 
 const VarDecl *variableIn(const Expr *expression) {

@@ -75,6 +75,9 @@ private:
 /// Empty for an operator, a constructor or null.
 llvm::StringRef identifierOf(const clang::NamedDecl *decl);
 
+/// PyTorch's view of a tensor, or of a part of one.
+bool isTensorAccessor(clang::QualType type);
+
 /// The variable that `expression` names, past parentheses and implicit casts; or null.
 const clang::VarDecl *variableIn(const clang::Expr *expression);
 

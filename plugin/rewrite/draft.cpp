@@ -97,6 +97,14 @@ bool Draft::isWritten(const Stmt &node) const {
       .isValid();
 }
 
+const Expr &Draft::withParentheses(const Expr &node, const Code &code) const {
+  const Expr *whole = &node;
+  while (const auto *outer = dyn_cast_or_null<ParenExpr>(code.parentOf(*whole)))
+    if (whole = outer; isWritten(*whole))
+      break;
+  return *whole;
+}
+
 Draft::Span Draft::spanOf(SourceRange tokens) {
   CharSourceRange characters = Editor(proof).charactersOf(tokens);
   return {characters.getBegin(), characters.getEnd()};

@@ -34,6 +34,8 @@ public:
 
   /// Whether the text of `node` can be replaced: it is written out, or is a whole use of a macro.
   bool isWritten(const clang::Stmt &node) const;
+  /// `node` in the parentheses around it, as a macro mostly brings some of its own.
+  const clang::Expr &withParentheses(const clang::Expr &node, const Code &code) const;
   /// These refuse where it cannot. That of a statement includes its semicolon and its comment.
   Span spanOf(clang::SourceRange tokens);
   Span spanOfStatement(const clang::Stmt &statement);

@@ -153,7 +153,11 @@ private:
       return add({&call, reader.targetOf(*call.getArg(0), frame), sizeOf(call.getType()), true,
                   isAtomic, isAtomic},
                  frame);
-    if (!isSystem(*callee) && !computesWithHalves(*callee)) {
+    // An accessor only names an element, and the code around it tells what becomes of that.
+    bool isAccessor = isInLibrary(*callee) &&
+                      (callee->getOverloadedOperator() == OO_Subscript ||
+                       (method && call.isLValue() && callee->getOverloadedOperator() == OO_Call));
+    if (!isSystem(*callee) && !isAccessor && !computesWithHalves(*callee)) {
       if (!callee->hasBody() || (frame && frame->depth >= mostCalls))
         return markOpaque(call, frame);
       effects.declared.insert_range(callee->getDefinition()->parameters());
@@ -162,9 +166,6 @@ private:
     }
     if (hasHiddenEffect(*callee))
       markOpaque(call, frame);
-    // An accessor only names an element, and the code around it tells what becomes of that.
-    bool isAccessor = callee->getOverloadedOperator() == OO_Subscript ||
-                      (method && call.isLValue() && callee->getOverloadedOperator() == OO_Call);
     if (object && !isAccessor)
       pass(*object, call, frame);
     for (const Expr *argument : call.arguments())

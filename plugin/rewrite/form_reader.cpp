@@ -15,7 +15,7 @@ namespace warplint {
 namespace {
 
 /// What lies deeper, or multiplies out to more terms, becomes an atom.
-constexpr unsigned mostDepth = 96, deepestCall = 4, mostTerms = 64;
+constexpr unsigned mostDepth = 96, deepestCall = 4, mostTerms = 64, mostAxes = 16;
 
 const Expr *bare(const Expr &expression) {
   const Expr *inner = expression.IgnoreParens();
@@ -217,7 +217,7 @@ const Atom *FormReader::opaque(const Expr &expression, const CallFrame *frame) {
     const auto *call = dyn_cast<CallExpr>(&part);
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
     isData |=
-        call && (!callee || !isSystem(*callee) || llvm::any_of(call->arguments(), [](auto *it) {
+        call && (!callee || !isInLibrary(*callee) || llvm::any_of(call->arguments(), [](auto *it) {
           return it->getType()->isPointerType();
         }));
     bool isOperand =
@@ -328,6 +328,10 @@ Place FormReader::ofElement(const CallExpr &accessor, const CallFrame *frame) {
       return {};
     indices.insert(indices.begin(), call->getArgs() + 1, call->getArgs() + call->getNumArgs());
     object = call->getArg(0)->IgnoreUnlessSpelledInSource();
+    // As in `auto row = view[i]; row[j]`.
+    if (const VarDecl *part = variableIn(object);
+        part && !isa<ParmVarDecl>(part) && part->getInit() && indices.size() < mostAxes)
+      object = part->getInit()->IgnoreUnlessSpelledInSource();
   }
   const VarDecl *view = variableIn(object);
   if (!isa_and_nonnull<ParmVarDecl>(view))
@@ -375,7 +379,9 @@ Place FormReader::placeOf(const Expr &object, const CallFrame *frame) {
   const auto *call = dyn_cast<CallExpr>(inner);
   if (!call)
     return {};
-  if (const Expr *result = resultOf(*call, frame)) {
+  const Expr *view = objectOf(*call);
+  if (const Expr *result =
+          view && isTensorAccessor(view->getType()) ? nullptr : resultOf(*call, frame)) {
     CallFrame callee{*call, frame};
     if (Place place = placeOf(*result, &callee); place.base)
       return place;

@@ -56,7 +56,7 @@ public:
     }
     for (unsigned axis = 0; axis < (parts.empty() ? 3 : parts.size()); ++axis) {
       Extent &extent = extents[axis];
-      extent.text = name.empty() ? host.draft.text(*parts[axis]) : name + "." + "xyz"[axis];
+      extent.text = name.empty() ? textOf(*parts[axis]) : name + "." + "xyz"[axis];
       extent.constant = parts.empty() || !parts[axis] ? "" : constantIn(*parts[axis]);
       extent.values.clear();
       if (llvm::all_of(known, [&](const Extents &it) { return it[axis].has_value(); }))
@@ -122,6 +122,18 @@ private:
       llvm::copy_if(built->arguments(), std::back_inserter(parts),
                     [](const Expr *it) { return !isa<CXXDefaultArgExpr>(it); });
     return parts;
+  }
+
+  /// It can be a factor if it looks like one, also where a macro hides a sum.
+  std::string textOf(const Expr &extent) {
+    Draft &draft = host.draft;
+    if (!draft.isWritten(extent))
+      return draft.text(draft.withParentheses(extent, subject.program));
+    std::string text = draft.text(extent);
+    const Expr *bare = extent.IgnoreImplicit();
+    const auto *binary = dyn_cast<BinaryOperator>(bare);
+    bool isLoose = isa<ConditionalOperator>(bare) || (binary && !binary->isMultiplicativeOp());
+    return isLoose && asFactor(text) == text ? "(" + text + ")" : text;
   }
 
   std::string constantIn(const Expr &extent) {

@@ -26,7 +26,11 @@ bool staysInTurn(const Touch &store, const Touch &other, const CountedLoop &loop
     return false;
   Form apart = other.place.offset - store.place.offset;
   std::optional<int64_t> distance = apart.constant(), stride = step->constant();
-  return !apart.isData() && (!distance || !stride || std::abs(*distance) < std::abs(*stride));
+  if (!distance || !stride)
+    return !apart.isData();
+  // `x[i]` and `x[i + half]` never meet while `i < half`.
+  int64_t turns = std::abs(*distance / *stride);
+  return turns == 0 || turns >= loop.length.constant().value_or(INT64_MAX);
 }
 
 /// Whether nothing reads what `loop` leaves in `variable`.

@@ -25,6 +25,9 @@ struct Rewrite {
   std::string unsafe;
   /// Why it cannot be written.
   std::optional<Note> refusal;
+  /// Its refusal is worth a note only where no fix is offered: it is too slow, or one of several
+  /// ways that were tried.
+  bool isSpare = false;
   /// Whether it can change kernels other than the instantiations of `kernel`.
   bool affectsAllKernels = false;
   /// Whether it may change rounding: it reorders a sum, or another product may be fused.

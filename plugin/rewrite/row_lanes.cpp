@@ -196,7 +196,9 @@ bool RowLanes::startsAt(const Reduction &reduction, const Stmt &scope, int64_t i
   for (const Stmt *earlier : parent->children()) {
     if (earlier == &scope || !isa<CompoundStmt>(parent))
       break;
-    if (!effectsOf(earlier, kernel.reader).changes(*variable))
+    // In another instantiation, the branch that is left out here may change it.
+    const auto *choice = dyn_cast<IfStmt>(earlier);
+    if (!effectsOf(earlier, kernel.reader).changes(*variable) && !(choice && choice->isConstexpr()))
       continue;
     std::optional<Binary> assignment = binaryOf(earlier);
     bool assigns =

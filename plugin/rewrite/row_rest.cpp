@@ -202,11 +202,31 @@ private:
     });
   }
 
+  /// Whether a caller may pass one array for both, as to a kernel that can work in place.
+  bool mayBeAliases(const Touch &a, const Touch &b) const {
+    auto isOpen = [&](const Touch &it) {
+      const auto *pointer =
+          dyn_cast_or_null<ParmVarDecl>(it.place.base ? it.place.base->variable : nullptr);
+      return pointer && pointer->getDeclContext() == &kernel.kernel &&
+             !pointer->getType().isRestrictQualified() &&
+             llvm::any_of(kernel.launches, [&](const Launch &launch) {
+               unsigned position = pointer->getFunctionScopeIndex();
+               return position >= launch.arguments.size() ||
+                      llvm::none_of(launch.arguments[position], [](const ArgumentField &field) {
+                        return field.kind == ArgumentField::Kind::Allocation;
+                      });
+             });
+    };
+    return a.bytes == b.bytes && isOpen(a) && isOpen(b);
+  }
+
   bool conflict(const Stage &first, const Stage &second) {
+    auto isRepeatedByAll = [](const Stage &it) { return !it.loop && !it.isFirstLane; };
     for (const Touch &a : first.touches)
       for (const Touch &b : second.touches)
         if ((a.writes || b.writes) && !(a.isAtomic && b.isAtomic) &&
-            (first.loop || second.loop ? mayShareArray(a, b) : mayOverlap(a, b)) &&
+            ((first.loop || second.loop ? mayShareArray(a, b) : mayOverlap(a, b)) ||
+             (&second < &first && isRepeatedByAll(second) && first.loop && mayBeAliases(a, b))) &&
             !isSameLane(first, a, second, b))
           return true;
     return false;

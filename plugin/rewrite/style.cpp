@@ -4,6 +4,7 @@
 #include "plugin/rewrite/words.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -40,6 +41,8 @@ Style::Style(llvm::ArrayRef<const FunctionDecl *> functions, Preprocessor &prepr
   int snakes = 0, ownLines = 0;
   auto take = [&](const NamedDecl *decl) {
     StringRef name = identifierOf(decl);
+    if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->getTypeSourceInfo())
+      written.push_back(variable->getTypeSourceInfo());
     if (taken.insert(name).second && isa<VarDecl>(decl) && !isSystem(*decl) && name != name.upper())
       snakes += name.trim('_').contains('_') - (name != name.lower());
   };
@@ -110,10 +113,25 @@ std::string Style::spell(QualType type) const {
     if (const auto *parameter = dyn_cast<SubstTemplateTypeParmType>(at))
       return identifierOf(parameter->getReplacedParameter()).str();
     QualType next = at.getSingleStepDesugaredType(*ast).getUnqualifiedType();
-    if (isa<TypedefType>(at) || next == at)
-      return at.getAsString(ast->getPrintingPolicy());
+    if (isa<TypedefType, TemplateSpecializationType>(at) || next == at) {
+      std::string text = at.getAsString(ast->getPrintingPolicy());
+      return StringRef(text).contains('<') ? asDeclared(at).value_or(text) : text;
+    }
     at = next;
   }
+}
+
+/// Clang prints `acc_type<T>` with the argument of this instantiation.
+std::optional<std::string> Style::asDeclared(QualType type) const {
+  for (const TypeSourceInfo *declared : written)
+    for (TypeLoc part = declared->getTypeLoc(); part; part = part.getNextTypeLoc())
+      if (part.getType() == type)
+        if (StringRef text =
+                Lexer::getSourceText(CharSourceRange::getTokenRange(part.getSourceRange()),
+                                     ast->getSourceManager(), ast->getLangOpts());
+            !text.empty())
+          return text.str();
+  return std::nullopt;
 }
 
 StringRef indentationAt(SourceLocation location, const SourceManager &sources) {

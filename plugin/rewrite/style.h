@@ -40,6 +40,10 @@ public:
   bool bracesOnOwnLine = false;
 
 private:
+  std::optional<std::string> asDeclared(clang::QualType type) const;
+
+  /// The types of the variables that the functions name.
+  std::vector<const clang::TypeSourceInfo *> written;
   clang::Preprocessor *preprocessor;
   const clang::ASTContext *ast;
   llvm::StringSet<> taken;

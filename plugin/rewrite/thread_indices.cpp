@@ -170,14 +170,6 @@ void ThreadIndices::requireEditable() {
     });
 }
 
-/// A macro mostly brings parentheses of its own.
-const Expr *ThreadIndices::withParentheses(const Expr *node) const {
-  while (const auto *outer = dyn_cast_or_null<ParenExpr>(kernel.code.parentOf(*node)))
-    if (node = outer; kernel.draft.isWritten(*node))
-      break;
-  return node;
-}
-
 void ThreadIndices::writeOutMacro(const Expr &leaf, Renaming renaming) {
   const SourceManager &sources = kernel.subject.ast.getSourceManager();
   SourceRange use = sources.getExpansionRange(leaf.getSourceRange()).getAsRange();
@@ -199,7 +191,7 @@ void ThreadIndices::writeOutMacro(const Expr &leaf, Renaming renaming) {
 
 void ThreadIndices::replace(Whole &whole, const std::string &text) {
   whole.isReplaced = true;
-  const Expr *node = withParentheses(whole.node);
+  const Expr *node = &kernel.draft.withParentheses(*whole.node, kernel.code);
   kernel.proof.restOnMacrosIn(node->getSourceRange());
   if (const FunctionDecl *function = kernel.code.functionOf(*node); function != &kernel.kernel)
     kernel.proof.restOnAllUses(*function);
@@ -246,7 +238,7 @@ void ThreadIndices::rename(Renaming renaming, bool writesOut) {
         }))
       continue;
     if (isa<CallExpr>(whole.node) || (writesOut && hasConstant) ||
-        (kernel.draft.isWritten(*withParentheses(whole.node)) &&
+        (kernel.draft.isWritten(kernel.draft.withParentheses(*whole.node, kernel.code)) &&
          llvm::any_of(leaves, [&](const Leaf &it) {
            return wholeAround(*it.node) == &whole && changes(it) &&
                   !kernel.draft.isWritten(*it.node);

@@ -57,7 +57,6 @@ private:
   bool findInChain(const clang::BinaryOperator &top);
   const Whole *wholeAround(const clang::Expr &node) const;
   bool isAbsorbed(const clang::Expr &node, bool onlyReplaced) const;
-  const clang::Expr *withParentheses(const clang::Expr *node) const;
   void writeOutMacro(const clang::Expr &leaf, Renaming renaming);
   void replace(Whole &whole, const std::string &text);
   void requireEditable();

@@ -108,7 +108,8 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
       alternatives.add(tileRows(occurrence));
   }
   if (alternatives.hasAny())
-    std::erase_if(alternatives.all, [](const Rewrite &it) { return it.refusal.has_value(); });
+    for (Rewrite &rewrite : alternatives.all)
+      rewrite.isSpare = rewrite.refusal.has_value();
   return std::move(alternatives.all);
 }
 

@@ -25,8 +25,6 @@ struct Candidate {
   Build build;
   /// It stays empty, like the rewrite's refusal, if a better candidate makes this one needless.
   std::optional<Fix> fix;
-  /// It was refused only for its price.
-  bool isTooSlow = false;
 
   void refuse(std::string why, Location where = {}) {
     rewrite.refusal = Note{std::move(where), std::move(why)};

@@ -75,7 +75,7 @@ public:
       }
       if (each.rewrite.refusal || (hasPrice && mayGain))
         continue;
-      each.isTooSlow = true;
+      each.rewrite.isSpare = true;
       each.refuse(hasPrice ? "it gains too little: ideal accesses would save no time"
                            : "the kernel cannot be priced");
     }

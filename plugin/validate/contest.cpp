@@ -95,7 +95,7 @@ public:
     if (!error) {
       std::vector<Costs> costs = costsOf(entrant);
       error = worthOf(costs, incumbent.settings.minFixGain).moveInto(entrant.worth);
-      candidate.isTooSlow = static_cast<bool>(error);
+      candidate.rewrite.isSpare = static_cast<bool>(error);
       for (auto [change, own] : llvm::zip(entrant.changes, costs))
         if (entrant.worth.doubt.empty() && hasOpenBlock(*change.after) && startsInFewerBlocks(own))
           entrant.worth.doubt =

@@ -32,7 +32,7 @@ std::string packResults(const Candidates &candidates) {
     if (candidate->fix)
       result.fixes = {*candidate->fix};
     if (candidate->rewrite.refusal)
-      (candidate->isTooSlow ? result.notes : result.refusals) = {*candidate->rewrite.refusal};
+      (candidate->rewrite.isSpare ? result.notes : result.refusals) = {*candidate->rewrite.refusal};
   }
   return pack(outcome);
 }
@@ -48,7 +48,7 @@ void takeResults(llvm::Expected<std::string> bytes, const Candidates &candidates
   for (auto [candidate, result] : llvm::zip(candidates, outcome->report.findings)) {
     if (!result.fixes.empty())
       candidate->fix = result.fixes.front();
-    candidate->isTooSlow = !result.notes.empty();
+    candidate->rewrite.isSpare = !result.notes.empty();
     for (Note &refusal : llvm::concat<Note>(result.notes, result.refusals))
       candidate->rewrite.refusal = refusal;
   }
@@ -119,7 +119,7 @@ void addResults(const Candidates &own, Finding &finding) {
       finding.fixes.push_back(*candidate->fix);
     }
   for (const Candidate *candidate : own)
-    if (candidate->rewrite.refusal && (finding.fixes.empty() || !candidate->isTooSlow))
+    if (candidate->rewrite.refusal && (finding.fixes.empty() || !candidate->rewrite.isSpare))
       addRefusal(*candidate, finding);
 }
 

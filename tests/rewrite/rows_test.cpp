@@ -87,7 +87,7 @@ TEST(Rows, AMacroThatPastesTokensStays) {
   EXPECT_EQ(shared(loopKernel("#define EACH(i, n) int i##0 = blockIdx.x * blockDim.x + threadIdx.x;"
                               " for (int i = i##0; i < n; i += blockDim.x * gridDim.x)"))
                 .objection,
-            "there is none");
+            "refused: a macro hides the text to change");
 }
 
 TEST(Rows, EachTurnGetsTheArgumentsAnew) {
@@ -97,6 +97,45 @@ TEST(Rows, EachTurnGetsTheArgumentsAnew) {
             "a warp share each row");
   EXPECT_TRUE(has(text, "  const auto givenOut = out;\n  for (int turn = 0;"));
   EXPECT_TRUE(has(text, "    out = givenOut;\n"));
+}
+
+TEST(Rows, AMacroForTheGridIsMultipliedAsAWhole) {
+  auto launchWith = [](const std::string &macro) {
+    return shared(rowKernel(rowSum, "#define BLOCKS(n) " + macro,
+                            "k<<<BLOCKS(count), 256>>>(a, b, count, 512)"))
+        .text;
+  };
+  EXPECT_TRUE(has(launchWith("(((n) + 255) / 256)"), "k<<<BLOCKS(count) * 32, 256>>>"));
+  EXPECT_TRUE(has(launchWith("n / 256 + 1"), "k<<<(BLOCKS(count)) * 32, 256>>>"));
+}
+
+TEST(Rows, TheHalvesOfARowMayChangeEachOther) {
+  auto apart = [](const std::string &distance) {
+    return shared(
+               rowKernel("float *x = out + i * n;\n  for (int j = 0; j < 128; ++j) x[j] += x[j + " +
+                         distance + "];"))
+        .objection;
+  };
+  EXPECT_EQ(apart("128"), "");
+  EXPECT_EQ(apart("127"), "refused: one turn of the loop may use what another stores");
+}
+
+TEST(Rows, LanesWaitWhereTheKernelMayWorkInPlace) {
+  std::string body =
+      "float first = row[0];\n  for (int j = 0; j < n; ++j) out[i * n + j] = row[j] - first;";
+  EXPECT_FALSE(has(shared(rowKernel(body)).text, "__syncwarp"));
+  EXPECT_TRUE(
+      has(shared(rowKernel(body, "float *any();", "k<<<4, 256>>>(any(), any(), 1000, 512)")).text,
+          "  __syncwarp(0xffffffff);\n  for (int j = lane;"));
+}
+
+TEST(Rows, ASumStartsAlikeInAllInstantiations) {
+  std::string program =
+      rowKernel("float sum = 0;\n  if constexpr (hasBias) sum = in[i];\n"
+                "  for (int j = 0; j < n; ++j) sum += row[j];\n  out[i] = sum;",
+                "template <bool hasBias>",
+                "k<true><<<4, 256>>>(a, b, 1000, 512), k<false><<<4, 256>>>(a, b, 1000, 512)");
+  EXPECT_TRUE(has(shared(program).text, "  if (lane != 0)\n    sum = 0;\n"));
 }
 
 TEST(Rows, AStructIsSummedByItsOperator) {
@@ -109,7 +148,8 @@ TEST(Rows, AStructIsSummedByItsOperator) {
   EXPECT_TRUE(has(sum.text, "sum.b += __shfl_xor_sync(0xffffffff, sum.b, offset);"));
   std::string usesSum = "Pair sum{};\n  for (int j = 0; j < n; ++j) sum = sum + Pair{row[j], "
                         "sum.a};\n  out[i] = sum.b;";
-  EXPECT_EQ(shared(rowKernel(usesSum, pair)).objection, "there is none");
+  EXPECT_EQ(shared(rowKernel(usesSum, pair)).objection,
+            "refused: each turn of the loop needs the 'sum' of the one before");
 }
 
 TEST(Rows, ACommentStaysWithItsStatement) {
@@ -126,7 +166,7 @@ TEST(Rows, AreSharedOnlyOnce) {
                             "    for (int j = 0; j < n; ++j) out[(i * 4 + p) * n + j] = 1;"));
   };
   EXPECT_EQ(from("0").objection, "");
-  EXPECT_EQ(from("threadIdx.x % 2").objection, "there is none");
+  EXPECT_EQ(from("threadIdx.x % 2").objection, "refused: lanes share its rows already");
 }
 
 TEST(Rows, OnlyOneLaneKeepsTheStartOfASum) {

@@ -56,7 +56,7 @@ TEST(Axes, ALaunchThatCannotBeSwappedStays) {
         plane(downColumns, launch,
               "struct Warps { int x, y; operator dim3() const { return dim3(x * 32, y); } };\n"
               "#define GO(kernel) kernel<<<dim3(8, 32), dim3(32, 8)>>>(a, b, 256)");
-    EXPECT_TRUE(rewritesOf(program, "swap").empty()) << launch;
+    EXPECT_TRUE(has(objectionTo(program, "swap"), "refused: ")) << launch;
     EXPECT_TRUE(has(firstText(program, "run along y"), launch));
   }
 }
@@ -192,7 +192,8 @@ TEST(Tiles, ServeATransposeWithItsGuards) {
 }
 
 TEST(Tiles, DoNotGuessAtData) {
-  EXPECT_TRUE(rewritesOf(plane("if (in[y * n + x] > 0) out[x * n + y] = 1;"), "transpose").empty());
+  EXPECT_TRUE(has(objectionTo(plane("if (in[y * n + x] > 0) out[x * n + y] = 1;"), "transpose"),
+                  "refused: "));
 }
 
 const std::string triple = "struct Triple { float x, y, z; };";
@@ -220,6 +221,15 @@ TEST(Atomics, ThatAreAlikeShareOneLambda) {
       "each warp");
   EXPECT_TRUE(has(text, "  warpAtomicAdd(out, in[i]);\n  warpAtomicAdd(out + 1, 2);\n"
                         "  atomicAdd(out + 2 + i, 3);"));
+}
+
+TEST(Atomics, KeepTheSpellingOfAnAliasTemplate) {
+  std::string program =
+      launched(warpFunctions + "template <class> using Sum = float;\n"
+                               "template <class T> __global__ void k(Sum<T> *out, const T *in) {\n"
+                               "  atomicAdd(out, in[blockIdx.x * blockDim.x + threadIdx.x]);\n}",
+               "k<<<4096, 256>>>(a, b), k<<<4096, 256>>>(a, (int *)b)");
+  EXPECT_TRUE(has(firstText(program, "each warp"), "[](Sum<T> *address, Sum<T> value)"));
 }
 
 TEST(Atomics, UnderAGuardOnDataNeedNoWholeWarp) {
