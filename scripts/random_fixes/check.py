@@ -94,9 +94,7 @@ def fix(folder: Path, cases: list[Case], warplint: str) -> bool:
         sources.append(source)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         applied = [
-            it
-            for some in pool.map(lambda it: fix_program(it, warplint), sources)
-            for it in some
+            it for some in pool.map(lambda it: fix_program(it, warplint), sources) for it in some
         ]
     fixed = {name for name, _ in applied}
     (folder / "fixed.json").write_text(json.dumps(sorted(fixed)))

@@ -35,8 +35,10 @@ STRIDE = "gridDim.x * blockDim.x"
 # The heads of loops over the grid, as Caffe and PyTorch have them in macros.
 LOOP_MACROS = [
     f"for (int i = {INDEX}; i < (n); i += {STRIDE})",
-    f"long at = long(blockIdx.x) * blockDim.x + threadIdx.x; "
-    f"for (int i = at; at < (n); at += {STRIDE}, i = at)",
+    (
+        "long at = long(blockIdx.x) * blockDim.x + threadIdx.x; "
+        f"for (int i = at; at < (n); at += {STRIDE}, i = at)"
+    ),
 ]
 
 
