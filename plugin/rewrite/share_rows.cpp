@@ -14,6 +14,8 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
+#include <llvm/Support/FormatVariadic.h>
+
 using namespace clang;
 
 namespace warplint {
@@ -184,8 +186,8 @@ void takeRowsInTurn(KernelDraft &kernel, RowLanes &row) {
   for (const ParmVarDecl *parameter : kernel.kernel.parameters())
     if (effects.changes(*parameter)) {
       std::string name = parameter->getNameAsString(), given = kernel.style.fresh("given_" + name);
-      wrapper.before.push_back("const auto " + given + " = " + name + ";");
-      wrapper.start.push_back(name + " = " + given + ";");
+      wrapper.before.push_back(llvm::formatv("const auto {0} = {1};", given, name));
+      wrapper.start.push_back(llvm::formatv("{0} = {1};", name, given));
     }
 }
 
