@@ -23,8 +23,12 @@ uint64_t bitsOf(auto number, Format format) {
                            : std::bit_cast<uint64_t>(static_cast<double>(number));
 }
 
-/// A double has more than twice a float's digits, so rounding twice gives a float's own result.
-std::optional<uint64_t> computeReal(Opcode opcode, Format format, double left, double right) {
+/// Functions come from the C library that the program will call too.
+template <class Real>
+std::optional<uint64_t> computeReal(Opcode opcode, Format format, Real left, Real right) {
+  auto ifNumber = [&](Real result) {
+    return std::isnan(result) ? std::nullopt : std::optional(bitsOf(result, format));
+  };
   switch (opcode) {
   case Opcode::Add:
     return bitsOf(left + right, format);
@@ -46,6 +50,18 @@ std::optional<uint64_t> computeReal(Opcode opcode, Format format, double left, d
     return bitsOf(std::round(left), format);
   case Opcode::Sqrt:
     return bitsOf(std::sqrt(left), format);
+  case Opcode::Power:
+    return ifNumber(std::pow(left, right));
+  case Opcode::Minimum:
+    return ifNumber(std::fmin(left, right));
+  case Opcode::Maximum:
+    return ifNumber(std::fmax(left, right));
+  case Opcode::Log:
+    return ifNumber(std::log(left));
+  case Opcode::Log2:
+    return ifNumber(std::log2(left));
+  case Opcode::Log10:
+    return ifNumber(std::log10(left));
   default:
     return std::nullopt;
   }
@@ -87,6 +103,10 @@ std::optional<uint64_t> computeInteger(Opcode opcode, Format format, uint64_t le
     return left == right;
   case Opcode::Less:
     return isSigned ? signedLeft < signedRight : left < right;
+  case Opcode::Maximum:
+    return (isSigned ? signedLeft < signedRight : left < right) ? right : left;
+  case Opcode::LeadingZeros:
+    return left == 0 ? std::nullopt : std::optional(format.bits - std::bit_width(left));
   default:
     return std::nullopt;
   }
@@ -95,8 +115,11 @@ std::optional<uint64_t> computeInteger(Opcode opcode, Format format, uint64_t le
 } // namespace
 
 std::optional<uint64_t> compute(Opcode opcode, Format format, uint64_t left, uint64_t right) {
-  if (format.kind == Format::Kind::Float)
-    return computeReal(opcode, format, numberOf(left, format), numberOf(right, format));
+  if (format.kind == Format::Kind::Float) {
+    double x = numberOf(left, format), y = numberOf(right, format);
+    return format.bits == 32 ? computeReal<float>(opcode, format, x, y)
+                             : computeReal<double>(opcode, format, x, y);
+  }
   std::optional<uint64_t> result = computeInteger(opcode, format, left, right);
   return result ? std::optional(truncated(*result, format)) : std::nullopt;
 }

@@ -30,12 +30,19 @@ enum class Opcode : uint8_t {
   Xor,
   Equal,
   Less,
+  Power,
+  Minimum,
+  Maximum,
   // The rest have one operand.
   Convert,
   Ceil,
   Floor,
   Round,
   Sqrt,
+  Log,
+  Log2,
+  Log10,
+  LeadingZeros,
 };
 
 /// The bits of the result, or nothing where C++ leaves it undefined.

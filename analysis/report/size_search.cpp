@@ -24,6 +24,19 @@ std::vector<TermId> rootsOf(const std::array<TermId, 3> &extents) {
   return {extents.begin(), extents.end()};
 }
 
+/// The `k` of `1 << k` or `pow(2, k - 1)`, if it is an unknown; else null.
+const Term *exponentOf(const LaunchFunction &function, const Term &power) {
+  auto isOneOf = [](const Term &term, std::initializer_list<Opcode> opcodes) {
+    return term.kind == Term::Kind::Operation && llvm::is_contained(opcodes, term.opcode);
+  };
+  if (!isOneOf(power, {Opcode::ShiftLeft, Opcode::ShiftRight, Opcode::Power}))
+    return nullptr;
+  const Term *term = &function.terms[power.operands[1]];
+  while (isOneOf(*term, {Opcode::Convert, Opcode::Add, Opcode::Subtract}))
+    term = &function.terms[term->operands[0]];
+  return term->kind == Term::Kind::Unknown ? term : nullptr;
+}
+
 } // namespace
 
 int64_t SizeSearch::Variable::valueFor(double size) const {
@@ -100,11 +113,8 @@ void SizeSearch::findUses() {
         variable.use = Use::Other;
     }
     for (const Term &term : function->terms)
-      if (term.kind == Term::Kind::Operation &&
-          (term.opcode == Opcode::ShiftLeft || term.opcode == Opcode::ShiftRight))
-        if (const Term &count = function->terms[term.operands[1]];
-            count.kind == Term::Kind::Unknown)
-          variables[numbers[count.value]].isExponent = true;
+      if (const Term *exponent = exponentOf(*function, term))
+        variables[numbers[exponent->value]].isExponent = true;
   }
   for (unsigned number = 0; number < variables.size(); ++number)
     if (variables[number].use == Use::Other && inBlock[number])

@@ -36,7 +36,7 @@ public:
     std::optional<int64_t> start;
     /// Of its format.
     int64_t largest = INT64_MAX;
-    /// It is the count of a shift, so a size of 1,024 is the value 10.
+    /// It is an exponent of two, so a size of 1,024 is the value 10.
     bool isExponent = false;
     /// For `Grid`, by how much it grows from one block to the next.
     int64_t tile = 1;

@@ -53,6 +53,19 @@ void deriveProperties(Term &term) {
   }
 }
 
+/// The integer `n` of `n < 1 ? 1 : n`, `1 < n ? n : 1` or `n == 0 ? 1 : n`; else null.
+Value raisedToOne(Value condition, Value ifTrue, Value ifFalse) {
+  if (!condition->is(Term::Kind::Operation) || condition->format.kind == Format::Kind::Float)
+    return nullptr;
+  auto [left, right, none] = condition->operands;
+  bool isLess = condition->opcode == Opcode::Less;
+  if (ifTrue->isConstant(1) && ifFalse == left &&
+      (isLess ? right->isConstant(1) : condition->opcode == Opcode::Equal && right->isConstant(0)))
+    return left;
+  bool isAbove = isLess && (left->isConstant(0) || left->isConstant(1));
+  return isAbove && ifTrue == right && ifFalse->isConstant(1) ? right : nullptr;
+}
+
 } // namespace
 
 const clang::FunctionDecl *Term::function() const {
@@ -225,6 +238,9 @@ Value Terms::choice(Value condition, Value ifTrue, Value ifFalse) {
     ifFalse = ifFalse->operands[2];
   if (ifTrue == ifFalse)
     return ifTrue;
+  // `max(n, 1)` guards against an empty problem, which is no launch of its own to count and price.
+  if (Value raised = raisedToOne(condition, ifTrue, ifFalse))
+    return apply(Opcode::Maximum, condition->format, raised, constant(1));
   // Which allocation it is makes no difference to a launch.
   if (ifTrue->is(Kind::Allocation) && ifFalse->is(Kind::Allocation) &&
       ifTrue->operands[0] == ifFalse->operands[0])

@@ -191,6 +191,13 @@ TEST(LaunchFunctions, FollowFromTheUnknowns) {
   EXPECT_EQ(function.buffers.at(1).kind, symbolic::Buffer::Kind::Allocation);
 }
 
+TEST(LaunchFunctions, RoundToPowersOfTwo) {
+  const LaunchFunction &function = functionOf(16);
+  EXPECT_EQ(showAt(function, {{"n", 100}}), "<<<64, 128>>>(?, ?, 100, 128)");
+  EXPECT_EQ(showAt(function, {{"n", 3000}}), "<<<2048, 512>>>(?, ?, 3000, 4096)");
+  EXPECT_EQ(showAt(function, {{"n", -1}}), "<<<?, ?>>>(?, ?, -1, ?)");
+}
+
 TEST(LaunchFunctions, AreNotShrunkByTestsThatAnySizePasses) {
   for (int number : {11, 14}) {
     const LaunchFunction &function = functionOf(number);
@@ -206,6 +213,18 @@ TEST(LaunchFunctions, HaveNoVariantThatTheArgumentsRuleOut) {
   EXPECT_EQ(std::distance(first, end), 3);
   for (const LaunchFunction &function : llvm::make_second_range(llvm::make_range(first, end)))
     EXPECT_FALSE(familyOf(&function, Family::Small).empty());
+}
+
+TEST(LaunchFunctions, HaveNoVariantForAnEmptyProblem) {
+  auto [first, end] = allFunctions().equal_range("k<18>");
+  // A block of `n`, or of 512.
+  ASSERT_EQ(std::distance(first, end), 2);
+  std::set<std::string> launches;
+  for (const LaunchFunction &function : llvm::make_second_range(llvm::make_range(first, end)))
+    for (int64_t size : {0, 7, 600})
+      launches.insert(showAt(function, {{"n", size - 1}, {"m", size}, {"rows", size}}));
+  EXPECT_EQ(launches, (std::set<std::string>{"<<<1, 1>>>(?, ?, -1, 1)", "<<<7, 6>>>(?, ?, 6, 7)",
+                                             "<<<600, 512>>>(?, ?, 599, 600)", "not allowed"}));
 }
 
 TEST(LaunchFunctions, HaveAPitchThatHoldsARow) {
@@ -248,6 +267,7 @@ TEST(LaunchFunctions, HavePlausibleSizes) {
   EXPECT_EQ(plausible(7), "<<<65536, 128>>>(?, ?, 16777216, 2)");
   EXPECT_EQ(plausible(8), "<<<262144, 64>>>(?, ?, 24, 0)");
   EXPECT_EQ(plausible(9), "<<<6000, 64>>>(?, ?, 6000, 0)");
+  EXPECT_EQ(plausible(17), "<<<32768, 256>>>(?, ?, 8388608, 24)");
 }
 
 TEST(LaunchFunctions, HaveFamiliesThatTheirConditionsAllow) {

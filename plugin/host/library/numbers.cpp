@@ -18,17 +18,12 @@ using Kind = Format::Kind;
 template <class Real> std::optional<Real> computeReal(StringRef name, Real x, Real y) {
   Real result = llvm::StringSwitch<Real>(name)
                     .Case("pow", std::pow(x, y))
-                    .Case("log", std::log(x))
-                    .Case("log2", std::log2(x))
-                    .Case("log10", std::log10(x))
                     .Case("exp", std::exp(x))
                     .Case("exp2", std::exp2(x))
                     .Case("cbrt", std::cbrt(x))
                     .Case("trunc", std::trunc(x))
                     .Case("fmod", std::fmod(x, y))
                     .Case("fabs", std::fabs(x))
-                    .Case("fmin", std::fmin(x, y))
-                    .Case("fmax", std::fmax(x, y))
                     .Default(NAN);
   return std::isnan(result) ? std::nullopt : std::optional(result);
 }
@@ -94,12 +89,12 @@ bool LibraryCall::invokeMath() {
     StringRef stem = name.rtrim('l');
     if (!llvm::is_contained({"popcount", "clz", "ctz"}, stem) || arguments.size() != 1)
       return false;
+    if (std::optional<Format> counted = interpreter.formatOf(typeOf(0)); counted && stem == "clz")
+      return give(terms.apply(Opcode::LeadingZeros, *counted, bits));
     if (!bits->isConstant() || bits->value == 0)
       return give(remembered(name, bits));
-    unsigned unused = 64 - 8 * interpreter.sizeOf(typeOf(0));
     return give(terms.constant(stem == "popcount" ? std::popcount(bits->value)
-                               : stem == "ctz"    ? std::countr_zero(bits->value)
-                                                  : std::countl_zero(bits->value) - unused));
+                                                  : std::countr_zero(bits->value)));
   }
 
   StringRef stem = name;
@@ -107,9 +102,20 @@ bool LibraryCall::invokeMath() {
   for (auto [written, opcode] : {std::pair("ceil", Opcode::Ceil),
                                  {"floor", Opcode::Floor},
                                  {"round", Opcode::Round},
-                                 {"sqrt", Opcode::Sqrt}})
+                                 {"sqrt", Opcode::Sqrt},
+                                 {"log", Opcode::Log},
+                                 {"log2", Opcode::Log2},
+                                 {"log10", Opcode::Log10}})
     if (stem == written)
       return give(terms.apply(opcode, *format, first));
+  if (stem == "fmin" || stem == "fmax")
+    return give(
+        terms.apply(stem == "fmin" ? Opcode::Minimum : Opcode::Maximum, *format, first, last));
+  // Powers of two round sizes. Others are mostly a kernel's factors, which would overflow at the
+  // sizes that are assumed, so they stay unknowns of their own.
+  Value two = terms.convert(terms.constant(2), {}, *format);
+  if ((stem == "pow" && first == two) || (stem == "exp2" && !first->isConstant()))
+    return give(terms.apply(Opcode::Power, *format, two, last));
   if (!computeReal(stem, 1.0, 1.0))
     return false;
   std::optional<uint64_t> result = first->isConstant() && last->isConstant()

@@ -61,3 +61,19 @@ void pitchedVolume() {
   cudaMalloc3D(&volume, make_cudaExtent(300 * 4, 5, 3));
   k<15><<<volume.ysize, 256>>>((float *)volume.ptr, nullptr, volume.pitch, volume.xsize);
 }
+
+void rounded(float *p, int n) {
+  int below = 1 << int(log(double(n)) / log(2.0));
+  int above = fmin(pow(2, ceil(log2f(n))), 512.0);
+  k<16><<<below, above>>>(p, p, n, 1 << (32 - __builtin_clz(n - 1)));
+}
+
+void exponential(float *p, int levels) {
+  int n = pow(2, levels - 1);
+  k<17><<<(n + 255) / 256, 256>>>(p, p, n, levels);
+}
+
+void clamped(float *p, int n, int m, unsigned rows) {
+  if (rows == 0) rows = 1;
+  k<18><<<rows, max(min(n, 512), 1)>>>(p, p, n, m > 0 ? m : 1);
+}
