@@ -150,10 +150,18 @@ Prices price(const Version &version, const Version::Kernel &kernel, std::vector<
   prices.kernel.symbol = kernel.info.symbol;
   for (LaunchInfo &launch : report.launches)
     applySizes(prices.launches.emplace_back(PricedLaunch{std::move(launch), 0, staticBytes}));
-  for (const Access &access : report.accesses)
+  const Gpu &gpu = first.gpus.front();
+  for (const Access &access : report.accesses) {
+    PricedLaunch &launch = prices.launches[access.launch];
     if (!access.totals.empty())
-      prices.launches[access.launch].transactions +=
-          headline(first.gpus.front(), access.space, access.totals.front()).actual;
+      launch.transactions += headline(gpu, access.space, access.totals.front()).actual;
+    if (!access.typical)
+      continue;
+    Cost cost = headline(gpu, access.space, count(gpu, *access.typical));
+    uint64_t &most =
+        access.certainty == Certainty::Unknown ? launch.guessedWaste : launch.sureWaste;
+    most = std::max(most, cost.actual - std::min(cost.actual, cost.ideal));
+  }
   return prices;
 }
 

@@ -25,6 +25,9 @@ struct PricedLaunch : LaunchInfo {
   uint64_t transactions = 0;
   /// Of a block, as far as they are known: the static ones only from machine code.
   uint64_t sharedBytes = 0;
+  /// The most that a typical request wastes, of the accesses that do not depend on data and that
+  /// do.
+  uint64_t sureWaste = 0, guessedWaste = 0;
 };
 
 /// What a kernel costs in each of some launches.

@@ -57,6 +57,7 @@ std::string isWritten(const RecordUses &record, const std::string &position) {
 
 void stage(llvm::ArrayRef<RecordUses> records, llvm::ArrayRef<const Stmt *> statements,
            unsigned threads, KernelDraft &kernel) {
+  relyOnWholeWarps(kernel);
   Style &style = kernel.style;
   WarpNames warp(kernel);
   std::string word = style.fresh("word"), wait = "__syncwarp(" + warp.active + ");";
@@ -162,6 +163,7 @@ std::optional<Rewrite> copyFlatWords(const Occurrence &occurrence) {
     }
     kernel.restOnBody(*kernel.code.functionOf(*copy));
     kernel.requireNoCooperation();
+    relyOnWholeWarps(kernel);
 
     Style &style = kernel.style;
     WarpNames warp(kernel);

@@ -17,6 +17,12 @@ struct Occurrence {
   const Report &report;
   /// Asks for edits that suit any launch, as if none were in sight.
   bool ignoresLaunches = false;
+
+  /// Whether data decides which lanes make one of the accesses, or where.
+  bool dependsOnData() const {
+    return llvm::any_of(accesses,
+                        [](const Access *it) { return it->certainty == Certainty::Unknown; });
+  }
 };
 
 /// For each padding and swizzle among the remedies, the best first.

@@ -7,6 +7,9 @@ using namespace clang;
 namespace warplint {
 namespace {
 
+/// The turns of a loop that costs no more than a few statements.
+constexpr int64_t shortLoop = 4;
+
 /// What some or all lanes of a row do to memory in one statement.
 struct Stage {
   const Stmt *statement;
@@ -35,6 +38,11 @@ public:
     if (!llvm::all_of(sharing, [&](auto *it) { return entered.contains(it); }))
       kernel.refuse(nullptr, "not all lanes of a row would reach its loop");
     addWaits();
+    for (const FunctionDecl *function : sharing)
+      if (const Stmt *loop = loopBesideGuard(*function))
+        kernel.proof.markUnsafe(loop->getBeginLoc(),
+                                "each lane repeats this loop, which pays only if data often lets "
+                                "the shared one run");
   }
 
 private:
@@ -230,6 +238,56 @@ private:
             !isSameLane(first, a, second, b))
           return true;
     return false;
+  }
+
+  /// Whether memory has a part in it, or a variable that changes and counts no loop.
+  bool restsOnData(const Expr *condition) {
+    Form form = condition ? kernel.reader.of(*condition) : 0;
+    return form.isData() || llvm::any_of(form.leaves(), [&](const Atom *leaf) {
+             return leaf->variable && !loopOf(*leaf->variable, kernel.reader);
+           });
+  }
+
+  /// Whether it walks memory or computes something, other than in `skipped`.
+  bool worksOutside(const Stmt &loop, llvm::ArrayRef<const Stmt *> skipped) {
+    const Effects &effects = effectsOf(&loop, kernel.reader);
+    return llvm::any_of(effects.touches, [&](const Touch &touch) {
+      return (touch.isMemory() ? !effects.keeps(touch.place.address())
+                               : touch.writes && !loopOf(*touch.place.local(), kernel.reader)) &&
+             llvm::none_of(skipped,
+                           [&](const Stmt *it) { return code.encloses(it, *touch.expression); });
+    });
+  }
+
+  /// A loop that a thread runs for each row whatever the data, where data may skip a shared loop.
+  /// Prices take every such guard to be passed.
+  const Stmt *loopBesideGuard(const FunctionDecl &function) {
+    std::vector<const Stmt *> repeated;
+    std::vector<const IfStmt *> guards;
+    walk(function.getBody(), [&](const Stmt &part) {
+      if (llvm::any_of(loops, [&](auto &it) { return it.outer().statement == &part; }))
+        return false;
+      if (const auto *branch = dyn_cast<IfStmt>(&part); branch && restsOnData(branch->getCond()))
+        guards.push_back(branch);
+      const CountedLoop *loop = countedLoop(&part, kernel.reader);
+      if (loop ? isSerial(loop->atom) && loop->length.constant().value_or(warpSize) > shortLoop
+               : isLoop(part))
+        repeated.push_back(&part);
+      return true;
+    });
+    for (const IfStmt *guard : guards) {
+      llvm::SmallVector<const Stmt *> skipped{guard->getThen()};
+      if (guard->getElse())
+        skipped.push_back(guard->getElse());
+      if (!effectsOf(guard, kernel.reader).jumps.empty())
+        if (const auto *block = dyn_cast_or_null<CompoundStmt>(code.parentOf(*guard)))
+          skipped.append(llvm::find(block->body(), guard) + 1, block->body_end());
+      if (llvm::any_of(skipped, [&](const Stmt *it) { return shares(*it); }))
+        for (const Stmt *loop : repeated)
+          if (worksOutside(*loop, skipped))
+            return loop;
+    }
+    return nullptr;
   }
 
   void addWaits() {

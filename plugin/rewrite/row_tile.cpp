@@ -118,6 +118,7 @@ void write(const CountedLoop &loop, std::vector<Row> rows, KernelDraft &kernel) 
     columns /= 2;
   if (threads * (columns + 1) * bytes > spare)
     kernel.refuse(loop.statement, "the tiles would take too much shared memory");
+  relyOnWholeWarps(kernel);
 
   WarpNames warp(kernel);
   std::string first = style.fresh("first_column"), turn = style.fresh("turn"),

@@ -94,6 +94,11 @@ std::string sumOf(llvm::ArrayRef<const Expr *> terms, Draft &draft) {
   return llvm::join(texts, " + ");
 }
 
+void relyOnWholeWarps(KernelDraft &kernel) {
+  if (kernel.occurrence.dependsOnData())
+    kernel.proof.markUnsafe({}, "it pays only if data leaves most warps whole");
+}
+
 WarpNames::WarpNames(KernelDraft &kernel)
     : lane(kernel.style.fresh("lane")), active(kernel.style.fresh("active")),
       isWhole(kernel.style.fresh("is_whole_warp")),

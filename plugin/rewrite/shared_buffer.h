@@ -40,6 +40,9 @@ std::vector<const clang::Expr *> termsOf(const clang::Expr &index, const Effects
 /// The text of their sum; empty for none.
 std::string sumOf(llvm::ArrayRef<const clang::Expr *> terms, Draft &draft);
 
+/// Notes that the edit gains only in whole warps, and costs some in the others.
+void relyOnWholeWarps(KernelDraft &kernel);
+
 /// The names of a warp's lanes at one place.
 struct WarpNames {
   /// The lane's number, the lanes that run together, and whether they are all 32.

@@ -69,8 +69,7 @@ std::vector<Rewrite> threadRewritesOf(const Occurrence &occurrence) {
   Check check = occurrence.finding.check;
   if (check == Check::AtomicContention) {
     // Where data decides which lanes take part, few warps may be whole.
-    if (llvm::none_of(occurrence.accesses,
-                      [](const Access *it) { return it->certainty == Certainty::Unknown; }))
+    if (!occurrence.dependsOnData())
       alternatives.add(combineAtomics(occurrence, false));
     alternatives.add(combineAtomics(occurrence, true));
   } else if (check == Check::BankConflict) {

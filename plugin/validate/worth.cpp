@@ -15,6 +15,8 @@ constexpr double mostGuessedGain = 32;
 constexpr double surestGain = 1.3, mostAddedTransactions = 1.05, leastKeptOccupancy = 0.6;
 constexpr double priceOfIdleWarps = 0.05;
 constexpr double fewestElementsOfLane = 1.9;
+/// The sectors of a coalesced request for words.
+constexpr uint64_t slightWaste = 4;
 constexpr uint64_t largestBlock = 1024, registersOfBlock = 65536, sharedBytesOfBlock = 48 << 10;
 
 /// One launch, in time if it has one.
@@ -103,6 +105,13 @@ bool restsOnRuns(const Measure &measure) {
              fewestElementsOfLane * threadsOf(after.launch);
 }
 
+/// Whether an access that is always made becomes wasteful, for the sake of some that data may skip.
+bool restsOnGuards(const Measure &measure) {
+  const auto &[before, after] = *measure.pair;
+  return before.guessedWaste > before.sureWaste &&
+         after.sureWaste > 2 * before.sureWaste + slightWaste;
+}
+
 /// What makes a launch with a small estimated gain likely to lose; empty if nothing does. Such a
 /// gain rests on the model's guess at latencies, and on a GPU both kinds were slower.
 std::string riskTo(const Measure &measure) {
@@ -137,6 +146,8 @@ std::string doubtAbout(const Measure &best, llvm::ArrayRef<Measure> all, double 
       return "a launch cannot be priced: " + each.costs->gap;
   if (minGain > 0 && best.isTime && restsOnRuns(best))
     return "whether it pays depends on how long the runs in the data are";
+  if (minGain > 0 && restsOnGuards(best))
+    return "whether it pays depends on how often data lets the accesses be made";
   if (!best.isTime && best.gain() < minGain * countsMargin)
     return "counts alone cannot tell whether it pays";
   if (best.costs->after.code == CodeKind::Source && best.gain() < minGain * sourceMargin)

@@ -328,6 +328,26 @@ TEST(Rows, AnExtremeThatTakesANaNIsUnsafe) {
                   "unsafe: a NaN"));
 }
 
+TEST(Rows, ASearchThatEachLaneWouldRepeatIsUnsafe) {
+  auto objection = [](const std::string &before) {
+    return shared(rowKernel(before + " for (int j = 0; j < n; ++j) out[i * n + j] = 1;")).objection;
+  };
+  const std::string search =
+      "int hit = -1; for (int k = 0; k < n; ++k) if (in[k] == in[i]) hit = k;";
+  for (const std::string &before : {std::string("for (int k = 0; k < n; ++k) if (in[k] == in[i])"),
+                                    search + "if (hit < 0) return;", search + "if (hit >= 0)"})
+    EXPECT_TRUE(has(objection(before), "unsafe: each lane repeats this loop"));
+  EXPECT_EQ(objection("if (in[i] == 0) return;"), "");
+  EXPECT_EQ(objection("if (in[i] != 0) for (int k = 0; k < n; ++k)"), "");
+  EXPECT_EQ(objection("for (int k = 0; k < n; ++k) if (in[i] != 0)"), "");
+  EXPECT_EQ(objection("for (int k = 0; k < n; ++k) if (k % 2 == 0)"), "");
+}
+
+TEST(Rows, ATileBehindAMaskIsUnsafe) {
+  EXPECT_TRUE(has(objectionTo(rowKernel("if (in[i] == 0) return;\n" + rowSum), "tile"),
+                  "unsafe: it pays only if data leaves most warps whole"));
+}
+
 TEST(Rows, ARunningSumKeepsItsOrderInATile) {
   std::vector<Rewritten> tiles = rewritesOf(
       rowKernel("float s = 0;\n  for (int j = 0; j < n; ++j) out[i * n + j] = s += row[j];"),

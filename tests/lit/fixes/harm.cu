@@ -1,4 +1,4 @@
-// Fixes that pass the comparison, and were seen to do harm on a GPU, are unsafe.
+// Fixes that pass the comparison, and may do harm, are unsafe.
 // RUN: %exits 1 %warplint %s --code source --show-fixes --format concise -- %tiny > shown
 // RUN: FileCheck %s < shown
 
@@ -30,6 +30,17 @@ __global__ void long_runs(int *out, const int *in, const int *ends) {
   out[i] = sum;
 }
 
+// Lanes along y would cure three stores that few threads make, and spoil a load that all make.
+// CHECK-DAG: harm.cu:[[@LINE+4]]:{{.*}}unsafe fix (whether it pays depends on how often data lets
+__global__ void peaks(float *a, float *b, float *c, const float *in) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (float value = in[y * 1024 + x]; value > 0.5f) {
+    a[x * 1024 + y] = value;
+    b[x * 1024 + y] = 2 * value;
+    c[x * 1024 + y] = 3 * value;
+  }
+}
+
 int main(int, char **argv) {
   float *out, *in;
   int *ends;
@@ -37,4 +48,5 @@ int main(int, char **argv) {
   repeated<<<8, dim3(32, 8)>>>(out, in, 256);
   runs<<<16, 256>>>((int *)out, (int *)argv[1], ends);
   long_runs<<<16, 256>>>((int *)out, (int *)in, ends);
+  peaks<<<dim3(32, 32), dim3(32, 32)>>>(out, out + (1 << 20), out + (2 << 20), in);
 }
