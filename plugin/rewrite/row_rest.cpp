@@ -234,7 +234,9 @@ private:
       for (const Touch &b : second.touches)
         if ((a.writes || b.writes) && !(a.isAtomic && b.isAtomic) &&
             ((first.loop || second.loop ? mayShareArray(a, b) : mayOverlap(a, b)) ||
-             (&second < &first && isRepeatedByAll(second) && first.loop && mayBeAliases(a, b))) &&
+             (&second < &first && isRepeatedByAll(second) &&
+              (first.loop || (first.isFirstLane && a.place.offset == b.place.offset)) &&
+              mayBeAliases(a, b))) &&
             !isSameLane(first, a, second, b))
           return true;
     return false;

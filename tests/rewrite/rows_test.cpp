@@ -343,6 +343,19 @@ TEST(Rows, ASearchThatEachLaneWouldRepeatIsUnsafe) {
   EXPECT_EQ(objection("for (int k = 0; k < n; ++k) if (k % 2 == 0)"), "");
 }
 
+TEST(Rows, OneLaneWaitsToStoreWhereAllMayHaveRead) {
+  auto text = [](const std::string &launch) {
+    return shared(rowKernel("float sum = 0, bias = in[i];\n"
+                            "  for (int j = 0; j < n; ++j) sum += row[j];\n"
+                            "  out[i] = sum + bias;",
+                            "float *given();", launch))
+        .text;
+  };
+  EXPECT_TRUE(has(text("k<<<4, 256>>>(given(), given(), 1000, 512)"),
+                  "  __syncwarp(0xffffffff);\n  if (lane == 0)\n"));
+  EXPECT_FALSE(has(text("k<<<4, 256>>>(a, b, 1000, 512)"), "__syncwarp(0x"));
+}
+
 TEST(Rows, ATileBehindAMaskIsUnsafe) {
   EXPECT_TRUE(has(objectionTo(rowKernel("if (in[i] == 0) return;\n" + rowSum), "tile"),
                   "unsafe: it pays only if data leaves most warps whole"));
