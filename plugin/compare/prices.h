@@ -25,8 +25,7 @@ struct PricedLaunch : LaunchInfo {
   uint64_t transactions = 0;
   /// Of a block, as far as they are known: the static ones only from machine code.
   uint64_t sharedBytes = 0;
-  /// The most that a typical request wastes, of the accesses that do not depend on data and that
-  /// do.
+  /// The largest waste of a typical request, among accesses that data has no part in, and the rest.
   uint64_t sureWaste = 0, guessedWaste = 0;
 };
 

@@ -14,8 +14,6 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
-#include <llvm/Support/FormatVariadic.h>
-
 using namespace clang;
 
 namespace warplint {
