@@ -67,8 +67,8 @@ void Context::noteLaunch(Draft &draft, llvm::ArrayRef<unsigned> numbers) const {
   if (!sum.totals.empty()) {
     Cost cost = headline(options.gpus[0], access(numbers[0]).space, sum.totals[0]);
     text += std::string(sum.certainty == Certainty::Estimated ? ": about " : ": ") +
-            withCommas(cost.actual - std::min(cost.actual, cost.ideal)) + " excessive " +
-            cost.unit + "s of " + withCommas(cost.actual);
+            withCommas(cost.excess()) + " excessive " + cost.unit + "s of " +
+            withCommas(cost.actual);
   }
   std::vector<std::string> assumed;
   if (sum.certainty >= Certainty::Conditional) {

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include <algorithm>
 #include <string>
 
 namespace warplint {
@@ -47,6 +48,8 @@ struct Cost {
   uint64_t ideal = 0;
   /// In the singular: "sector", "wavefront", "transaction".
   const char *unit = "";
+
+  uint64_t excess() const { return actual - std::min(actual, ideal); }
 };
 
 Cost headline(const Gpu &gpu, Space space, const Counts &counts);

@@ -20,8 +20,7 @@ Cost typicalCost(const Report &report, const Access &access) {
 bool isWorse(const Report &report, const Access &first, const Access &second) {
   auto rank = [&](const Access &access) {
     Cost cost = typicalCost(report, access);
-    return std::tuple(cost.actual - std::min(cost.actual, cost.ideal), cost.actual,
-                      access.worst.requests);
+    return std::tuple(cost.excess(), cost.actual, access.worst.requests);
   };
   return rank(first) > rank(second);
 }

@@ -157,10 +157,9 @@ Prices price(const Version &version, const Version::Kernel &kernel, std::vector<
       launch.transactions += headline(gpu, access.space, access.totals.front()).actual;
     if (!access.typical)
       continue;
-    Cost cost = headline(gpu, access.space, count(gpu, *access.typical));
     uint64_t &most =
         access.certainty == Certainty::Unknown ? launch.guessedWaste : launch.sureWaste;
-    most = std::max(most, cost.actual - std::min(cost.actual, cost.ideal));
+    most = std::max(most, headline(gpu, access.space, count(gpu, *access.typical)).excess());
   }
   return prices;
 }

@@ -125,7 +125,7 @@ std::optional<Finding> measuredWaste(const Row &row, const AnalysisOptions &opti
       .location = row.places.front(),
       .message = llvm::formatv("{0} took {1:N} {2}s on the GPU where {3:N} would do ({4:F1} times)",
                                subject, cost.actual, cost.unit, cost.ideal, ratio),
-      .waste = cost.actual - cost.ideal};
+      .waste = cost.excess()};
 }
 
 std::map<const Access *, Counts> measureAccesses(llvm::ArrayRef<const Access *> predicted,

@@ -105,12 +105,11 @@ bool LibraryCall::invokeMath() {
                                  {"sqrt", Opcode::Sqrt},
                                  {"log", Opcode::Log},
                                  {"log2", Opcode::Log2},
-                                 {"log10", Opcode::Log10}})
+                                 {"log10", Opcode::Log10},
+                                 {"fmin", Opcode::Minimum},
+                                 {"fmax", Opcode::Maximum}})
     if (stem == written)
-      return give(terms.apply(opcode, *format, first));
-  if (stem == "fmin" || stem == "fmax")
-    return give(
-        terms.apply(stem == "fmin" ? Opcode::Minimum : Opcode::Maximum, *format, first, last));
+      return give(terms.apply(opcode, *format, first, arguments.size() == 2 ? last : nullptr));
   // Powers of two round sizes. Others are mostly a kernel's factors, which would overflow at the
   // sizes that are assumed, so they stay unknowns of their own.
   Value two = terms.convert(terms.constant(2), {}, *format);
